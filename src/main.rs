@@ -1,0 +1,5 @@
+//! The `temper` program.
+
+fn main() -> std::process::ExitCode {
+    temper::cli_main()
+}
