@@ -1,7 +1,12 @@
 //! A model checker and game verifier for Alloy models.
 
+mod analysis;
 mod budget;
 mod cli;
+mod instance;
+mod model;
+mod problem;
+mod source;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

@@ -1,0 +1,86 @@
+//! What an analysis says of one command.
+
+use std::time::Duration;
+
+use crate::instance::Instance;
+use crate::problem::Scopes;
+use crate::source::{Diagnostic, Span};
+
+/// The answer to a command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// There is an instance or a counterexample.
+    Sat,
+    /// There is none within the scope.
+    Unsat,
+    /// A limit was reached first; a diagnostic names it.
+    Unknown,
+    /// The command cannot run; a diagnostic says why.
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The scopes really used, unless they are the error.
+    pub scopes: Option<Scopes>,
+    /// Re-checked, and pairwise different in their signatures or fields. Empty unless sat.
+    pub instances: Vec<Instance>,
+    /// Whether the search for further instances showed that there are none.
+    pub exhausted: bool,
+    pub core: Option<Core>,
+    /// Whether the solver's proof was checked.
+    pub certified: bool,
+    pub stats: Stats,
+}
+
+/// Constraints that cannot hold together, given the declarations and scopes.
+#[derive(Clone, Debug, Default)]
+pub struct Core {
+    /// Most suspect first: parts of the goal, then facts, then the library's facts.
+    pub members: Vec<Member>,
+    /// The declarations and scopes that it rests on.
+    pub given: Vec<Given>,
+    /// Whether it was shown that no member can go. False only when the budget ran out.
+    pub minimal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub span: Span,
+    pub role: Role,
+    /// Whether the goal asks for it to be false, as it does for the conclusion of an assertion.
+    pub negated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Goal,
+    Fact,
+    Declaration,
+    Scope,
+}
+
+#[derive(Clone, Debug)]
+pub struct Given {
+    pub span: Span,
+    /// A declaration or a scope.
+    pub role: Role,
+    /// A remark such as "the core is satisfiable with 5 Move".
+    pub remark: Option<String>,
+}
+
+/// The size and the cost of finding the verdict.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    pub encoding: Duration,
+    pub solving: Duration,
+    pub gates: usize,
+    pub variables: usize,
+    pub clauses: usize,
+    /// The name of the solver that answered; empty if none was needed.
+    pub solver: &'static str,
+}

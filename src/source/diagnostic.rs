@@ -1,0 +1,67 @@
+//! What we have to say about a model: a place, a cause and, when we know one, a fix.
+
+use super::Span;
+
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Something worth knowing that needs no change.
+    Note,
+    /// A likely mistake that leaves the verdict standing.
+    Warning,
+    /// A mistake that stops the file or the command.
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// A stable name in kebab case, such as `unknown-name`.
+    pub code: &'static str,
+    /// The cause, in the user's terms.
+    pub message: String,
+    pub span: Option<Span>,
+    /// Other places that matter, each with the reason.
+    pub labels: Vec<(Span, String)>,
+    pub hints: Vec<String>,
+    /// Counts that JSON gives as further fields.
+    pub counts: Vec<(&'static str, u64)>,
+}
+
+impl Diagnostic {
+    fn new(severity: Severity, code: &'static str, message: String) -> Diagnostic {
+        Diagnostic { severity, code, message, span: None, labels: Vec::new(), hints: Vec::new(), counts: Vec::new() }
+    }
+
+    pub fn error(code: &'static str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, code, message.into())
+    }
+
+    pub fn warning(code: &'static str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, code, message.into())
+    }
+
+    pub fn note(code: &'static str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Note, code, message.into())
+    }
+
+    pub fn at(mut self, span: Span) -> Diagnostic {
+        self.span = Some(span);
+        self
+    }
+
+    pub fn label(mut self, span: Span, reason: impl Into<String>) -> Diagnostic {
+        self.labels.push((span, reason.into()));
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.hints.push(hint.into());
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
