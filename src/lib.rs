@@ -3,6 +3,7 @@
 mod analysis;
 mod budget;
 mod cli;
+mod eval;
 mod instance;
 mod model;
 mod problem;

@@ -1,0 +1,146 @@
+//! The values of relations and of machine integers.
+
+use super::binder::Search;
+use super::evaluator::{Evaluator, Failure, Flagged, Moment, ill_sorted};
+use super::rel::{MAX_TUPLES, TooLarge};
+use super::{Env, Rel};
+use crate::instance::{Atom, Tuple};
+use crate::model::{BinaryOp, Decl, Expr, ExprKind, SigId, UnaryOp};
+
+impl Evaluator<'_> {
+    pub(super) fn compute_relation(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Flagged<Rel>, Failure> {
+        let too_large = Failure::too_large(expr.span);
+        let plain = match &expr.kind {
+            ExprKind::Sig(sig) => self.sig(*sig, time).map_err(too_large)?,
+            ExprKind::Field(field) => Rel::of_relation(expr.ty.arity(), self.state(time).field(*field)),
+            ExprKind::Empty => Rel::empty(expr.ty.arity()),
+            ExprKind::Iden => self.iden(time).map_err(too_large)?,
+            ExprKind::IntNext => Rel::successor(self.width.min, self.width.max),
+            ExprKind::Str(text) => {
+                let index = self.instance.objects.iter().position(|object| object.string.as_ref() == Some(text));
+                let missing = Failure::Undecided { span: expr.span, why: "is not a string of this instance" };
+                Rel::atom(Atom::Object(index.ok_or(missing)? as u32))
+            }
+            ExprKind::Comprehension { decls, body } => self.comprehension(expr, decls, body, env, time)?,
+            ExprKind::Unary(op, operand) => {
+                let read_at = if *op == UnaryOp::Prime { time + 1 } else { time };
+                let Flagged { value, overflow } = self.relation(operand, env, read_at)?;
+                return Ok(Flagged { value: self.unary(*op, value, time).map_err(too_large)?, overflow });
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (left, right) = (self.relation(left, env, time)?, self.relation(right, env, time)?);
+                let value = binary(*op, &left.value, &right.value).map_err(too_large)?;
+                return Ok(Flagged { value, overflow: left.overflow || right.overflow });
+            }
+            ExprKind::IntToSet(number) => return Ok(self.integer(number, env, time)?.map(|n| self.int_atom(n))),
+            ExprKind::ZeroMinus(n) if *n == self.width.max + 1 => self.int_atom(self.width.min),
+            ExprKind::ZeroMinus(n) => {
+                let subtracted = self.computed(self.width.wrap((*n).into()), expr.span, false);
+                return Ok(subtracted.map(|n| if n == 0 { Rel::empty(1) } else { self.int_atom(0) }));
+            }
+            _ => return Err(ill_sorted(expr)),
+        };
+        Ok(Flagged::clean(plain))
+    }
+
+    pub(super) fn compute_integer(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Flagged<i64>, Failure> {
+        let too_large = Failure::too_large(expr.span);
+        let (exact, overflow) = match &expr.kind {
+            ExprKind::Literal(value) => ((*value).into(), false),
+            ExprKind::IntMin => (self.width.min.into(), false),
+            ExprKind::IntMax => (self.width.max.into(), false),
+            ExprKind::Count(relation) => {
+                let relation = self.relation(relation, env, time)?;
+                (relation.value.count().map_err(too_large)?, relation.overflow)
+            }
+            ExprKind::SetToInt(set) => {
+                let set = self.relation(set, env, time)?;
+                (set.value.sum().map_err(too_large)?, set.overflow)
+            }
+            ExprKind::Sum { decls, body } => {
+                let (mut total, mut overflow) = (0, false);
+                self.search(Search::exhaustive(decls, time), env, &mut |this, env| {
+                    let term = this.integer(body, env, time)?;
+                    total += i128::from(term.value);
+                    overflow |= term.overflow;
+                    Ok(false)
+                })?;
+                (total, overflow)
+            }
+            ExprKind::Arithmetic(op, left, right) => {
+                let (left, right) = (self.integer(left, env, time)?, self.integer(right, env, time)?);
+                let computed = self.width.apply(*op, left.value, right.value);
+                return Ok(self.computed(computed, expr.span, left.overflow || right.overflow));
+            }
+            _ => return Err(ill_sorted(expr)),
+        };
+        Ok(self.computed(self.width.wrap(exact), expr.span, overflow))
+    }
+
+    pub(super) fn sig(&self, sig: SigId, time: usize) -> Result<Rel, TooLarge> {
+        let (state, integers) = (self.state(time), || Rel::interval(self.width.min, self.width.max));
+        Ok(match sig {
+            SigId::INT => integers(),
+            SigId::SEQ_INT => Rel::interval(0, i64::from(self.instance.max_seq) - 1),
+            SigId::UNIV => {
+                let tops = self.model[SigId::UNIV].children.iter().chain([&SigId::STRING]);
+                Rel::of_tuples(1, tops.flat_map(|&top| state.sig(top)).cloned()).union(&integers())?
+            }
+            _ => Rel::of_relation(1, state.sig(sig)),
+        })
+    }
+
+    fn iden(&self, time: usize) -> Result<Rel, TooLarge> {
+        Ok(self.sig(SigId::UNIV, time)?.select(&[0, 0]))
+    }
+
+    /// Empty at bitwidth 0, where numbers have no atoms.
+    fn int_atom(&self, value: i64) -> Rel {
+        if self.width.has_atom(value) { Rel::atom(Atom::Int(value)) } else { Rel::empty(1) }
+    }
+
+    fn unary(&self, op: UnaryOp, operand: Rel, time: usize) -> Result<Rel, TooLarge> {
+        match op {
+            UnaryOp::Prime => Ok(operand),
+            UnaryOp::Transpose => Ok(operand.select(&[1, 0])),
+            UnaryOp::Closure => operand.closure(),
+            UnaryOp::ReflexiveClosure => operand.closure()?.union(&self.iden(time)?),
+        }
+    }
+
+    fn comprehension(
+        &mut self,
+        whole: &Expr,
+        decls: &[Decl],
+        body: &Expr,
+        env: &Env,
+        time: usize,
+    ) -> Result<Rel, Failure> {
+        let mut tuples: Vec<Tuple> = Vec::new();
+        let overfull = self.search(Search::exhaustive(decls, time), env, &mut |this, env| {
+            if this.holds(body, env, Moment::positive(time))? {
+                let values = decls.iter().flat_map(|decl| &decl.vars).filter_map(|&var| env.rigid(var));
+                tuples.push(values.flat_map(|value| value.first_tuples(1)).flatten().collect());
+            }
+            Ok(tuples.len() > MAX_TUPLES)
+        })?;
+        if overfull {
+            Err(Failure::too_large(whole.span)(TooLarge))
+        } else {
+            Ok(Rel::of_tuples(whole.ty.arity(), tuples))
+        }
+    }
+}
+
+fn binary(op: BinaryOp, left: &Rel, right: &Rel) -> Result<Rel, TooLarge> {
+    match op {
+        BinaryOp::Union => left.union(right),
+        BinaryOp::Difference => left.difference(right),
+        BinaryOp::Intersection => left.intersection(right),
+        BinaryOp::Override => left.overridden(right),
+        BinaryOp::Join => left.join(right),
+        BinaryOp::Product => left.product(right),
+        BinaryOp::DomainRestriction => right.restrict(0, left),
+        BinaryOp::RangeRestriction => left.restrict(left.arity() - 1, right),
+    }
+}
