@@ -7,6 +7,7 @@ mod eval;
 mod instance;
 mod model;
 mod problem;
+mod report;
 mod source;
 
 #[doc(hidden)]

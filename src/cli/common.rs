@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::budget::Cancel;
@@ -28,10 +29,23 @@ impl From<Status> for ExitCode {
     }
 }
 
+/// The value of `--format`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Writes to standard error.
+pub fn complain(text: impl Display) {
+    // With standard error closed there is nowhere left to report to.
+    let _ = write!(std::io::stderr(), "{text}");
+}
+
 /// Reports bad usage on standard error.
 pub fn fail(message: impl Display) -> Status {
-    // With standard error closed there is nowhere left to report to.
-    let _ = writeln!(std::io::stderr(), "error: {message}");
+    complain(format_args!("error: {message}\n"));
     Status::Error
 }
 
@@ -47,6 +61,16 @@ pub fn print(text: impl Display) {
     }
 }
 
+static IDLE: AtomicBool = AtomicBool::new(false);
+
+/// Waits for the user. Meanwhile there is no work to stop, so Ctrl-C ends the process at once.
+pub fn while_idle<T>(wait: impl FnOnce() -> T) -> T {
+    IDLE.store(true, Ordering::Relaxed);
+    let input = wait();
+    IDLE.store(false, Ordering::Relaxed);
+    input
+}
+
 /// The switch that Ctrl-C throws. A second Ctrl-C ends the process at once.
 pub fn interrupt() -> Cancel {
     static SWITCH: OnceLock<Cancel> = OnceLock::new();
@@ -55,7 +79,7 @@ pub fn interrupt() -> Cancel {
         let handle = switch.clone();
         // Without the handler Ctrl-C still ends the process, only without a report.
         let _ = ctrlc::set_handler(move || {
-            if handle.is_cancelled() {
+            if handle.is_cancelled() || IDLE.load(Ordering::Relaxed) {
                 std::process::exit(3);
             }
             handle.cancel();

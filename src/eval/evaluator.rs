@@ -165,10 +165,16 @@ impl<'a> Evaluator<'a> {
 
     /// Notes an overflow, and flags it if that is forbidden.
     pub(super) fn computed(&mut self, computed: Computed, span: Span, operands_overflow: bool) -> Flagged<i64> {
-        if computed.overflowed() && self.wraps.iter().all(|wrap| wrap.span != span) {
-            self.wraps.push(Wrap { span, value: computed.value, exact: computed.exact });
+        if computed.overflowed() {
+            self.note(Wrap { span, value: computed.value, exact: computed.exact });
         }
         Flagged { value: computed.value, overflow: operands_overflow || (self.no_overflow && computed.overflowed()) }
+    }
+
+    fn note(&mut self, wrap: Wrap) {
+        if self.wraps.iter().all(|known| known.span != wrap.span) {
+            self.wraps.push(wrap);
+        }
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
@@ -275,7 +281,16 @@ impl<'a> Evaluator<'a> {
                 let timing = self.timing(value, env);
                 self.eval(body, &env.with_substituted(*var, value, env, timing), moment)
             }
-            (ExprKind::Call(func, arguments), _) => self.call(*func, arguments, expr.span, env, moment),
+            (ExprKind::Call(func, arguments), _) => {
+                let earlier = self.wraps.len();
+                let outcome = self.call(*func, arguments, expr.span, env, moment);
+                // What wraps inside the library, as in `plus`, is blamed on the call.
+                for wrap in self.wraps.split_off(earlier) {
+                    let span = if self.model.sources.in_library(wrap.span) { expr.span } else { wrap.span };
+                    self.note(Wrap { span, ..wrap });
+                }
+                outcome
+            }
             (_, Type::Formula) => Ok(Flagged::clean(Value::Formula(self.compute_formula(expr, env, moment)?))),
             (ExprKind::If { condition, then, otherwise }, _) => {
                 let branch = if self.holds(condition, env, Moment::positive(moment.time))? { then } else { otherwise };

@@ -103,7 +103,7 @@ fn check_sig(model: &Model, instance: &Instance, id: SigId, state: &State) -> Re
 fn check_children(model: &Model, instance: &Instance, id: SigId) -> Result<(), Rejection> {
     let mut taken = Relation::new();
     for &child in &model[id].children {
-        let (sig, atoms) = (&model[child], ever(instance, child));
+        let (sig, atoms) = (&model[child], instance.ever(child));
         require(atoms.is_disjoint(&taken), sig.span, || format!("`{}` shares an atom with a sibling", sig.name))?;
         let stays = |state: &State| state.sig(id).intersection(&atoms).all(|atom| state.sig(child).contains(atom));
         require(instance.states.iter().all(stays), sig.span, || {
@@ -117,12 +117,7 @@ fn check_children(model: &Model, instance: &Instance, id: SigId) -> Result<(), R
 fn check_scope(model: &Model, instance: &Instance, id: SigId, size: Size) -> Result<(), Rejection> {
     let (sig, scope) = (&model[id], size.atoms as usize);
     // The scope of `String` pads it, but never removes a literal.
-    let not_too_many = id == SigId::STRING || ever(instance, id).len() <= scope;
+    let not_too_many = id == SigId::STRING || instance.ever(id).len() <= scope;
     let enough = !size.exact || instance.states.iter().all(|state| state.sig(id).len() >= scope);
     require(not_too_many && enough, sig.span, || format!("the size of `{}` is outside its scope", sig.name))
-}
-
-/// The atoms that a signature holds in some state.
-fn ever(instance: &Instance, sig: SigId) -> Relation {
-    instance.states.iter().flat_map(|state| state.sig(sig)).cloned().collect()
 }

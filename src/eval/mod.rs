@@ -18,6 +18,6 @@ mod term;
 mod zone;
 
 pub use env::Env;
-pub use evaluator::{Evaluator, Failure, Value};
-pub use recheck::{Rejection, recheck};
+pub use evaluator::{Evaluator, Failure, Value, Wrap};
+pub use recheck::{Rejection, conjuncts, recheck};
 pub use rel::Rel;

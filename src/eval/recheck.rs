@@ -6,7 +6,7 @@ use crate::budget::{Budget, Stop};
 use crate::instance::Instance;
 use crate::model::{
     BinaryOp, Bound, Command, CommandKind, Decl, Expr, ExprKind, FieldBody, FieldId, Model, Multiplicity, Quantifier,
-    Shape, SigId, SigKind, TemporalOp, Type, VarId,
+    Shape, SigId, SigKind, TemporalOp, Type,
 };
 use crate::problem::Scopes;
 use crate::source::Span;
@@ -84,7 +84,8 @@ fn obligations(model: &Model, command: &Command) -> Vec<(Expr, &'static str)> {
     all
 }
 
-fn conjuncts(formula: &Expr) -> Vec<Expr> {
+/// The members of a block or a chain of `and`, however nested.
+pub fn conjuncts(formula: &Expr) -> Vec<Expr> {
     match &formula.kind {
         ExprKind::And(parts) => parts.iter().flat_map(conjuncts).collect(),
         _ => vec![formula.clone()],
@@ -144,9 +145,8 @@ impl Writer<'_> {
     }
 
     fn for_each_this(&self, sig: SigId, body: Expr) -> Expr {
-        let vars: Vec<VarId> = vec![self.model[sig].this];
         let bound = Bound { multiplicity: Multiplicity::One, shape: Shape::Plain(self.sig(sig)) };
-        let decls = vec![Decl { vars, disjoint: false, bound, span: self.span }];
+        let decls = vec![Decl { vars: vec![self.model[sig].this], disjoint: false, bound, span: self.span }];
         self.formula(ExprKind::Quantified { quantifier: Quantifier::All, decls, body })
     }
 }

@@ -1,11 +1,15 @@
 //! Instances: a lasso of states that give each signature and field a value. Plain data.
 
+mod xml;
+
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::model::{FieldId, SigId, VarId};
+use crate::model::{FieldId, Model, SigId, Type, VarId};
+pub use xml::read_xml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Atom {
@@ -71,4 +75,38 @@ pub struct Instance {
     /// `seq/Int` holds the integers from 0 to just below this.
     pub max_seq: u32,
     pub witnesses: Vec<Witness>,
+}
+
+/// A value that the goal rests on, under its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skolem {
+    pub name: String,
+    pub ty: Type,
+    pub value: Relation,
+}
+
+impl Instance {
+    pub fn name(&self, atom: Atom) -> Cow<'_, str> {
+        match atom {
+            Atom::Object(index) => Cow::Borrowed(&self.objects[index as usize].name),
+            Atom::Int(value) => Cow::Owned(value.to_string()),
+        }
+    }
+
+    /// The atoms that a signature holds in some state.
+    pub fn ever(&self, sig: SigId) -> Relation {
+        self.states.iter().flat_map(|state| state.sig(sig)).cloned().collect()
+    }
+
+    /// The named witnesses. A name that comes again gets a number.
+    pub fn skolems(&self, model: &Model) -> Vec<Skolem> {
+        let mut skolems: Vec<Skolem> = Vec::new();
+        for witness in &self.witnesses {
+            let Some(base) = &witness.name else { continue };
+            let mut names = std::iter::once(base.clone()).chain((1..).map(|number| format!("{base}_{number}")));
+            let name = names.find(|name| skolems.iter().all(|skolem| skolem.name != *name)).unwrap_or_default();
+            skolems.push(Skolem { name, ty: model[witness.var].ty.clone(), value: witness.value.clone() });
+        }
+        skolems
+    }
 }

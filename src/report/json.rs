@@ -1,0 +1,291 @@
+//! The JSON form of results. These types are the wire format: a field may be added, but none may go or change.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Checked;
+use super::names::{field_path, shown_fields, shown_sigs, sig_name};
+use super::order::orders;
+use crate::analysis::{Role, Verdict};
+use crate::instance;
+use crate::model::{CommandKind, Model, SigId};
+use crate::problem;
+use crate::source::{self, Severity, Sources, Span};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct File {
+    pub file: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub commands: Vec<Command>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Command {
+    pub index: usize,
+    pub kind: CommandKind,
+    pub label: String,
+    pub verdict: Verdict,
+    pub line: usize,
+    pub expect: Option<u8>,
+    pub as_hoped: Option<bool>,
+    pub scopes: Option<Scopes>,
+    pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instance: Option<Instance>,
+    #[serde(flatten)]
+    pub repeat: Option<Repeat>,
+    #[serde(flatten)]
+    pub core: Option<Core>,
+    pub certified: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exports: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Repeat {
+    pub instances: Vec<Instance>,
+    pub exhausted: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Core {
+    pub core: Vec<Member>,
+    pub given: Vec<Member>,
+    pub core_minimal: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Member {
+    #[serde(flatten)]
+    pub place: Place,
+    pub role: Role,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub negated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remark: Option<String>,
+}
+
+/// A stretch of a model's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The path as it was given, or `util/NAME` for a built-in module.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted in characters, from 1.
+    pub column: usize,
+    /// The line on which it ends.
+    pub end_line: usize,
+    /// The column just past its last character.
+    pub end_column: usize,
+    /// The source text.
+    pub text: String,
+}
+
+/// An error, a warning or a note about a model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// A stable name, such as `unknown-name`.
+    pub code: &'static str,
+    /// The cause.
+    pub message: String,
+    /// Where it lies, unless it concerns a whole file.
+    #[serde(flatten, serialize_with = "place_or_nulls")]
+    pub place: Option<Place>,
+    /// Likely fixes.
+    pub hints: Vec<String>,
+    labels: Vec<Label>,
+    #[serde(flatten)]
+    counts: BTreeMap<&'static str, u64>,
+}
+
+/// `line` and `column` are always there.
+fn place_or_nulls<S: serde::Serializer>(place: &Option<Place>, serializer: S) -> Result<S::Ok, S::Error> {
+    match place {
+        Some(place) => place.serialize(serializer),
+        None => serializer.collect_map([("line", ()), ("column", ())]),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Label {
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Scopes {
+    sigs: BTreeMap<String, Size>,
+    bitwidth: u32,
+    seq: u32,
+    steps: Option<Steps>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Size {
+    atoms: u32,
+    exact: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Steps {
+    min: u32,
+    max: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stats {
+    parsing_seconds: f64,
+    encoding_seconds: f64,
+    solving_seconds: f64,
+    total_seconds: f64,
+    gates: usize,
+    variables: usize,
+    clauses: usize,
+    solver: Option<&'static str>,
+}
+
+/// One atom of an instance.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Atom {
+    /// An integer.
+    Int(i64),
+    /// Any other atom, by its name: `Board$0`, or a string in its quotes.
+    Named(String),
+}
+
+pub type Tuples = Vec<Vec<Atom>>;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Instance {
+    pub states: Vec<State>,
+    pub loop_to: Option<usize>,
+    pub orders: BTreeMap<String, Vec<Atom>>,
+    pub skolems: BTreeMap<String, Tuples>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct State {
+    pub sigs: BTreeMap<String, Vec<Atom>>,
+    pub fields: BTreeMap<String, Tuples>,
+}
+
+/// A value as one line of JSON.
+pub fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("the wire format has only strings as keys") + "\n"
+}
+
+fn place(sources: &Sources, span: Span) -> Place {
+    let file = sources.file(span.file);
+    let (start, end) = (file.position(span.start), file.position(span.end));
+    Place {
+        file: file.name.clone(),
+        line: start.line,
+        column: start.column,
+        end_line: end.line,
+        end_column: end.column,
+        text: sources.text(span).to_owned(),
+    }
+}
+
+/// `fallback` is the place of those that have none.
+pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Option<Span>) -> Vec<Diagnostic> {
+    let label = |(span, message): &(Span, String)| Label { message: message.clone(), place: place(sources, *span) };
+    let convert = |diagnostic: &source::Diagnostic| Diagnostic {
+        severity: diagnostic.severity,
+        code: diagnostic.code,
+        message: diagnostic.message.clone(),
+        place: diagnostic.span.or(fallback).map(|span| place(sources, span)),
+        hints: diagnostic.hints.clone(),
+        labels: diagnostic.labels.iter().map(label).collect(),
+        counts: diagnostic.counts.iter().copied().collect(),
+    };
+    all.iter().map(convert).collect()
+}
+
+pub fn command(checked: Checked) -> Command {
+    let (Checked { model, outcome, .. }, command) = (checked, checked.command());
+    let instances: Vec<Instance> = outcome.instances.iter().map(|found| instance(model, found)).collect();
+    Command {
+        index: checked.index,
+        kind: command.kind,
+        label: command.label.clone(),
+        verdict: outcome.verdict,
+        line: model.sources.position(command.span).line,
+        expect: command.expect.map(u8::from),
+        as_hoped: checked.as_hoped(),
+        scopes: outcome.scopes.as_ref().map(|used| scopes(model, used)),
+        diagnostics: diagnostics(&model.sources, &outcome.diagnostics, Some(command.span)),
+        instance: instances.first().cloned(),
+        repeat: checked.repeated.then_some(Repeat { instances, exhausted: outcome.exhausted }),
+        core: outcome.core.as_ref().map(|found| core(&model.sources, found)),
+        certified: outcome.certified,
+        exports: checked.exports.to_vec(),
+        stats: checked.times.map(|times| Stats {
+            parsing_seconds: times.parsing.as_secs_f64(),
+            encoding_seconds: outcome.stats.encoding.as_secs_f64(),
+            solving_seconds: outcome.stats.solving.as_secs_f64(),
+            total_seconds: (times.parsing + times.total).as_secs_f64(),
+            gates: outcome.stats.gates,
+            variables: outcome.stats.variables,
+            clauses: outcome.stats.clauses,
+            solver: Some(outcome.stats.solver).filter(|name| !name.is_empty()),
+        }),
+    }
+}
+
+fn core(sources: &Sources, core: &crate::analysis::Core) -> Core {
+    let member = |span, role, negated, remark| Member { place: place(sources, span), role, negated, remark };
+    Core {
+        core: core.members.iter().map(|it| member(it.span, it.role, it.negated, None)).collect(),
+        given: core.given.iter().map(|it| member(it.span, it.role, false, it.remark.clone())).collect(),
+        core_minimal: core.minimal,
+    }
+}
+
+fn scopes(model: &Model, scopes: &problem::Scopes) -> Scopes {
+    let size = |sig| scopes.of(sig).map(|problem::Size { atoms, exact }| Size { atoms, exact });
+    let sigs = shown_sigs(model).chain([SigId::STRING]);
+    Scopes {
+        sigs: sigs.filter_map(|sig| Some((sig_name(model, sig).to_owned(), size(sig)?))).collect(),
+        bitwidth: scopes.bitwidth,
+        seq: scopes.max_seq,
+        steps: scopes.steps.map(|problem::Steps { min, max }| Steps { min, max }),
+    }
+}
+
+fn atom(instance: &instance::Instance, atom: instance::Atom) -> Atom {
+    match atom {
+        instance::Atom::Int(value) => Atom::Int(value),
+        instance::Atom::Object(_) => Atom::Named(instance.name(atom).into_owned()),
+    }
+}
+
+pub fn tuples<'t>(instance: &instance::Instance, tuples: impl IntoIterator<Item = &'t instance::Tuple>) -> Tuples {
+    tuples.into_iter().map(|tuple| tuple.iter().map(|&it| atom(instance, it)).collect()).collect()
+}
+
+fn instance(model: &Model, found: &instance::Instance) -> Instance {
+    let name = |sig| sig_name(model, sig).to_owned();
+    let state = |state: &instance::State| State {
+        sigs: shown_sigs(model).map(|sig| (name(sig), tuples(found, state.sig(sig)).concat())).collect(),
+        fields: shown_fields(model).map(|id| (field_path(model, id), tuples(found, state.field(id)))).collect(),
+    };
+    let atoms = |atoms: Vec<instance::Atom>| atoms.into_iter().map(|it| atom(found, it)).collect();
+    Instance {
+        states: found.states.iter().map(state).collect(),
+        loop_to: found.loop_to,
+        orders: orders(model, found).into_iter().map(|order| (name(order.sig), atoms(order.atoms))).collect(),
+        skolems: found.skolems(model).into_iter().map(|it| (it.name, tuples(found, &it.value))).collect(),
+    }
+}

@@ -1,0 +1,90 @@
+//! What reports call signatures, fields, atoms and relations, and which signatures they show.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::instance::{Atom, Instance};
+use crate::model::{FieldId, Model, Multiplicity, SigId};
+
+/// The label without the main module's `this/`.
+pub fn sig_name(model: &Model, sig: SigId) -> &str {
+    let label = &model[sig].label;
+    label.strip_prefix("this/").unwrap_or(label)
+}
+
+/// Unique, as in `Board.rows`.
+pub fn field_path(model: &Model, field: FieldId) -> String {
+    format!("{}.{}", sig_name(model, model[field].owner), model[field].name)
+}
+
+/// The bare name, unless another field has it too.
+pub fn field_name(model: &Model, field: FieldId) -> String {
+    let name = &model[field].name;
+    let shared = shown_fields(model).any(|other| other != field && model[other].name == *name);
+    if shared { field_path(model, field) } else { name.clone() }
+}
+
+/// The signatures that mean something to the user: not built in, reflected, or private to the library.
+pub fn shown_sigs(model: &Model) -> impl Iterator<Item = SigId> + Clone + '_ {
+    model.sig_ids().filter(|&sig| is_shown(model, sig))
+}
+
+pub fn shown_fields(model: &Model) -> impl Iterator<Item = FieldId> + Clone + '_ {
+    model.field_ids().filter(|&field| is_shown(model, model[field].owner))
+}
+
+fn is_shown(model: &Model, id: SigId) -> bool {
+    let sig = &model[id];
+    !(id.is_builtin() || sig.is_meta || (sig.is_private && model.sources.in_library(sig.span)))
+}
+
+/// Whether the declarations alone say what the signature holds, as they do for an enum.
+pub fn is_constant(model: &Model, id: SigId) -> bool {
+    let sig = &model[id];
+    let by_children = sig.is_abstract && sig.children.iter().all(|&child| is_constant(model, child));
+    let is_singleton = sig.multiplicity == Multiplicity::One && sig.parent().is_some();
+    !sig.is_var && if sig.children.is_empty() { is_singleton } else { by_children }
+}
+
+/// The top-level signature above a primitive one; a subset signature stands for itself.
+pub fn family(model: &Model, sig: SigId) -> SigId {
+    model[sig].parent().filter(|&parent| parent != SigId::UNIV).map_or(sig, |parent| family(model, parent))
+}
+
+/// Spells the values of one instance for people.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub model: &'a Model,
+    pub instance: &'a Instance,
+}
+
+impl<'a> Names<'a> {
+    /// The atom of a `one sig` goes by the signature's name.
+    pub fn atom(self, atom: Atom) -> Cow<'a, str> {
+        if let Atom::Object(index) = atom {
+            let sig = self.instance.objects[index as usize].sig;
+            if self.model[sig].multiplicity == Multiplicity::One && !self.model[sig].is_var {
+                return Cow::Borrowed(sig_name(self.model, sig));
+            }
+        }
+        self.instance.name(atom)
+    }
+
+    pub fn tuple(self, tuple: &[Atom]) -> String {
+        tuple.iter().map(|&atom| self.atom(atom)).join("->")
+    }
+
+    /// As in `{A$0->1, A$1->2}`.
+    pub fn set(self, tuples: impl IntoIterator<Item = impl AsRef<[Atom]>>) -> String {
+        format!("{{{}}}", tuples.into_iter().map(|tuple| self.tuple(tuple.as_ref())).join(", "))
+    }
+
+    /// Like a set, but a single atom stands bare.
+    pub fn value(self, tuples: impl IntoIterator<Item = impl AsRef<[Atom]>>) -> String {
+        match tuples.into_iter().collect_vec().as_slice() {
+            [only] if only.as_ref().len() == 1 => self.tuple(only.as_ref()),
+            all => self.set(all),
+        }
+    }
+}

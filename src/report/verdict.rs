@@ -1,0 +1,145 @@
+//! The text of one command's result, and the summary of many.
+
+use itertools::Itertools;
+
+use super::core::core_text;
+use super::names::{is_constant, shown_sigs, sig_name};
+use super::style::{Ink, Style, hanging, indent};
+use super::{Checked, counted, diagnostics, instance_text, title};
+use crate::analysis::Verdict;
+use crate::model::{CommandKind, Model, SigId};
+use crate::problem::{Scopes, Size, Steps};
+
+/// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.
+pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
+    let Checked { model, outcome, .. } = checked;
+    let mut facts = String::new();
+    if let Some(scopes) = &outcome.scopes {
+        facts += &hanging("scope: ", &scope_words(checked, scopes).join(", "));
+    }
+    facts += if outcome.certified { "the solver's proof was checked\n" } else { "" };
+    facts += &statistics(checked).unwrap_or_default();
+    facts.extend(checked.exports.iter().map(|path| format!("wrote {path}\n")));
+
+    let mut paragraphs = vec![diagnostics(&model.sources, &outcome.diagnostics, style)];
+    if details {
+        for (instance, number) in outcome.instances.iter().zip(1..) {
+            let text = instance_text(model, instance, &instance.skolems(model), style);
+            let heading = style.paint(Ink::Strong, &format!("{} {number}", noun(checked)));
+            paragraphs.push(if checked.repeated { format!("{heading}\n{}", indent(&text)) } else { text });
+        }
+        paragraphs.extend(outcome.core.iter().map(|core| core_text(&model.sources, core, style)));
+    }
+    let body = paragraphs.iter().filter(|text| !text.is_empty()).map(|text| format!("\n{}\n", text.trim_end()));
+    format!("{}\n{}\n", headline(checked, style), indent(&(facts + &body.collect::<String>())))
+}
+
+/// What opens the results of one file among several.
+pub fn file_heading(name: &str, style: Style) -> String {
+    format!("{}\n\n", style.paint(Ink::Strong, &format!("── {name} ──")))
+}
+
+fn noun(checked: Checked) -> &'static str {
+    if checked.command().kind == CommandKind::Run { "instance" } else { "counterexample" }
+}
+
+fn headline(checked: Checked, style: Style) -> String {
+    let (noun, outcome) = (noun(checked), checked.outcome);
+    let answer = match outcome.verdict {
+        Verdict::Sat if checked.repeated => {
+            let end = if outcome.exhausted { ", and no others up to renaming" } else { "" };
+            format!("{} found within this scope{end}", counted(outcome.instances.len(), noun))
+        }
+        Verdict::Sat => format!("{noun} found within this scope"),
+        Verdict::Unsat => format!("no {noun} within this scope"),
+        Verdict::Unknown => "unknown, no answer was reached".to_owned(),
+        Verdict::Error => "error, the command cannot run".to_owned(),
+    };
+    let (mark, ink) = match checked.as_hoped() {
+        Some(true) => ("✓", Ink::Good),
+        None if outcome.verdict == Verdict::Unknown => ("?", Ink::Doubtful),
+        _ => ("✗", Ink::Bad),
+    };
+    let expectation = match (checked.command().expect, checked.as_hoped()) {
+        (Some(_), Some(true)) => ", as expected".to_owned(),
+        (Some(expected), Some(false)) => format!(", against `expect {}`", u8::from(expected)),
+        _ => String::new(),
+    };
+    format!("{} {}: {answer}{expectation}", style.paint(ink, mark), style.paint(Ink::Strong, &title(checked.command())))
+}
+
+/// The scopes that tell something: those of singletons, and those that a child merely inherits, do not.
+fn scope_words(checked: Checked, scopes: &Scopes) -> Vec<String> {
+    let (model, written) = (checked.model, &checked.command().scopes);
+    let tells = |sig: SigId, size: Size| {
+        let inherited = model[sig].parent().and_then(|parent| scopes.of(parent)).map(|parent| parent.atoms);
+        let is_stated = written.sigs.iter().any(|scope| scope.sig == sig);
+        is_stated || (!is_constant(model, sig) && (size.exact || inherited != Some(size.atoms)))
+    };
+    let sized = shown_sigs(model).chain([SigId::STRING]).filter_map(|sig| Some((sig, scopes.of(sig)?)));
+    let mut words = sized
+        .filter(|&(sig, size)| tells(sig, size))
+        .map(|(sig, size)| {
+            format!("{}{} {}", if size.exact { "exactly " } else { "" }, size.atoms, sig_name(model, sig))
+        })
+        .collect_vec();
+    words.push(match (1i64 << scopes.bitwidth) / 2 {
+        0 => "0 Int".to_owned(),
+        half => format!("{} Int ({} to {})", scopes.bitwidth, -half, half - 1),
+    });
+    if written.seq.is_some() || has_sequences(model) {
+        words.push(format!("{} seq", scopes.max_seq));
+    }
+    words.extend(scopes.steps.map(|steps| match steps {
+        Steps { min, max: Some(max) } if min == max => format!("exactly {max} steps"),
+        Steps { min, max: Some(max) } => format!("{min}..{max} steps"),
+        Steps { min, max: None } => format!("{min}.. steps"),
+    }));
+    words.extend(checked.no_overflow.then(|| "no overflow".to_owned()));
+    words
+}
+
+fn has_sequences(model: &Model) -> bool {
+    let is_own = |span| !model.sources.in_library(span);
+    let types = model.vars.iter().filter(|var| is_own(var.span)).map(|var| &var.ty);
+    let mut products = types.chain(model.fields.iter().map(|field| &field.ty)).flat_map(|ty| ty.products());
+    products.any(|product| product.contains(&SigId::SEQ_INT))
+}
+
+fn statistics(checked: Checked) -> Option<String> {
+    let (times, stats) = (checked.times?, checked.outcome.stats);
+    let phases = [("parsing", times.parsing), ("encoding", stats.encoding), ("solving", stats.solving)];
+    let phases = phases.iter().map(|(name, time)| format!("{name} {:.1} ms", time.as_secs_f64() * 1e3)).join(", ");
+    let sizes = [counted(stats.gates, "gate"), counted(stats.variables, "variable"), counted(stats.clauses, "clause")];
+    let solver = if stats.solver.is_empty() { "no solver needed" } else { stats.solver };
+    let total = (times.parsing + times.total).as_secs_f64() * 1e3;
+    Some(format!("time: {phases}, in all {total:.1} ms\nsize: {} ({solver})\n", sizes.join(", ")))
+}
+
+/// How the commands of a run ended.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub as_hoped: usize,
+    pub not_as_hoped: usize,
+    pub unknown: usize,
+    pub errors: usize,
+    pub rejected_files: usize,
+}
+
+impl Tally {
+    /// The closing line.
+    pub fn text(&self, style: Style) -> String {
+        let kinds = [
+            (self.as_hoped, "as hoped", Ink::Good),
+            (self.not_as_hoped, "not as hoped", Ink::Bad),
+            (self.unknown, "unknown", Ink::Doubtful),
+            (self.errors, "with an error", Ink::Bad),
+        ];
+        let commands: usize = kinds.iter().map(|kind| kind.0).sum();
+        let present = kinds.iter().filter(|kind| kind.0 > 0);
+        let parts = present.map(|(count, words, ink)| style.paint(*ink, &format!("{count} {words}"))).join(", ");
+        let rejected = style.paint(Ink::Bad, &format!("{} rejected", counted(self.rejected_files, "file")));
+        let commands = (commands > 0).then(|| format!("{}: {parts}", counted(commands, "command")));
+        commands.into_iter().chain((self.rejected_files > 0).then_some(rejected)).join("; ") + "\n"
+    }
+}
