@@ -18,7 +18,9 @@ pub fn check(model: &Model, scopes: &Scopes, instance: &Instance, command: Span)
             check_value(instance, &sig.name, sig.span, 1, state.sig(id), (!sig.is_var).then(|| first.sig(id)))?;
         }
         for id in model.field_ids() {
-            let (field, fixed) = (&model[id], (!model[id].is_var).then(|| first.field(id)));
+            let field = &model[id];
+            // A reflected field follows the value that it reflects.
+            let fixed = (!field.is_var && !model[field.owner].is_meta).then(|| first.field(id));
             check_value(instance, &field.name, field.span, field.ty.arity(), state.field(id), fixed)?;
         }
         model.sig_ids().try_for_each(|id| check_sig(model, instance, id, state))?;

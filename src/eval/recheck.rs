@@ -144,7 +144,11 @@ impl Writer<'_> {
         self.formula(ExprKind::In(left, Bound { multiplicity: Multiplicity::Set, shape: Shape::Plain(right) }))
     }
 
+    /// In a `one sig`, `this` stands for the signature, which may be another atom in the next state.
     fn for_each_this(&self, sig: SigId, body: Expr) -> Expr {
+        if self.model[sig].multiplicity == Multiplicity::One {
+            return self.formula(ExprKind::Let { var: self.model[sig].this, value: self.sig(sig), body });
+        }
         let bound = Bound { multiplicity: Multiplicity::One, shape: Shape::Plain(self.sig(sig)) };
         let decls = vec![Decl { vars: vec![self.model[sig].this], disjoint: false, bound, span: self.span }];
         self.formula(ExprKind::Quantified { quantifier: Quantifier::All, decls, body })
