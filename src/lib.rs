@@ -4,6 +4,7 @@ mod analysis;
 mod budget;
 mod cli;
 mod eval;
+mod games;
 mod instance;
 mod model;
 mod problem;

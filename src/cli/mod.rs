@@ -1,6 +1,7 @@
 //! The command line: parses arguments, calls the library, prints, and picks the exit status.
 
 mod common;
+mod games;
 
 use std::process::ExitCode;
 
@@ -18,7 +19,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Solve a position of Chomp or a related game: the outcome and every winning move
+    Solve(games::solve::Args),
+    /// Count the losing positions of Chomp, by number of tiles or within a box
+    Census(games::census::Args),
+    /// Draw a map of winning and losing positions, or the census curve, as SVG
+    Plot(games::plot::Args),
+    /// Play a game in the terminal, against the computer or another person
+    Play(games::play::Args),
+}
 
 /// Runs the `temper` program on the process's arguments.
 pub fn main() -> ExitCode {
@@ -32,5 +42,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Status {
-    match command {}
+    match command {
+        Command::Solve(args) => games::solve::run(&args),
+        Command::Census(args) => games::census::run(&args),
+        Command::Plot(args) => games::plot::run(&args),
+        Command::Play(args) => games::play::run(&args),
+    }
 }

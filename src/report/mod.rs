@@ -4,6 +4,7 @@
 mod core;
 mod diagnostic;
 mod dot;
+pub mod games;
 pub mod json;
 mod lasso;
 mod names;

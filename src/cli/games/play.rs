@@ -1,0 +1,295 @@
+//! `temper play`: a game in the terminal, against the computer or between two people.
+//!
+//! It reads one command a line, so a script can play too. The same seed and input give the same game.
+
+use std::io::{BufRead, IsTerminal, Read};
+
+use clap::ValueEnum;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::{Format, Limits, no_answer, read_board};
+use crate::budget::{Cancel, Stop};
+use crate::cli::common::{Status, fail, print};
+use crate::games::{Bar, Board, Game, Job, Level, Move, Player, Position, Staircase, parse_bar, parse_move};
+use crate::report::games::board;
+use crate::report::games::solution::describe;
+
+/// The most of a line that is read as one command.
+const LINE_BYTES: u64 = 4096;
+const EXAMPLES: &str = "\
+Examples:
+  temper play chomp 5x8
+  temper play chomp 8x10 --level very-hard --first computer
+  temper play halving 9x14 --two-players";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    game: Name,
+    /// The sides (8x10), or for Chomp the rows (7,3,3,1,1) or a file that draws them in `#`
+    #[arg(default_value = "5x8")]
+    position: Vec<String>,
+    /// How well the computer plays
+    #[arg(long, value_enum, default_value = "medium")]
+    level: Strength,
+    /// Who moves first
+    #[arg(long, value_enum, default_value = "human")]
+    first: First,
+    /// Two people take turns, and the computer only gives hints
+    #[arg(long, conflicts_with_all = ["level", "first", "seed"])]
+    two_players: bool,
+    /// Chooses among the computer's equally good moves; another seed gives another game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The form of the output; JSON has one object for each event
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    Chomp,
+    Halving,
+    Break,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Strength {
+    Easy,
+    Medium,
+    Hard,
+    #[value(alias = "very hard", alias = "veryhard")]
+    VeryHard,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum First {
+    #[value(alias = "me")]
+    Human,
+    Computer,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seat {
+    Human,
+    Computer,
+    Numbered(u8),
+}
+
+impl Seat {
+    /// The seat's name in JSON.
+    fn key(self) -> String {
+        match self {
+            Seat::Human => "human".to_owned(),
+            Seat::Computer => "computer".to_owned(),
+            Seat::Numbered(number) => format!("player {number}"),
+        }
+    }
+
+    /// The start of a sentence in which the seat does something: `You bite` or `Player 1 bites`.
+    fn does(self, verb: &str) -> String {
+        match self {
+            Seat::Human => format!("You {verb}"),
+            Seat::Computer => format!("The computer {verb}s"),
+            Seat::Numbered(number) => format!("Player {number} {verb}s"),
+        }
+    }
+}
+
+struct Match<'a> {
+    args: &'a Args,
+    level: Level,
+    seats: [Seat; 2],
+    /// Every position so far, the present one last.
+    history: Vec<Position>,
+    player: Player,
+}
+
+pub fn run(args: &Args) -> Status {
+    let start = match start(args) {
+        Ok(start) => start,
+        Err(message) => return fail(message),
+    };
+    let level = match args.level {
+        Strength::Easy => Level::Easy,
+        Strength::Medium => Level::Medium,
+        Strength::Hard => Level::Hard,
+        Strength::VeryHard => Level::VeryHard,
+    };
+    let seats = match args.first {
+        _ if args.two_players => [Seat::Numbered(1), Seat::Numbered(2)],
+        First::Human => [Seat::Human, Seat::Computer],
+        First::Computer => [Seat::Computer, Seat::Human],
+    };
+    let played = Match { args, level, seats, history: vec![start], player: Player::default() }.play();
+    played.map_or_else(|stop| no_answer(&stop, args.format == Format::Json), |()| Status::AsHoped)
+}
+
+fn start(args: &Args) -> Result<Position, String> {
+    let text = args.position.join(" ");
+    let bar = |bar| {
+        // Cut to one more than is allowed, so that `Position::new` objects before anything large is built.
+        let [rows, columns] = parse_bar(&text)?.map(|side| side.min(Position::LONGEST_SIDE as u64 + 1));
+        Position::new(Game::Bar(bar), Staircase::new(&vec![columns; rows as usize])?)
+    };
+    match args.game {
+        Name::Halving => bar(Bar::Halving),
+        Name::Break => bar(Bar::Break),
+        Name::Chomp => match read_board(&text)? {
+            Board::Flat(board) => Position::new(Game::Chomp, board),
+            Board::Solid(_) => Err("play needs a board of two dimensions; `temper solve` takes boxes".to_owned()),
+        },
+    }
+}
+
+impl Match<'_> {
+    fn position(&self) -> &Position {
+        self.history.last().expect("the start is never undone")
+    }
+
+    /// Who moves after this many further moves.
+    fn seat(&self, ahead: usize) -> Seat {
+        self.seats[(self.history.len() - 1 + ahead) % 2]
+    }
+
+    fn say(&self, text: &str, event: &Value) {
+        match self.args.format {
+            Format::Text => print(format_args!("{text}\n")),
+            Format::Json => print(format_args!("{event}\n")),
+        }
+    }
+
+    /// Reports an event that leaves a new position, and draws that position.
+    fn show(&self, text: &str, mut event: Value) {
+        event["board"] = json!(self.position().board());
+        self.say(&format!("{text}\n\n{}", board::position(self.position(), &[])), &event);
+    }
+
+    fn refuse(&self, message: &str) {
+        self.say(message, &json!({"event": "refused", "message": message}));
+    }
+
+    /// Ctrl-C is not caught here, so that it ends the game at once.
+    fn think<T>(&mut self, work: impl FnOnce(&mut Player, &Position, &Job) -> Result<T, Stop>) -> Result<T, Stop> {
+        let position = self.position().clone();
+        self.args.limits.run("solving the board", Cancel::default(), |job| work(&mut self.player, &position, job))
+    }
+
+    fn play(mut self) -> Result<(), Stop> {
+        if self.level == Level::VeryHard {
+            // Solving the board now makes every reply instant, and refuses one that is too large.
+            self.think(Player::winning_moves)?;
+        }
+        let game = self.position().game();
+        self.show(&help(game), json!({"event": "start", "game": game.to_string(), "first": self.seat(0).key()}));
+        while !self.position().is_over() {
+            if self.seat(0) == Seat::Computer {
+                let (level, seed) = (self.level, self.args.seed);
+                let reply = self.think(|player, position, job| player.reply(position, level, seed, job))?;
+                self.make(reply.expect("a move while the game is not over"));
+            } else if !self.obey(&self.read_command()) {
+                self.say("The game is left unfinished.", &json!({"event": "end", "winner": null}));
+                return Ok(());
+            }
+        }
+        let winner = self.seat(1);
+        let text = format!("Only the last tile is left. {}.", winner.does("win"));
+        self.say(&text, &json!({"event": "end", "winner": winner.key()}));
+        Ok(())
+    }
+
+    /// The next line of input. Its end counts as `quit`.
+    fn read_command(&self) -> String {
+        let prompts = self.args.format == Format::Text;
+        match self.seat(0) {
+            Seat::Numbered(number) if prompts => print(format_args!("Player {number}> ")),
+            _ if prompts => print("Your move> "),
+            _ => {}
+        }
+        let mut line = Vec::new();
+        let ended = std::io::stdin().lock().take(LINE_BYTES).read_until(b'\n', &mut line).unwrap_or(0) == 0;
+        let command = if ended { "quit".to_owned() } else { String::from_utf8_lossy(&line).trim().to_lowercase() };
+        if prompts && (ended || !std::io::stdin().is_terminal()) {
+            print(format_args!("{}\n", command.escape_debug()));
+        }
+        command
+    }
+
+    /// Carries out a command, and tells whether to go on.
+    fn obey(&mut self, command: &str) -> bool {
+        match command {
+            "quit" | "q" | "exit" => return false,
+            "hint" | "h" => self.hint(),
+            "undo" | "u" => self.undo(),
+            "help" | "?" => {
+                let text = help(self.position().game());
+                self.say(&text, &json!({"event": "help", "message": text}));
+            }
+            "" => {}
+            _ => match parse_move(command.trim_start_matches("bite").trim_start_matches("leave")) {
+                Some(chosen) => self.make(chosen),
+                None => self.refuse("That is not a move. Type two numbers, or hint, undo, help or quit."),
+            },
+        }
+        true
+    }
+
+    fn make(&mut self, chosen: Move) {
+        match self.position().apply(chosen) {
+            Err(reason) => self.refuse(&format!("Illegal move: {reason}.")),
+            Ok(next) => {
+                let (seat, words) = (self.seat(0), describe(next.game(), chosen));
+                let (verb, object) = words.split_once(' ').expect("a verb and its object");
+                self.history.push(next);
+                let event = json!({"event": "move", "player": seat.key(), "move": chosen});
+                self.show(&format!("{} {object}.", seat.does(verb)), event);
+            }
+        }
+    }
+
+    fn hint(&mut self) {
+        let moves = match self.think(Player::winning_moves) {
+            Ok(moves) => moves,
+            Err(stop) => return self.refuse(&format!("No hint: {stop}.")),
+        };
+        let position = self.position();
+        let text = if moves.is_empty() {
+            "No move wins against best play. Take little, and hope for a mistake.".to_owned()
+        } else {
+            let words = moves.iter().map(|&chosen| describe(position.game(), chosen)).join(" or ");
+            format!("To win, {words}.\n\n{}", board::position(position, &moves))
+        };
+        self.say(&text, &json!({"event": "hint", "winning_moves": moves}));
+    }
+
+    /// Takes back the last move of a person, and the computer's reply to it.
+    fn undo(&mut self) {
+        let moves = if self.args.two_players { 1 } else { 2 };
+        if self.history.len() <= moves {
+            return self.refuse("There is no move to undo.");
+        }
+        self.history.truncate(self.history.len() - moves);
+        self.show("The move is taken back.", json!({"event": "undo"}));
+    }
+}
+
+fn help(game: Game) -> String {
+    let rules = match game {
+        Game::Chomp => {
+            "Bite a tile, and eat it with all tiles below it and to its right. Whoever is left with the poison X loses.\n\
+             Type the row and the column of your bite, such as 2,3."
+        }
+        Game::Bar(Bar::Halving) => {
+            "Break the bar along a line and eat the smaller piece, or a half. Whoever is left with one tile loses.\n\
+             Type the rows and columns that you leave, such as 5x6."
+        }
+        Game::Bar(Bar::Break) => {
+            "Break off and eat any number of rows, or of columns. Whoever is left with the soap X loses.\n\
+             Type the rows and columns that you leave, such as 5x6."
+        }
+    };
+    format!("{rules} Other commands: hint, undo, help, quit.")
+}

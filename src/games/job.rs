@@ -1,0 +1,77 @@
+//! What a long computation may use, and how it reports back: time, memory, threads and progress.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use crate::budget::{Budget, STACK_BYTES, Stop};
+
+/// The memory assumed where the system does not tell.
+const DEFAULT_MEMORY: u64 = 8_000_000_000;
+
+/// The limits of one computation.
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub budget: Budget,
+    /// The bytes that it may take.
+    pub memory: u64,
+    pub threads: usize,
+    /// Whether to use the processor's vector instructions. The answers do not depend on it.
+    pub vectors: bool,
+    /// Is told the share of the work that is done, from 0 to 1.
+    pub progress: &'a (dyn Fn(f64) + Sync),
+}
+
+impl Job<'_> {
+    /// A silent job that may use all cores and all free memory.
+    pub fn new(budget: Budget) -> Self {
+        let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Job { budget, memory: free_memory(), threads, vectors: true, progress: &|_| {} }
+    }
+
+    /// Refuses work that is expected to take more than the job's memory.
+    pub(super) fn reserve(&self, bytes: f64) -> Result<(), Stop> {
+        if bytes <= self.memory as f64 {
+            return Ok(());
+        }
+        let (needed, free) = (amount(bytes), amount(self.memory as f64));
+        Err(Stop::Limit(format!("this needs {needed} of memory, and {free} is available")))
+    }
+
+    /// Runs `work` once on each of the job's threads, or on as many as the system grants.
+    pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn() -> Result<T, Stop> + Sync) -> Result<Vec<T>, Stop> {
+        std::thread::scope(|scope| {
+            let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES / 16).spawn_scoped(scope, &work).ok();
+            let workers: Vec<_> = (0..self.threads).map_while(spawn).collect();
+            if workers.is_empty() {
+                return Err(Stop::Limit("no thread could be started".to_owned()));
+            }
+            let results = workers.into_iter().map(|worker| worker.join());
+            results.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        })
+    }
+}
+
+/// A number of bytes in words, such as `about 2.5 GB`.
+fn amount(bytes: f64) -> String {
+    let units = ["kB", "MB", "GB", "TB", "PB", "EB"].into_iter().zip(1..);
+    let mut scaled = units.map(|(unit, power)| (bytes / 1000f64.powi(power), unit));
+    match scaled.find(|(value, _)| *value < 1000.0) {
+        Some((value, unit)) => format!("about {value:.1} {unit}"),
+        None => "more than 1000 EB".to_owned(),
+    }
+}
+
+/// The least of the system's free memory and the limits on this process and its container.
+fn free_memory() -> u64 {
+    let number_after = |path: &str, label: &str| -> Option<u64> {
+        let text = std::fs::read_to_string(Path::new(path)).ok()?;
+        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+    };
+    let system = number_after("/proc/meminfo", "MemAvailable:").map_or(DEFAULT_MEMORY, |kibibytes| kibibytes * 1024);
+    let limits = [
+        number_after("/sys/fs/cgroup/memory.max", ""),
+        number_after("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
+        number_after("/proc/self/limits", "Max address space").map(|all| all.saturating_sub(2 * STACK_BYTES as u64)),
+    ];
+    limits.into_iter().flatten().fold(system, u64::min)
+}
