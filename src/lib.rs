@@ -2,6 +2,7 @@
 
 mod analysis;
 mod budget;
+mod circuit;
 mod cli;
 mod eval;
 mod games;
@@ -9,6 +10,7 @@ mod instance;
 mod model;
 mod problem;
 mod report;
+mod sat;
 mod source;
 
 #[doc(hidden)]

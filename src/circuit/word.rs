@@ -1,0 +1,216 @@
+//! Signed integers as vectors of literals.
+//!
+//! Arithmetic is exact: a result is as wide as it needs to be. Wrapping is a separate step.
+
+use std::collections::VecDeque;
+
+use super::{Circuit, Lit, Valuation};
+
+/// Two's complement, least significant bit first. The last bit is the sign and repeats for ever.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Word(Vec<Lit>);
+
+impl Word {
+    /// No bits at all stand for zero.
+    pub fn new(mut bits: Vec<Lit>) -> Word {
+        while matches!(bits[..], [.., below, sign] if below == sign) {
+            bits.pop();
+        }
+        if bits.is_empty() {
+            bits.push(Lit::FALSE);
+        }
+        Word(bits)
+    }
+
+    pub fn constant(value: i64) -> Word {
+        let width = 65 - (value ^ (value >> 63)).leading_zeros();
+        Word::new((0..width).map(|bit| Lit::constant(value >> bit & 1 == 1)).collect())
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn bit(&self, index: usize) -> Lit {
+        self.0[index.min(self.0.len() - 1)]
+    }
+
+    pub fn sign(&self) -> Lit {
+        self.bit(usize::MAX)
+    }
+
+    /// The number, if every bit is constant and it fits.
+    pub fn as_constant(&self) -> Option<i64> {
+        let known = self.width() <= 64 && self.0.iter().all(|bit| bit.is_constant());
+        known.then(|| self.read(|bit| bit == Lit::TRUE))
+    }
+
+    /// The low 64 bits of its value.
+    pub fn value(&self, valuation: &Valuation) -> i64 {
+        self.read(|bit| valuation.of(bit))
+    }
+
+    fn read(&self, is_set: impl Fn(Lit) -> bool) -> i64 {
+        (0..64).fold(0, |value, index| value | i64::from(is_set(self.bit(index))) << index)
+    }
+
+    /// The value reduced to two's complement on `width` bits.
+    pub fn wrap(&self, width: usize) -> Word {
+        Word::new(self.0[..width.min(self.width())].to_vec())
+    }
+
+    /// The low `width` bits, read as a number that is not negative.
+    pub fn unsigned(&self, width: usize) -> Word {
+        Word::new((0..width).map(|index| self.bit(index)).chain([Lit::FALSE]).collect())
+    }
+
+    pub fn shifted_left(&self, distance: usize) -> Word {
+        Word::new(std::iter::repeat_n(Lit::FALSE, distance).chain(self.0.iter().copied()).collect())
+    }
+
+    /// Rounds down.
+    pub fn shifted_right(&self, distance: usize) -> Word {
+        Word::new(self.0[distance.min(self.width() - 1)..].to_vec())
+    }
+}
+
+impl Circuit {
+    pub fn word(&mut self, width: usize) -> Word {
+        Word::new((0..width).map(|_| self.input()).collect())
+    }
+
+    /// Whether wrapping to `width` bits leaves the value as it is.
+    pub fn fits(&mut self, word: &Word, width: usize) -> Lit {
+        self.equal(word, &word.wrap(width))
+    }
+
+    pub fn equal(&mut self, a: &Word, b: &Word) -> Lit {
+        let same: Vec<Lit> = (0..a.width().max(b.width())).map(|index| self.iff(a.bit(index), b.bit(index))).collect();
+        self.all(same)
+    }
+
+    pub fn less(&mut self, a: &Word, b: &Word) -> Lit {
+        let sign = a.width().max(b.width()) - 1;
+        let below = (0..sign).fold(Lit::FALSE, |less, index| self.majority(!a.bit(index), b.bit(index), less));
+        self.majority(a.sign(), !b.sign(), below)
+    }
+
+    pub fn choose(&mut self, condition: Lit, then: &Word, otherwise: &Word) -> Word {
+        let width = then.width().max(otherwise.width());
+        Word::new((0..width).map(|index| self.ite(condition, then.bit(index), otherwise.bit(index))).collect())
+    }
+
+    /// The word whose guard is true, or zero. At most one guard may be true.
+    pub fn select(&mut self, options: &[(Lit, &Word)]) -> Word {
+        let width = options.iter().map(|(_, word)| word.width()).max().unwrap_or(0);
+        let bit = |index: usize| {
+            let set: Vec<Lit> = options.iter().map(|(guard, word)| self.and(*guard, word.bit(index))).collect();
+            self.any(set)
+        };
+        Word::new((0..width).map(bit).collect())
+    }
+
+    pub fn add(&mut self, a: &Word, b: &Word) -> Word {
+        self.add_or_subtract(a, b, Lit::FALSE)
+    }
+
+    pub fn subtract(&mut self, a: &Word, b: &Word) -> Word {
+        self.add_or_subtract(a, b, Lit::TRUE)
+    }
+
+    /// A balanced tree of additions.
+    pub fn sum(&mut self, words: &[Word]) -> Word {
+        match words {
+            [] => Word::constant(0),
+            [only] => only.clone(),
+            _ => {
+                let (left, right) = words.split_at(words.len() / 2);
+                let (left, right) = (self.sum(left), self.sum(right));
+                self.add(&left, &right)
+            }
+        }
+    }
+
+    /// How many of `lits` are true. Takes one full adder for each.
+    pub fn count(&mut self, lits: &[Lit]) -> Word {
+        let mut column: VecDeque<Lit> = lits.iter().copied().collect();
+        let mut bits = Vec::new();
+        while !column.is_empty() {
+            let mut carries = VecDeque::new();
+            while column.len() > 1 {
+                let [a, b, c] = [(); 3].map(|()| column.pop_front().unwrap_or(Lit::FALSE));
+                let (sum, carry) = self.full_adder(a, b, c);
+                column.push_back(sum);
+                carries.push_back(carry);
+            }
+            bits.extend(column);
+            column = carries;
+        }
+        bits.push(Lit::FALSE);
+        Word::new(bits)
+    }
+
+    /// The product, wrapped to `width` bits. It is exact when that is the two widths together.
+    pub fn multiply(&mut self, a: &Word, b: &Word, width: usize) -> Word {
+        let by_a = a.as_constant().is_some() || (b.as_constant().is_none() && a.width() < b.width());
+        let (factor, digits) = if by_a { (b, a) } else { (a, b) };
+        let mut product = Word::constant(0);
+        for index in 0..digits.width().min(width) {
+            let row = self.select(&[(digits.bit(index), &factor.shifted_left(index).wrap(width))]);
+            let is_sign = Lit::constant(index + 1 == digits.width());
+            product = self.add_or_subtract(&product, &row, is_sign).wrap(width);
+        }
+        product
+    }
+
+    /// The quotient, rounded towards zero, and the remainder, with the sign of `a`. As in Alloy, a
+    /// zero divisor gives minus the sign of `a`, and leaves `a` as the remainder.
+    pub fn divide(&mut self, a: &Word, b: &Word) -> (Word, Word) {
+        let zero = Word::constant(0);
+        let (dividend, divisor) = (self.negate_if(a.sign(), a), self.negate_if(b.sign(), b));
+        let mut quotient = vec![Lit::FALSE; a.width() + 1];
+        let mut rest = zero.clone();
+        for index in (0..a.width()).rev() {
+            let shifted = Word::new([dividend.bit(index)].into_iter().chain(rest.0).collect());
+            let reduced = self.subtract(&shifted, &divisor);
+            quotient[index] = !reduced.sign();
+            rest = self.choose(reduced.sign(), &shifted, &reduced).unsigned(b.width().min(a.width() - index));
+        }
+        let opposite = self.xor(a.sign(), b.sign());
+        let (quotient, rest) = (self.negate_if(opposite, &Word::new(quotient)), self.negate_if(a.sign(), &rest));
+        let (by_zero, of_zero) = (self.equal(b, &zero), self.equal(a, &zero));
+        let against_sign = Word::new(vec![!of_zero, self.and(!of_zero, !a.sign())]);
+        (self.choose(by_zero, &against_sign, &quotient), self.choose(by_zero, a, &rest))
+    }
+
+    /// Applies `shift` by the number in the low `bits` bits of `distance`.
+    pub fn barrel(&mut self, word: &Word, distance: &Word, bits: usize, shift: fn(&Word, usize) -> Word) -> Word {
+        (0..bits).fold(word.clone(), |word, index| self.choose(distance.bit(index), &shift(&word, 1 << index), &word))
+    }
+
+    fn negate_if(&mut self, condition: Lit, word: &Word) -> Word {
+        self.add_or_subtract(&Word::constant(0), word, condition)
+    }
+
+    fn add_or_subtract(&mut self, a: &Word, b: &Word, subtract: Lit) -> Word {
+        let mut carry = subtract;
+        let bit = |index: usize| {
+            let addend = self.xor(b.bit(index), subtract);
+            let (sum, out) = self.full_adder(a.bit(index), addend, carry);
+            carry = out;
+            sum
+        };
+        Word::new((0..=a.width().max(b.width())).map(bit).collect())
+    }
+
+    fn full_adder(&mut self, a: Lit, b: Lit, carry: Lit) -> (Lit, Lit) {
+        let differ = self.xor(a, b);
+        (self.xor(differ, carry), self.majority(a, b, carry))
+    }
+
+    fn majority(&mut self, a: Lit, b: Lit, c: Lit) -> Lit {
+        let (both, either) = (self.and(a, b), self.or(a, b));
+        let carried = self.and(either, c);
+        self.or(both, carried)
+    }
+}

@@ -1,0 +1,77 @@
+//! CaDiCaL.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cadical_sys::{CaDiCal, Status, Terminator};
+
+use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
+use crate::budget::Budget;
+
+pub struct Cadical {
+    solver: CaDiCal,
+    loaded: usize,
+    budget: Rc<RefCell<Budget>>,
+}
+
+struct Watch(Rc<RefCell<Budget>>);
+
+impl Terminator for Watch {
+    fn terminated(&mut self) -> bool {
+        self.0.borrow().check().is_err()
+    }
+}
+
+impl Cadical {
+    pub fn new() -> Cadical {
+        let mut solver = CaDiCal::new();
+        // Bounded variable addition would take variable numbers that later clauses need.
+        solver.set("factor", 0);
+        // Unknown tuples start out absent, which keeps instances small.
+        solver.set("phase", 0);
+        if let Ok(options) = std::env::var("TEMPER_TUNE") {
+            for option in options.split(',') {
+                solver.set_long_option(&format!("--{option}"));
+            }
+        }
+        let budget = Rc::new(RefCell::new(Budget::default()));
+        solver.connect_terminator(Watch(budget.clone()));
+        Cadical { solver, loaded: 0, budget }
+    }
+}
+
+impl Solver for Cadical {
+    fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure> {
+        self.budget.replace(budget.clone());
+        let variables = cnf.variable_count() as i32;
+        if variables > self.solver.vars() {
+            self.solver.resize(variables);
+        }
+        for (index, clause) in cnf.clauses(self.loaded).enumerate() {
+            if index % 4096 == 4095 {
+                budget.check()?;
+            }
+            clause.iter().for_each(|literal| self.solver.add(literal.to_dimacs()));
+            self.solver.add(0);
+        }
+        self.loaded = cnf.clause_count();
+        assumptions.iter().for_each(|literal| self.solver.assume(literal.to_dimacs()));
+        match self.solver.solve() {
+            Status::SATISFIABLE => {
+                let set = (1..=variables).filter(|&variable| self.solver.val(variable) > 0);
+                Ok(Ok(Assignment::new(cnf, set.map(Literal::from_dimacs))))
+            }
+            Status::UNSATISFIABLE => {
+                Ok(Err(assumptions.iter().copied().filter(|literal| self.solver.failed(literal.to_dimacs())).collect()))
+            }
+            Status::UNKNOWN => {
+                budget.check()?;
+                Err(Failure::Broken("CaDiCaL stopped without an answer".into()))
+            }
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        "cadical"
+    }
+}

@@ -1,0 +1,96 @@
+//! SAT solvers behind one interface: clauses and assumptions in, an assignment or the failed
+//! assumptions out. Every solver stops when its budget does, and answers the same on every run.
+
+#[cfg(feature = "cadical")]
+mod cadical;
+mod cnf;
+mod external;
+mod varisat;
+
+use std::path::PathBuf;
+
+use crate::budget::{Budget, Stop};
+pub use cnf::{Assignment, Cnf, Literal};
+
+/// An assignment, or assumptions that cannot hold together (not always the fewest).
+pub type Answer = Result<Assignment, Vec<Literal>>;
+
+/// Why a solver gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Stopped(Stop),
+    /// The solver is missing or misbehaved; holds a sentence without a full stop.
+    Broken(String),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Failure {
+        Failure::Stopped(stop)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// The best of the built-in solvers.
+    Auto,
+    Varisat,
+    Cadical,
+    /// varisat, with every proof of unsatisfiability checked.
+    Certified,
+    External(PathBuf),
+}
+
+trait Solver {
+    /// Between calls, `cnf` may only grow.
+    fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure>;
+
+    fn name(&self) -> &'static str;
+}
+
+/// An incremental solver for one growing formula.
+pub struct Engine {
+    backend: Backend,
+    solver: Option<Box<dyn Solver>>,
+}
+
+impl Engine {
+    pub fn new(backend: &Backend) -> Engine {
+        Engine { backend: backend.clone(), solver: None }
+    }
+
+    /// Between calls, `cnf` may only grow. After a failure the next call starts afresh.
+    pub fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure> {
+        budget.check()?;
+        let mut solver = match self.solver.take() {
+            Some(solver) => solver,
+            None => self.start()?,
+        };
+        let answer = solver.solve(cnf, assumptions, budget)?;
+        self.solver = Some(solver);
+        Ok(answer)
+    }
+
+    /// The solver that gave the last answer; empty if there was none.
+    pub fn name(&self) -> &'static str {
+        self.solver.as_ref().map_or("", |solver| solver.name())
+    }
+
+    fn start(&self) -> Result<Box<dyn Solver>, Failure> {
+        Ok(match &self.backend {
+            #[cfg(feature = "cadical")]
+            Backend::Auto | Backend::Cadical => Box::new(cadical::Cadical::new()),
+            #[cfg(not(feature = "cadical"))]
+            Backend::Auto => Box::new(varisat::Varisat::new()),
+            #[cfg(not(feature = "cadical"))]
+            Backend::Cadical => {
+                return Err(Failure::Broken("this build has no CaDiCaL: it needs the cargo feature `cadical`".into()));
+            }
+            Backend::Varisat => Box::new(varisat::Varisat::new()),
+            Backend::Certified => Box::new(varisat::Certified),
+            Backend::External(program) => Box::new(external::External::new(program.clone())),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;
