@@ -1,5 +1,124 @@
-//! Turns a model and a command into atoms, bounds and constraints.
+//! Turns a model and a command into atoms, relations with bounds, and constraints.
+//!
+//! The constraints are [`Term`]s of a small relational logic in which calls and `let` are inlined,
+//! primes sit on relations, and only a few connectives remain. Nothing here knows about circuits.
 
+mod atoms;
+mod bound;
+mod build;
+mod declare;
+mod halt;
+mod lower;
+mod order;
+mod overflow;
+mod reach;
+mod rewrite;
 mod scope;
+mod skolem;
+mod split;
+mod term;
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::instance::{Instance, Tuple};
+use crate::model::{Command, FieldId, Model, SigId, VarId};
+pub use build::build;
+pub use halt::Halt;
+pub use reach::Reach;
 pub use scope::*;
+pub use split::{Member, Role};
+pub use term::{Binder, Columns, Op, RelationId, Sort, Term, Terms};
+
+/// The optimisations, each of which can be switched off without changing a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// Integer-valued functions are bit-vectors.
+    pub bit_vectors: bool,
+    /// Existential variables over atoms become unknowns of the problem.
+    pub skolems: bool,
+    /// Of instances that differ only by renaming atoms, most are left out. When this is off,
+    /// `pinning` is too, and enumeration gives every assignment within the bounds.
+    pub symmetry: bool,
+    /// Interchangeable atoms are assigned to witnesses.
+    pub pinning: bool,
+    /// Values that simple facts force are constants in all that is encoded after them.
+    pub propagation: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning { bit_vectors: true, skolems: true, symmetry: true, pinning: true, propagation: true }
+    }
+}
+
+/// All that a problem is made from.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub model: &'a Model,
+    pub command: &'a Command,
+    pub scopes: &'a Scopes,
+    pub no_overflow: bool,
+    pub tuning: Tuning,
+    pub members: Members<'a>,
+    /// Declarations that say no more than their types do.
+    pub relaxed: &'a [Declaration],
+    /// An instance at smaller scopes, whose tuples must all stay.
+    pub kept: Option<&'a Instance>,
+}
+
+/// Which parts of the facts and the goal apply.
+#[derive(Clone, Copy)]
+pub enum Members<'a> {
+    All,
+    /// Each applies while its [`Op::Selector`] is true.
+    Selectable,
+    Only(&'a [Member]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Declaration {
+    Sig(SigId),
+    Field(FieldId),
+}
+
+/// An atom that is not an integer.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// The signature that it was made for: an exact one, a top-level one, or `String`.
+    pub home: SigId,
+    pub string: Option<Arc<str>>,
+}
+
+pub enum Relation {
+    Constant(Vec<Tuple>),
+    /// Any subset of `range` in which the `lone` columns are functions of the others. A mutable one
+    /// is chosen afresh in each state.
+    Unknown { range: Term, lone: Columns, is_var: bool },
+}
+
+pub struct Problem {
+    pub terms: Terms,
+    pub objects: Vec<Object>,
+    /// By [`RelationId`]. A range mentions only relations that come before its own.
+    pub relations: Vec<Relation>,
+    /// The value of each signature, by [`SigId`].
+    pub sigs: Vec<Term>,
+    /// The value of each field, by [`FieldId`].
+    pub fields: Vec<Term>,
+    /// Closed formulas that hold in the first state.
+    pub constraints: Vec<Term>,
+    /// Sets of two or more objects that nothing tells apart.
+    pub classes: Vec<Vec<u32>>,
+    /// The objects of signatures whose order is fixed.
+    pub ordered: Vec<bool>,
+    /// By the number of their [`Op::Selector`].
+    pub members: Vec<Member>,
+    /// The name of each quantified variable when it is shown as a skolem.
+    pub skolem_names: FxHashMap<VarId, String>,
+    pub scopes: Scopes,
+    /// The width of machine integers, which at bitwidth 0 is not the bitwidth.
+    pub word_width: usize,
+    pub tuning: Tuning,
+}

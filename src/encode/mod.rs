@@ -1,0 +1,172 @@
+//! Encodes a problem as a circuit, and reads instances back from its assignments.
+//!
+//! A term is encoded for given values of its free variables and a given place in the trace, and
+//! remembered under those. A static problem is a trace of one state with no loop.
+
+mod algebra;
+mod decode;
+mod formula;
+mod integer;
+mod matrix;
+mod membership;
+mod numbers;
+mod pin;
+mod relation;
+mod require;
+mod symmetry;
+mod time;
+mod unknown;
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::budget::Budget;
+use crate::circuit::{Circuit, Lit, Word};
+use crate::problem::{Halt, Problem, RelationId, Term, Terms};
+use algebra::Algebra;
+use matrix::{Atom, Matrix};
+use symmetry::Symmetry;
+use time::{Loop, Place};
+pub use time::Trace;
+use unknown::Witness;
+
+/// The value of a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Value {
+    Atom(Atom),
+    /// An index into [`Encoder::values`].
+    Relation(u32),
+}
+
+/// All that the encoding of a term depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    term: Term,
+    place: Place,
+    /// The length of the trace, or 0 where that does not matter.
+    length: u32,
+    values: SmallVec<[Value; 3]>,
+}
+
+pub struct Encoder<'a> {
+    problem: &'a Problem,
+    terms: &'a Terms,
+    algebra: Algebra,
+    /// By level.
+    bindings: Vec<Value>,
+    values: Vec<Rc<Matrix>>,
+    formulas: FxHashMap<Key, Lit>,
+    matrices: FxHashMap<Key, Rc<Matrix>>,
+    words: FxHashMap<Key, Word>,
+    /// Each relation in each state.
+    states: FxHashMap<(RelationId, u32), Rc<Matrix>>,
+    witnesses: Vec<Witness>,
+    witness_values: FxHashMap<Key, Value>,
+    /// What is asserted for traces of every length: a formula, its sign and its condition.
+    required: FxHashSet<(Key, bool, Lit)>,
+    selectors: Vec<Lit>,
+    symmetry: Symmetry,
+    /// The loop of the trace that is being encoded.
+    current: Rc<Loop>,
+    traces: FxHashMap<u32, Trace>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(problem: &'a Problem, budget: &Budget) -> Encoder<'a> {
+        let mut algebra = Algebra::new(Circuit::new(problem.tuning.propagation), problem.scopes.bitwidth, budget);
+        Encoder {
+            problem,
+            terms: &problem.terms,
+            selectors: problem.members.iter().map(|_| algebra.circuit.input()).collect(),
+            algebra,
+            bindings: vec![Value::Relation(0); u128::BITS as usize],
+            values: Vec::new(),
+            formulas: FxHashMap::default(),
+            matrices: FxHashMap::default(),
+            words: FxHashMap::default(),
+            states: FxHashMap::default(),
+            witnesses: Vec::new(),
+            witness_values: FxHashMap::default(),
+            required: FxHashSet::default(),
+            symmetry: Symmetry::new(&problem.classes),
+            current: Rc::default(),
+            traces: FxHashMap::default(),
+        }
+    }
+
+    pub fn circuit(&self) -> &Circuit {
+        &self.algebra.circuit
+    }
+
+    /// The switch of each of the problem's members.
+    pub fn selectors(&self) -> &[Lit] {
+        &self.selectors
+    }
+
+    fn gates(&mut self) -> &mut Circuit {
+        &mut self.algebra.circuit
+    }
+
+    fn key(&self, term: Term, place: Place) -> Key {
+        let node = &self.terms[term];
+        let place = place.as_seen_by(node.timing);
+        let (mut free, mut values) = (node.free, SmallVec::new());
+        while free != 0 {
+            values.push(self.bindings[free.trailing_zeros() as usize]);
+            free &= free - 1;
+        }
+        let length = if node.timing.future || place.lap > 0 { self.current.length() } else { 0 };
+        Key { term, place, length, values }
+    }
+
+    /// What `encode` makes of the term, taken from `cache` if the term is likely to recur.
+    fn remembered<T: Clone>(
+        &mut self,
+        cache: fn(&mut Self) -> &mut FxHashMap<Key, T>,
+        encode: fn(&mut Self, Term, Place) -> Result<T, Halt>,
+        (term, place, recurs): (Term, Place, bool),
+    ) -> Result<T, Halt> {
+        let node = &self.terms[term];
+        let key = (recurs || node.is_shared).then(|| self.key(term, place));
+        if let Some(known) = key.as_ref().and_then(|key| cache(self).get(key)) {
+            return Ok(known.clone());
+        }
+        let result = self.algebra.step(1).and_then(|()| encode(self, term, place.as_seen_by(node.timing)));
+        let result = result.map_err(|halt| halt.at(node.span))?;
+        if let Some(key) = key {
+            self.algebra.hold(2 * size_of::<(Key, T)>()).map_err(|halt| halt.at(node.span))?;
+            cache(self).insert(key, result.clone());
+        }
+        Ok(result)
+    }
+
+    fn with_binding<T>(&mut self, level: u8, value: Value, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.bindings[usize::from(level)], value);
+        let result = work(self);
+        self.bindings[usize::from(level)] = outer;
+        result
+    }
+
+    /// Runs `visit` with each atom that the set may hold as the variable, until it returns false.
+    fn for_each_binding(
+        &mut self,
+        level: u8,
+        set: &Matrix,
+        mut visit: impl FnMut(&mut Self, Atom, Lit) -> Result<bool, Halt>,
+    ) -> Result<(), Halt> {
+        for (row, guard) in set.rows() {
+            let guard = self.circuit().resolve(guard);
+            if guard != Lit::FALSE && !self.with_binding(level, Value::Atom(row[0]), |this| visit(this, row[0], guard))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn value_of(&mut self, matrix: Matrix) -> Value {
+        self.values.push(Rc::new(matrix));
+        Value::Relation(self.values.len() as u32 - 1)
+    }
+}

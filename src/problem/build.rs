@@ -1,0 +1,188 @@
+//! Puts a problem together: declarations, then facts, then the goal, then the passes over them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::atoms::Atoms;
+use super::overflow::OverflowPass;
+use super::skolem::SkolemPass;
+use super::{Columns, Halt, Member, Op, Problem, Question, Relation, Role, Term, Terms};
+use crate::budget::Budget;
+use crate::instance::{Atom, Instance, Tuple};
+use crate::model::{CommandKind, FieldId, FuncId, Model, SigId, VarId};
+
+/// A problem in the making. Its methods are spread over the modules beside this one, by topic.
+pub(super) struct Builder<'a> {
+    pub question: Question<'a>,
+    pub model: &'a Model,
+    pub budget: &'a Budget,
+    pub terms: Terms,
+    pub atoms: Atoms,
+    pub classes: Vec<Vec<u32>>,
+    pub ordered: FxHashSet<u32>,
+    pub relations: Vec<Relation>,
+    pub sigs: Vec<Option<Term>>,
+    pub fields: Vec<Option<Term>>,
+    pub strings: FxHashMap<Arc<str>, Term>,
+    /// The fields that a total order makes constant, and the identities of the facts that it settles.
+    pub fixed_fields: FxHashMap<FieldId, Term>,
+    pub fixed_orders: FxHashSet<usize>,
+    /// What declarations and scopes say.
+    pub declared: Vec<Term>,
+    pub selectors: FxHashMap<Member, u32>,
+    pub skolem_names: FxHashMap<VarId, String>,
+
+    // Where lowering stands.
+    pub values: FxHashMap<VarId, Term>,
+    pub calls: FxHashMap<(FuncId, Vec<Term>), Term>,
+    /// The innermost function or command, after which skolems are named.
+    pub caller: Option<&'a str>,
+    /// The fields whose bounds are being lowered.
+    pub unfinished: Vec<FieldId>,
+    /// The level of the next binder.
+    pub depth: u8,
+    pub nesting: u32,
+    pub steps: usize,
+}
+
+/// The command must not reach a recursive call; see [`super::Reach`].
+pub fn build<'a>(question: Question<'a>, budget: &'a Budget) -> Result<Problem, Halt> {
+    let Question { model, command, .. } = question;
+    let mut builder = Builder::new(question, budget)?;
+    builder.declare_primitives();
+    builder.fix_orders()?;
+    let sigs = model.sig_ids().map(|sig| builder.declare_sig(sig)).try_collect()?;
+    let fields: Vec<Term> = model.field_ids().map(|field| builder.field(field)).try_collect()?;
+    let mut stated = Vec::new();
+    for fact in &model.facts {
+        stated.push(builder.constraint(&fact.body, Role::Fact, true)?);
+    }
+    for sig in model.sig_ids() {
+        let Some(fact) = &model[sig].fact else { continue };
+        let law = |builder: &mut Builder, _: Term| builder.constraint(fact, Role::Fact, true);
+        stated.push(builder.within(fact, |builder| builder.for_each_this(sig, law))?);
+    }
+    builder.caller = Some(&command.label);
+    stated.push(builder.constraint(&command.formula, Role::Goal, command.kind == CommandKind::Run)?);
+    builder.pad_strings()?;
+    stated.extend(question.kept.map(|kept| builder.keep(kept, &fields)));
+    Ok(builder.finish(sigs, fields, stated))
+}
+
+impl<'a> Builder<'a> {
+    fn new(question: Question<'a>, budget: &'a Budget) -> Result<Builder<'a>, Halt> {
+        let model = question.model;
+        let atoms = Atoms::new(model, question.scopes)?;
+        Ok(Builder {
+            question,
+            model,
+            budget,
+            terms: Terms::new(question.command.span),
+            classes: atoms.classes(),
+            atoms,
+            ordered: FxHashSet::default(),
+            relations: Vec::new(),
+            sigs: vec![None; model.sigs.len()],
+            fields: vec![None; model.fields.len()],
+            strings: FxHashMap::default(),
+            fixed_fields: FxHashMap::default(),
+            fixed_orders: FxHashSet::default(),
+            declared: Vec::new(),
+            selectors: FxHashMap::default(),
+            skolem_names: FxHashMap::default(),
+            values: FxHashMap::default(),
+            calls: FxHashMap::default(),
+            caller: None,
+            unfinished: Vec::new(),
+            depth: 0,
+            nesting: 0,
+            steps: 0,
+        })
+    }
+
+    fn pad_strings(&mut self) -> Result<(), Halt> {
+        let wanted = self.question.scopes.of(SigId::STRING).map_or(0, |size| size.atoms as usize);
+        for number in 0.. {
+            if self.strings.len() >= wanted {
+                break;
+            }
+            self.string(&format!("String{number}").into())?;
+        }
+        Ok(())
+    }
+
+    /// The fields keep the tuples that they have in an instance at other scopes. Its atoms are
+    /// matched with ours by their homes and their order; the matched ones stop being interchangeable.
+    fn keep(&mut self, kept: &Instance, fields: &[Term]) -> Term {
+        let mut unmatched: Vec<u32> = (0..self.atoms.objects.len() as u32).collect();
+        let mut counterpart = |old: &crate::instance::Object| {
+            let mut homes = std::iter::successors(Some(old.sig), |&sig| self.model[sig].parent());
+            let position = homes.find_map(|home| {
+                let mut free = unmatched.iter().map(|&object| &self.atoms.objects[object as usize]);
+                free.position(|new| new.home == home && new.string == old.string)
+            });
+            position.map(|position| unmatched.remove(position))
+        };
+        let matched: Vec<Option<u32>> = kept.objects.iter().map(&mut counterpart).collect();
+        self.classes.iter_mut().for_each(|class| class.retain(|object| unmatched.contains(object)));
+        let translate = |atom: &Atom| match *atom {
+            Atom::Object(old) => matched[old as usize].map(Atom::Object),
+            int => Some(int),
+        };
+        let mut laws = Vec::new();
+        for (id, (&field, old)) in self.model.field_ids().zip(fields.iter().zip(&kept.states[0].fields)) {
+            if !self.fixed_fields.contains_key(&id) {
+                let tuples = old.iter().filter_map(|tuple| tuple.iter().map(translate).collect::<Option<Tuple>>());
+                let lower = self.constant(self.terms[field].arity, Columns::NONE, tuples.collect());
+                laws.push(self.terms.make(Op::Subset, &[lower, field]));
+            }
+        }
+        self.terms.and(laws)
+    }
+
+    fn finish(self, sigs: Vec<Term>, mut fields: Vec<Term>, stated: Vec<Term>) -> Problem {
+        let Builder { question, mut terms, mut relations, mut declared, mut classes, atoms, .. } = self;
+        let Question { scopes, tuning, .. } = question;
+        declared.extend(stated);
+        if question.no_overflow {
+            let ranges = relations.iter_mut().filter_map(|relation| match relation {
+                Relation::Unknown { range, .. } => Some(range),
+                Relation::Constant(_) => None,
+            });
+            let mut pass = OverflowPass::default();
+            declared.iter_mut().chain(&mut fields).chain(ranges).for_each(|term| *term = pass.apply(&mut terms, *term));
+        }
+        let (mut pass, mut constraints) = (SkolemPass::new(tuning, scopes.bitwidth), Vec::new());
+        for constraint in declared {
+            let constraint = pass.apply(&mut terms, constraint);
+            match &terms[constraint] {
+                node if node.op == Op::And => constraints.extend(&node.operands),
+                _ => constraints.push(constraint),
+            }
+        }
+        // Plain constraints come first, since what they force simplifies the rest.
+        constraints.sort_by_key(|&constraint| terms[constraint].has_quantifier);
+        classes.retain(|class| class.len() > 1 && tuning.symmetry);
+        let word_width = match scopes.bitwidth {
+            0 => (atoms.objects.len().max(1) as f64).ln().ceil() as usize + 1,
+            bits => bits as usize,
+        };
+        Problem {
+            terms,
+            ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
+            objects: atoms.objects,
+            relations,
+            sigs,
+            fields,
+            constraints,
+            classes,
+            members: self.selectors.into_iter().sorted_by_key(|(_, number)| *number).map(|(member, _)| member).collect(),
+            skolem_names: self.skolem_names,
+            scopes: scopes.clone(),
+            word_width,
+            tuning,
+        }
+    }
+}

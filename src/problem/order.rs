@@ -1,0 +1,107 @@
+//! Total orders: fixed in the bounds where atoms are interchangeable, and spelled out otherwise.
+
+use super::build::Builder;
+use super::{Columns, Halt, Op, Term};
+use crate::instance::{Atom, Tuple};
+use crate::model::{BinaryOp, Expr, ExprKind, FieldId, Model, Multiplicity, SigId};
+
+/// A fact `pred/totalOrder[S, Ord.First, Ord.Next]` on fields of a static `one sig`.
+struct Ordering<'a> {
+    fact: &'a Expr,
+    sig: SigId,
+    first: FieldId,
+    next: FieldId,
+}
+
+fn orderings(model: &Model) -> Vec<Ordering<'_>> {
+    let singleton_facts = model.sig_ids().filter(|&sig| is_singleton(model, sig));
+    let mut pending: Vec<&Expr> = model.facts.iter().map(|fact| &fact.body).collect();
+    pending.extend(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
+    let mut found = Vec::new();
+    while let Some(fact) = pending.pop() {
+        match &fact.kind {
+            ExprKind::And(conjuncts) => pending.extend(conjuncts),
+            ExprKind::TotalOrder { set, first, next } => {
+                if let (&ExprKind::Sig(sig), Some(first), Some(next)) =
+                    (&set.kind, singleton_field(model, first), singleton_field(model, next))
+                {
+                    found.push(Ordering { fact, sig, first, next });
+                }
+            }
+            _ => {}
+        }
+    }
+    found.reverse();
+    found
+}
+
+fn is_singleton(model: &Model, sig: SigId) -> bool {
+    let sig = &model[sig];
+    sig.multiplicity == Multiplicity::One && !sig.is_var && sig.parent().is_some()
+}
+
+fn singleton_field(model: &Model, expr: &Expr) -> Option<FieldId> {
+    let ExprKind::Binary(BinaryOp::Join, left, right) = &expr.kind else { return None };
+    let ExprKind::Field(field) = right.kind else { return None };
+    let owner = model[field].owner;
+    let of_owner = match left.kind {
+        ExprKind::Sig(sig) => sig == owner,
+        ExprKind::Var(var) => var == model[owner].this,
+        _ => false,
+    };
+    (of_owner && is_singleton(model, owner) && !model[field].is_var).then_some(field)
+}
+
+impl Builder<'_> {
+    /// Puts interchangeable atoms in the order of their numbers, which keeps the instances up to
+    /// symmetry. The values of an `enum` are in written order. As in Alloy, a signature that is
+    /// ordered in this way fills its scope.
+    pub(super) fn fix_orders(&mut self) -> Result<(), Halt> {
+        let model = self.model;
+        for Ordering { fact, sig, first, next } in orderings(model) {
+            let index = sig.0 as usize;
+            let atoms = [self.atoms.lower[index].as_slice(), &self.atoms.optional[index]].concat();
+            let class = self.classes.iter().position(|class| *class == atoms);
+            let owners = [first, next].map(|field| self.atoms.lower[model[field].owner.0 as usize].first().copied());
+            let taken = [first, next].iter().any(|field| self.fixed_fields.contains_key(field));
+            let ([Some(first_owner), Some(next_owner)], Some(&least)) = (owners, atoms.first()) else { continue };
+            if taken || model[sig].is_var || !(class.is_some() || model[sig].is_enum) {
+                continue;
+            }
+            class.map(|class| self.classes.remove(class));
+            self.ordered.extend(&atoms);
+            let tuple = |atoms: &[u32]| atoms.iter().map(|&atom| Atom::Object(atom)).collect::<Tuple>();
+            let steps = atoms.windows(2).map(|pair| tuple(&[next_owner, pair[0], pair[1]])).collect();
+            let first_value = self.constant(2, Columns::first(2), vec![tuple(&[first_owner, least])]);
+            let next_value = self.constant(3, Columns::first(3), steps);
+            self.fixed_fields.extend([(first, first_value), (next, next_value)]);
+            self.fixed_orders.insert(fact.identity());
+            let (all, actual) = (self.objects(&atoms), self.sig(sig)?);
+            let fills = self.terms.make(Op::Subset, &[all, actual]);
+            self.declared.push(fills);
+        }
+        Ok(())
+    }
+
+    /// `next` is a path that starts at `first` and passes each atom of `set` once.
+    pub(super) fn total_order(&mut self, set: Term, first: Term, next: Term) -> Result<Term, Halt> {
+        let terms = &mut self.terms;
+        let closure = terms.make(Op::Closure, &[next]);
+        let (later, pairs) = (terms.join(first, closure), terms.make(Op::Product, &[set, set]));
+        let (reached, before_first) = (terms.union([first, later]), terms.join(next, first));
+        let mut laws = vec![
+            terms.make(Op::Equal, &[set, reached]),
+            terms.make(Op::Subset, &[next, pairs]),
+            terms.no(before_first),
+            self.sized(first, Multiplicity::One),
+        ];
+        laws.push(self.for_each_atom(set, |this, atom| {
+            let (after, before) = (this.terms.join(atom, next), this.terms.join(next, atom));
+            let (linear, is_first) = (this.sized(after, Multiplicity::Lone), this.terms.make(Op::Subset, &[atom, first]));
+            let follows = this.sized(before, Multiplicity::One);
+            let placed = this.terms.or([is_first, follows]);
+            Ok(this.terms.and([linear, placed]))
+        })?);
+        Ok(self.terms.and(laws))
+    }
+}

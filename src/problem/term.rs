@@ -1,0 +1,346 @@
+//! Terms: formulas, relations and machine integers in one graph, with equal terms stored once.
+//!
+//! A variable is known by its level, the number of binders around its own.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::model::{ArithmeticOp, VarId};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Term(u32);
+
+impl Term {
+    pub const TRUE: Term = Term(0);
+    pub const FALSE: Term = Term(1);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct RelationId(pub u32);
+
+/// The `lone` columns of a relation: once the other columns are fixed, each has at most one atom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Columns(u64);
+
+impl Columns {
+    pub const NONE: Columns = Columns(0);
+
+    pub fn only(column: usize) -> Columns {
+        Columns(1).shifted(column)
+    }
+
+    pub fn first(count: usize) -> Columns {
+        Columns(Columns::only(count).0.wrapping_sub(1))
+    }
+
+    pub fn has(self, column: usize) -> bool {
+        self.0 & Columns::only(column).0 != 0
+    }
+
+    pub fn shifted(self, columns: usize) -> Columns {
+        Columns(self.0.unbounded_shl(columns as u32))
+    }
+
+    pub fn union(self, other: Columns) -> Columns {
+        Columns(self.0 | other.0)
+    }
+
+    fn common(self, other: Columns) -> Columns {
+        Columns(self.0 & other.0)
+    }
+
+    fn without_first(self) -> Columns {
+        Columns(self.0 >> 1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Binder {
+    pub level: u8,
+    /// The variable in the model, if there is one.
+    pub var: Option<VarId>,
+    /// Whether it ranges over atoms. If not, it ranges over the subrelations with these `lone` columns.
+    pub is_atom: bool,
+    pub lone: Columns,
+}
+
+/// The operands are given in brackets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    // Formulas.
+    And,
+    Not,
+    Some,
+    AtMost(u32),
+    Subset,
+    Equal,
+    Less,
+    /// Equality of machine integers.
+    Same,
+    /// `[range, body]`
+    Exists(Binder),
+    /// An `Exists` in positive position, whose value the solver chooses. It is `required` when every
+    /// instance must satisfy it in the first state.
+    Witness { binder: Binder, required: bool },
+    Until,
+    Since,
+    After,
+    Before,
+    /// `[test, operands…]`: a test whose truth depends on its polarity if an operand overflows.
+    Guarded,
+    /// Whether some arithmetic in the operand overflows.
+    Overflows,
+    Selector(u32),
+
+    // Relations.
+    Var { level: u8, arity: u32, lone: Columns },
+    /// Read `offset` states after the present one.
+    Relation { id: RelationId, arity: u32, lone: Columns, is_var: bool, offset: u32 },
+    Empty(u32),
+    Ints,
+    /// Every atom, in use or not.
+    AnyAtom,
+    /// `[atoms]`: `univ` in a model whose atoms never come or go, so that it covers every relation.
+    FixedUniv,
+    /// `[set]`
+    Iden,
+    IntNext,
+    IntLess,
+    Transpose,
+    Closure,
+    Union,
+    Difference,
+    Intersection,
+    Override,
+    Join,
+    Product,
+    /// `[relation, set]`: the tuples whose first atom is in the set.
+    Domain,
+    /// `[relation, set]`: the tuples whose last atom is in the set.
+    Range,
+    /// `[range, inner]`: each atom in front of the tuples of a relation, or alone where a formula holds.
+    Collect(u8),
+    IntToSet,
+    /// `[condition, then, otherwise]`, on relations or on machine integers.
+    Choose,
+
+    // Machine integers.
+    Literal(i64),
+    Count,
+    SetToInt,
+    Arithmetic(ArithmeticOp),
+    /// `[range, body]`
+    Sum(u8),
+}
+
+impl Op {
+    /// The level that it binds in its second operand.
+    pub fn bound_level(self) -> Option<u8> {
+        match self {
+            Op::Exists(binder) | Op::Witness { binder, .. } => Some(binder.level),
+            Op::Collect(level) | Op::Sum(level) => Some(level),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Formula,
+    Int,
+    Relation,
+}
+
+pub type Operands = SmallVec<[Term; 3]>;
+
+/// How a term depends on time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timing {
+    /// It reads a mutable relation, at most this many states ahead.
+    pub lookahead: Option<u32>,
+    /// It may follow the trace around its loop.
+    pub future: bool,
+    /// How deeply past operators nest: after this many laps of the loop its value repeats.
+    pub laps: u32,
+}
+
+impl Timing {
+    /// It depends on nothing but the present state and a fixed number after it.
+    pub fn is_local(self) -> bool {
+        !self.future && self.laps == 0
+    }
+
+    pub fn is_static(self) -> bool {
+        self == Timing::default()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub op: Op,
+    pub operands: Operands,
+    pub sort: Sort,
+    /// 0 unless it is a relation.
+    pub arity: usize,
+    pub lone: Columns,
+    /// The levels of its free variables.
+    pub free: u128,
+    pub timing: Timing,
+    /// It may hold every integer, so it is better tested than listed.
+    pub is_wide: bool,
+    pub has_arithmetic: bool,
+    pub has_quantifier: bool,
+    /// It is likely to be asked for more than once under the same bindings.
+    pub is_shared: bool,
+    pub height: u32,
+    /// The user's expression that first gave rise to it.
+    pub span: Span,
+    is_used: bool,
+}
+
+pub struct Terms {
+    nodes: Vec<Node>,
+    known: FxHashMap<(Op, Operands), Term>,
+    pub(super) primed: FxHashMap<Term, Term>,
+    /// The span that new terms get.
+    pub(super) here: Span,
+}
+
+impl std::ops::Index<Term> for Terms {
+    type Output = Node;
+
+    fn index(&self, term: Term) -> &Node {
+        &self.nodes[term.0 as usize]
+    }
+}
+
+impl Terms {
+    pub(super) fn new(here: Span) -> Terms {
+        let mut terms = Terms { nodes: Vec::new(), known: FxHashMap::default(), primed: FxHashMap::default(), here };
+        terms.intern(Op::And, &[]);
+        terms.intern(Op::Not, &[Term::TRUE]);
+        terms
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The term exactly as given; [`Terms::make`] simplifies it first.
+    pub(super) fn intern(&mut self, op: Op, operands: &[Term]) -> Term {
+        let key = (op, Operands::from_slice(operands));
+        if let Some(&term) = self.known.get(&key) {
+            return term;
+        }
+        let node = self.describe(op, operands);
+        let loops_over = node.free | op.bound_level().map_or(0, |level| 1 << level);
+        let repeats = matches!(op, Op::Until | Op::Since | Op::Product | Op::Overflows) || node.is_wide;
+        for operand in operands {
+            let operand = &mut self.nodes[operand.0 as usize];
+            operand.is_shared |=
+                operand.is_used || repeats || operand.free != loops_over || operand.timing != node.timing;
+            operand.is_used = true;
+        }
+        let term = Term(self.nodes.len() as u32);
+        self.nodes.push(node);
+        self.known.insert(key, term);
+        term
+    }
+
+    fn describe(&self, op: Op, operands: &[Term]) -> Node {
+        let nodes: SmallVec<[&Node; 3]> = operands.iter().map(|&operand| &self[operand]).collect();
+        let (sort, arity, lone) = shape(op, &nodes);
+        let free = match (op, op.bound_level()) {
+            (Op::Var { level, .. }, _) => 1 << level,
+            (_, Some(level)) => nodes[0].free | nodes[1].free & !(1 << level),
+            _ => nodes.iter().fold(0, |free, node| free | node.free),
+        };
+        let computes = matches!(op, Op::Literal(_) | Op::Count | Op::SetToInt | Op::Arithmetic(_) | Op::Sum(_));
+        Node {
+            op,
+            operands: Operands::from_slice(operands),
+            sort,
+            arity,
+            lone,
+            free,
+            timing: timing(op, &nodes),
+            is_wide: sort == Sort::Relation && is_wide(op, &nodes),
+            has_arithmetic: computes || nodes.iter().any(|node| node.has_arithmetic),
+            has_quantifier: matches!(op, Op::Exists(_)) || nodes.iter().any(|node| node.has_quantifier),
+            is_shared: false,
+            height: nodes.iter().map(|node| node.height + 1).max().unwrap_or(0),
+            span: self.here,
+            is_used: false,
+        }
+    }
+
+    /// Whether it is the successor or the predecessor relation on integers, as a step of 1 or -1.
+    pub fn as_step(&self, term: Term) -> Option<i64> {
+        match self[term].op {
+            Op::IntNext => Some(1),
+            Op::Transpose if self[self[term].operands[0]].op == Op::IntNext => Some(-1),
+            _ => None,
+        }
+    }
+}
+
+fn shape(op: Op, nodes: &[&Node]) -> (Sort, usize, Columns) {
+    let (arity, lone) = match (op, nodes) {
+        (Op::Literal(_) | Op::Count | Op::SetToInt | Op::Arithmetic(_) | Op::Sum(_), _) => {
+            return (Sort::Int, 0, Columns::NONE);
+        }
+        (Op::Choose, [_, then, otherwise]) => return (then.sort, then.arity, then.lone.common(otherwise.lone)),
+        (Op::Var { arity, lone, .. } | Op::Relation { arity, lone, .. }, _) => (arity as usize, lone),
+        (Op::Empty(arity), _) => (arity as usize, Columns::first(arity as usize)),
+        (Op::Ints | Op::AnyAtom | Op::FixedUniv, _) => (1, Columns::NONE),
+        (Op::IntToSet, _) => (1, Columns::first(1)),
+        (Op::Iden | Op::IntNext, _) => (2, Columns::first(2)),
+        (Op::IntLess | Op::Closure, _) => (2, Columns::NONE),
+        (Op::Transpose, [a]) => (2, a.lone.shifted(1).union(a.lone.without_first()).common(Columns::first(2))),
+        (Op::Union, [a, ..]) => (a.arity, Columns::NONE),
+        (Op::Difference | Op::Domain | Op::Range, [a, _]) => (a.arity, a.lone),
+        (Op::Intersection, [a, b]) => (a.arity, a.lone.union(b.lone)),
+        (Op::Override, [a, b]) => (a.arity, a.lone.common(b.lone).without_first().shifted(1)),
+        (Op::Product, [a, b]) => (a.arity + b.arity, a.lone.union(b.lone.shifted(a.arity))),
+        (Op::Collect(_), [_, inner]) => (1 + inner.arity, inner.lone.shifted(1)),
+        // One side's columns stay `lone` if the other side settles the atom that is joined away.
+        (Op::Join, [a, b]) => {
+            let kept = a.arity - 1;
+            let left = if b.lone.has(0) { a.lone.common(Columns::first(kept)) } else { Columns::NONE };
+            let right = if a.lone.has(kept) { b.lone.without_first().shifted(kept) } else { Columns::NONE };
+            (kept + b.arity - 1, left.union(right))
+        }
+        _ => return (Sort::Formula, 0, Columns::NONE),
+    };
+    (Sort::Relation, arity, lone)
+}
+
+fn timing(op: Op, nodes: &[&Node]) -> Timing {
+    let own = match op {
+        Op::Relation { is_var: true, offset, .. } => Some(offset),
+        _ => None,
+    };
+    Timing {
+        lookahead: nodes.iter().map(|node| node.timing.lookahead).fold(own, Option::max),
+        future: matches!(op, Op::Until | Op::After) || nodes.iter().any(|node| node.timing.future),
+        laps: nodes.iter().map(|node| node.timing.laps).max().unwrap_or(0)
+            + u32::from(matches!(op, Op::Since | Op::Before)),
+    }
+}
+
+fn is_wide(op: Op, nodes: &[&Node]) -> bool {
+    match (op, nodes) {
+        (Op::Ints | Op::AnyAtom | Op::FixedUniv | Op::IntNext | Op::IntLess, _) => true,
+        (Op::Difference | Op::Domain | Op::Range, [a, _]) => a.is_wide,
+        (Op::Intersection, [a, b]) => a.is_wide && b.is_wide,
+        (Op::Join, [a, b]) => {
+            let spreads = |set: &Node, wide: &Node| {
+                set.arity == 1 && !set.is_wide && wide.is_wide && wide.arity > 1 && wide.lone != Columns::first(2)
+            };
+            spreads(a, b) || spreads(b, a)
+        }
+        (Op::Closure | Op::Override, _) => false,
+        _ => nodes.iter().any(|node| node.is_wide),
+    }
+}
