@@ -4,6 +4,7 @@ mod analysis;
 mod budget;
 mod circuit;
 mod cli;
+mod encode;
 mod eval;
 mod games;
 mod instance;

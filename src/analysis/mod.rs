@@ -1,7 +1,31 @@
 //! Answers requests about a typed model: verdicts, instances and cores.
 
+mod core;
+mod given;
+mod job;
 mod outcome;
+mod repeat;
 mod request;
+mod search;
+mod stages;
 
+use crate::budget::Budget;
+use crate::model::{Command, Model};
+pub use crate::problem::{Member, Role, Tuning};
+use crate::source::Diagnostic;
+use job::{Job, describe_halt};
 pub use outcome::*;
 pub use request::*;
+
+/// Answers one command. The thread needs a stack of [`crate::budget::STACK_BYTES`].
+pub fn analyse(model: &Model, command: &Command, request: &Request) -> Outcome {
+    stages::answer(model, command, request, &Budget::new(request.timeout, request.cancel.clone()))
+}
+
+/// The command as one formula, which is satisfiable exactly when the command is. For a temporal
+/// command that is the formula of its longest traces, which subsume the shorter ones.
+pub fn dimacs(model: &Model, command: &Command, request: &Request) -> Result<String, Diagnostic> {
+    let budget = Budget::new(request.timeout, request.cancel.clone());
+    let text = Job::new(model, command, request, &budget).and_then(|job| job.dimacs());
+    text.map_err(|halt| describe_halt(halt, command).1)
+}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::instance::Instance;
-use crate::problem::Scopes;
+use crate::problem::{Member, Role, Scopes};
 use crate::source::{Diagnostic, Span};
 
 /// The answer to a command.
@@ -36,6 +36,21 @@ pub struct Outcome {
     pub stats: Stats,
 }
 
+impl Outcome {
+    pub(super) fn new(verdict: Verdict, scopes: Option<Scopes>) -> Outcome {
+        Outcome {
+            verdict,
+            diagnostics: Vec::new(),
+            scopes,
+            instances: Vec::new(),
+            exhausted: false,
+            core: None,
+            certified: false,
+            stats: Stats::default(),
+        }
+    }
+}
+
 /// Constraints that cannot hold together, given the declarations and scopes.
 #[derive(Clone, Debug, Default)]
 pub struct Core {
@@ -45,23 +60,6 @@ pub struct Core {
     pub given: Vec<Given>,
     /// Whether it was shown that no member can go. False only when the budget ran out.
     pub minimal: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member {
-    pub span: Span,
-    pub role: Role,
-    /// Whether the goal asks for it to be false, as it does for the conclusion of an assertion.
-    pub negated: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Goal,
-    Fact,
-    Declaration,
-    Scope,
 }
 
 #[derive(Clone, Debug)]

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::budget::Cancel;
+use crate::problem::Tuning;
+use crate::sat::Backend;
 
 /// Which SAT solver answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,28 +18,6 @@ pub enum SolverChoice {
     Cadical,
     /// A program that takes a DIMACS file and answers in the SAT competition's format.
     External(PathBuf),
-}
-
-/// The optimisations, each of which can be switched off without changing a verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tuning {
-    /// Integer-valued functions are bit-vectors.
-    pub bit_vectors: bool,
-    /// Existential variables over atoms become unknowns of the problem.
-    pub skolems: bool,
-    /// Of instances that differ only by renaming atoms, most are left out. When this is off,
-    /// `pinning` is too, and enumeration gives every assignment within the bounds.
-    pub symmetry: bool,
-    /// Interchangeable atoms are assigned to the witnesses of `all … some …` facts.
-    pub pinning: bool,
-    /// Values that simple facts force are put into the bounds.
-    pub propagation: bool,
-}
-
-impl Default for Tuning {
-    fn default() -> Tuning {
-        Tuning { bit_vectors: true, skolems: true, symmetry: true, pinning: true, propagation: true }
-    }
 }
 
 /// When an unsatisfiable command gets a core.
@@ -75,6 +55,18 @@ impl Default for Request {
             repeat: 1,
             certify: false,
             tuning: Tuning::default(),
+        }
+    }
+}
+
+impl Request {
+    pub(super) fn backend(&self) -> Backend {
+        match &self.solver {
+            _ if self.certify => Backend::Certified,
+            SolverChoice::Auto => Backend::Auto,
+            SolverChoice::Varisat => Backend::Varisat,
+            SolverChoice::Cadical => Backend::Cadical,
+            SolverChoice::External(program) => Backend::External(program.clone()),
         }
     }
 }

@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::{Circuit, Kind, Lit, Valuation};
+use crate::budget::{Budget, Stop};
 use crate::sat::{Assignment, Cnf, Literal};
 
 /// The most literals that are copied into each clause of an inlined conjunction.
@@ -37,9 +38,13 @@ impl Clausifier {
     }
 
     /// Adds the clauses of all new assertions.
-    pub fn catch_up(&mut self, circuit: &Circuit) {
+    pub fn catch_up(&mut self, circuit: &Circuit, budget: &Budget) -> Result<(), Stop> {
         self.slots.resize(circuit.nodes.len(), Slot::default());
         for &lit in &circuit.asserted[self.done..] {
+            if self.done % 1024 == 1023 {
+                budget.check()?;
+            }
+            self.done += 1;
             if lit == Lit::FALSE {
                 self.cnf.add(&[]);
             } else if self.slots[lit.node()].variable.is_some() || circuit.resolve(lit) == lit {
@@ -50,7 +55,7 @@ impl Clausifier {
             }
             self.define(circuit);
         }
-        self.done = circuit.asserted.len();
+        Ok(())
     }
 
     /// A solver's literal that implies `lit`, to be used as an assumption.

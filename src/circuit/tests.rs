@@ -79,7 +79,7 @@ fn clauses_have_the_assignments_of_the_circuit_as_it_grows() {
             if round % 8 == 7 {
                 circuit.assert(lit);
                 allowed &= table;
-                clauses.catch_up(&circuit);
+                clauses.catch_up(&circuit, &Budget::default()).unwrap();
                 let assumed = [clauses.literal(&circuit, a)];
                 let answer = engine.solve(clauses.cnf(), &assumed, &Budget::default()).unwrap();
                 assert_eq!(answer.is_ok(), allowed & x != 0, "seed {seed}");

@@ -226,7 +226,8 @@ impl Algebra {
 
     /// The integer whose guard is true, or zero. All whose guards are true must be equal.
     pub fn select(&mut self, integers: &[(Atom, Lit)]) -> Word {
-        let options: Vec<(Lit, &Word)> = integers.iter().map(|&(atom, guard)| (guard, self.numbers.word(atom))).collect();
+        let options: Vec<(Lit, &Word)> =
+            integers.iter().map(|&(atom, guard)| (guard, self.numbers.word(atom))).collect();
         self.circuit.select(&options)
     }
 

@@ -97,7 +97,11 @@ impl Encoder<'_> {
             None => {
                 let (label, count) = (&model[sig].label, &mut counts[sig.0 as usize]);
                 *count += 1;
-                Object { name: format!("{}${}", label.strip_prefix("this/").unwrap_or(label), *count - 1), sig, string: None }
+                Object {
+                    name: format!("{}${}", label.strip_prefix("this/").unwrap_or(label), *count - 1),
+                    sig,
+                    string: None,
+                }
             }
         };
         self.problem.objects.iter().zip(&holders).map(name).collect()

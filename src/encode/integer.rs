@@ -27,7 +27,8 @@ impl Encoder<'_> {
             (Op::Count, &[a]) => self.presence(a, place).map(|present| self.gates().count(&present))?,
             (Op::SetToInt, &[a]) => self.total(a, place)?,
             (Op::Choose, &[condition, a, b]) => {
-                let (condition, a, b) = (self.formula(condition, place)?, self.integer(a, place)?, self.integer(b, place)?);
+                let (condition, a, b) =
+                    (self.formula(condition, place)?, self.integer(a, place)?, self.integer(b, place)?);
                 self.gates().choose(condition, &a, &b)
             }
             (Op::Arithmetic(op), &[a, b]) => {
@@ -38,7 +39,8 @@ impl Encoder<'_> {
                 let range = self.relation(range, place)?;
                 let (present, mut addends) = (self.algebra.distinct(&range)?, Vec::new());
                 for ((row, _), guard) in range.rows().zip(present) {
-                    let value = self.with_binding(level, super::Value::Atom(row[0]), |this| this.integer(body, place))?;
+                    let value =
+                        self.with_binding(level, super::Value::Atom(row[0]), |this| this.integer(body, place))?;
                     addends.push(self.gates().select(&[(guard, &value)]));
                 }
                 self.sum(&addends)?
@@ -96,7 +98,9 @@ impl Encoder<'_> {
     pub(super) fn compare(&mut self, less: bool, a: Term, b: Term, place: Place) -> Result<Lit, Halt> {
         let holds = |a: i64, b: i64| if less { a < b } else { a == b };
         for (count, other, count_first) in [(a, b, true), (b, a, false)] {
-            let (Op::Count, &[relation]) = (self.terms[count].op, self.terms[count].operands.as_slice()) else { continue };
+            let (Op::Count, &[relation]) = (self.terms[count].op, self.terms[count].operands.as_slice()) else {
+                continue;
+            };
             let Some(bound) = self.integer(other, place)?.as_constant() else { continue };
             let accepts = |size: i64| if count_first { holds(size, bound) } else { holds(bound, size) };
             if let Some(lit) = self.has_size(relation, accepts, place)? {
@@ -172,7 +176,8 @@ impl Encoder<'_> {
                 self.integer(divisor, place).map(|divisor| self.gates().equal(&divisor, &zero))?
             }
             (Op::Arithmetic(ArithmeticOp::ShiftLeft), &[a, distance]) => {
-                let (a, distance, bits) = (self.integer(a, place)?, self.integer(distance, place)?, self.distance_bits());
+                let (a, distance, bits) =
+                    (self.integer(a, place)?, self.integer(distance, place)?, self.distance_bits());
                 let gates = self.gates();
                 let (is_zero, is_far) = (gates.equal(&a, &zero), gates.any((bits..width).map(|bit| distance.bit(bit))));
                 gates.and(!is_zero, is_far)

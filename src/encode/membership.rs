@@ -29,7 +29,8 @@ impl Encoder<'_> {
         atoms: Atoms,
         place: Place,
     ) -> Result<Vec<Lit>, Halt> {
-        let listed = (matrix.len() > 0 && !self.is_better_tested(set)).then(|| self.relation(set, place)).transpose()?;
+        let listed =
+            (matrix.len() > 0 && !self.is_better_tested(set)).then(|| self.relation(set, place)).transpose()?;
         let test = |(row, guard): (&[Atom], Lit)| {
             self.algebra.step(1)?;
             match &listed {

@@ -28,8 +28,8 @@ use crate::problem::{Halt, Problem, RelationId, Term, Terms};
 use algebra::Algebra;
 use matrix::{Atom, Matrix};
 use symmetry::Symmetry;
-use time::{Loop, Place};
 pub use time::Trace;
+use time::{Loop, Place};
 use unknown::Witness;
 
 /// The value of a variable.
@@ -158,7 +158,9 @@ impl<'a> Encoder<'a> {
     ) -> Result<(), Halt> {
         for (row, guard) in set.rows() {
             let guard = self.circuit().resolve(guard);
-            if guard != Lit::FALSE && !self.with_binding(level, Value::Atom(row[0]), |this| visit(this, row[0], guard))? {
+            if guard != Lit::FALSE
+                && !self.with_binding(level, Value::Atom(row[0]), |this| visit(this, row[0], guard))?
+            {
                 break;
             }
         }

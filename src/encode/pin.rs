@@ -46,14 +46,20 @@ fn pattern(terms: &Terms, constraint: Term) -> Option<Pattern> {
     let (witness_level, pool, body) = negated_exists(terms, rest.into_iter().exactly_one().ok()?)?;
     let key = conjuncts(terms, body).into_iter().filter(|&part| terms[part].op == Op::Equal).find_map(|equation| {
         let [a, b] = terms[equation].operands[..] else { return None };
-        let fits = |&(key, other): &(Term, Term)| {
-            terms[key].free == 1 << key_level && terms[other].free == 1 << witness_level
-        };
+        let fits =
+            |&(key, other): &(Term, Term)| terms[key].free == 1 << key_level && terms[other].free == 1 << witness_level;
         [(a, b), (b, a)].into_iter().find(fits).map(|(key, _)| key)
     })?;
     let is_plain = key_level != witness_level && terms[pool].free == 0 && terms[constraint].timing.is_local();
-    (is_plain && !terms[keys].is_wide && !terms[pool].is_wide)
-        .then_some(Pattern { key_level, keys, switches, witness_level, pool, body, key })
+    (is_plain && !terms[keys].is_wide && !terms[pool].is_wide).then_some(Pattern {
+        key_level,
+        keys,
+        switches,
+        witness_level,
+        pool,
+        body,
+        key,
+    })
 }
 
 impl Encoder<'_> {
@@ -102,6 +108,7 @@ impl Encoder<'_> {
     pub(super) fn one_of_each_class(&mut self, set: &Matrix) -> Result<Matrix, Halt> {
         let leaders: Vec<Atom> = set.rows().map(|(row, _)| row[0]).filter(|&atom| self.symmetry.leads(atom)).collect();
         leaders.iter().for_each(|&leader| self.symmetry.single_out(leader));
-        self.algebra.map(set, 1, |_, row| leaders.binary_search(&row[0]).is_ok().then(|| (Row::from_slice(row), Lit::TRUE)))
+        self.algebra
+            .map(set, 1, |_, row| leaders.binary_search(&row[0]).is_ok().then(|| (Row::from_slice(row), Lit::TRUE)))
     }
 }

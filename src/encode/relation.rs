@@ -24,7 +24,9 @@ impl Encoder<'_> {
                 self.state_of(id, if is_var { place.index + offset } else { 0 }, node.arity)
             }
             Op::FixedUniv => self.recurring_relation(node.operands[0], place, true),
-            _ if recurs || node.is_shared => self.remembered(|this| &mut this.matrices, Self::held, (term, place, true)),
+            _ if recurs || node.is_shared => {
+                self.remembered(|this| &mut this.matrices, Self::held, (term, place, true))
+            }
             _ => self.remembered(|this| &mut this.matrices, Self::merged, (term, place, false)),
         }
     }
@@ -112,7 +114,12 @@ impl Encoder<'_> {
         self.algebra.finish(rows)
     }
 
-    fn union(&mut self, parts: impl IntoIterator<Item = (Term, Lit)>, arity: usize, place: Place) -> Result<Matrix, Halt> {
+    fn union(
+        &mut self,
+        parts: impl IntoIterator<Item = (Term, Lit)>,
+        arity: usize,
+        place: Place,
+    ) -> Result<Matrix, Halt> {
         let mut rows = Rows::new(arity);
         for (part, condition) in parts {
             if self.circuit().resolve(condition) != Lit::FALSE {

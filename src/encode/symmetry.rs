@@ -33,8 +33,10 @@ pub struct Symmetry {
 
 impl Symmetry {
     pub fn new(classes: &[Vec<u32>]) -> Symmetry {
-        let classes: Vec<Vec<Atom>> = classes.iter().map(|class| class.iter().copied().map(Atom::object).collect()).collect();
-        let members = classes.iter().enumerate().flat_map(|(index, class)| class.iter().map(move |&atom| (atom, index)));
+        let classes: Vec<Vec<Atom>> =
+            classes.iter().map(|class| class.iter().copied().map(Atom::object).collect()).collect();
+        let members =
+            classes.iter().enumerate().flat_map(|(index, class)| class.iter().map(move |&atom| (atom, index)));
         Symmetry { class_of: members.collect(), classes, swaps: Vec::new(), states: 0 }
     }
 
@@ -120,7 +122,18 @@ impl Encoder<'_> {
             swaps.dedup();
             for swap in swaps {
                 let [a, b] = self.symmetry.swaps[swap].atoms;
-                let image: Row = row.iter().map(|&atom| if atom == a { b } else if atom == b { a } else { atom }).collect();
+                let image: Row = row
+                    .iter()
+                    .map(|&atom| {
+                        if atom == a {
+                            b
+                        } else if atom == b {
+                            a
+                        } else {
+                            atom
+                        }
+                    })
+                    .collect();
                 if let (true, Ok(other)) = (*row < image, cells.binary_search_by(|(row, _)| row.cmp(&image))) {
                     let pairs = self.bits_of(matrix, *index).into_iter().zip(self.bits_of(matrix, cells[other].1));
                     pairs.for_each(|(own, swapped)| self.compare_bits(swap, own, swapped));

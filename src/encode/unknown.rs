@@ -109,7 +109,9 @@ impl Encoder<'_> {
             }
             (Op::Collect(level), &[owners, inner], Some(column @ 1..)) => {
                 let owners = self.outline(owners, None, place)?;
-                self.collect(level, &owners, inner, place, |this| this.outline(inner, Some(column - 1), place).map(Rc::new))
+                self.collect(level, &owners, inner, place, |this| {
+                    this.outline(inner, Some(column - 1), place).map(Rc::new)
+                })
             }
             (Op::Product, &[a, b], Some(column)) => {
                 let in_b = column.checked_sub(terms[a].arity);
@@ -159,7 +161,13 @@ impl Encoder<'_> {
         self.algebra.finish(rows)
     }
 
-    pub(super) fn exists_subrelation(&mut self, binder: Binder, range: Term, body: Term, place: Place) -> Result<Lit, Halt> {
+    pub(super) fn exists_subrelation(
+        &mut self,
+        binder: Binder,
+        range: Term,
+        body: Term,
+        place: Place,
+    ) -> Result<Lit, Halt> {
         let listed = self.outline(range, None, place)?;
         if listed.len() > MAX_ENUMERATED_TUPLES {
             return Err(too_many_subrelations(listed.len()).at(self.terms[body].span).into());
@@ -187,7 +195,8 @@ fn without(row: &[Atom], column: usize) -> Row {
 }
 
 fn too_many_subrelations(tuples: usize) -> Diagnostic {
-    let message = format!("this must hold for each of 2^{tuples} relations, and the limit is 2^{MAX_ENUMERATED_TUPLES}");
+    let message =
+        format!("this must hold for each of 2^{tuples} relations, and the limit is 2^{MAX_ENUMERATED_TUPLES}");
     Diagnostic::error("higher-order", message)
         .hint("a variable declared with `set`, `some`, `lone` or `->` ranges over relations, not over tuples")
         .hint("that is free under `some` in a fact or a `run`, and under `all` in an assertion")

@@ -17,9 +17,10 @@ impl Builder<'_> {
         let plain = |range: Term| Frame { range, arrow: None, is_seq: false };
         let sides = match shape {
             Shape::Plain(expr) => return self.lower(expr).map(plain),
-            Shape::Arrow(arrow) => {
-                [(self.frame(&arrow.left)?, arrow.left_multiplicity), (self.frame(&arrow.right)?, arrow.right_multiplicity)]
-            }
+            Shape::Arrow(arrow) => [
+                (self.frame(&arrow.left)?, arrow.left_multiplicity),
+                (self.frame(&arrow.right)?, arrow.right_multiplicity),
+            ],
             Shape::Seq(element) => {
                 [(plain(self.sig(SigId::SEQ_INT)?), Multiplicity::Set), (self.frame(element)?, Multiplicity::Lone)]
             }

@@ -178,7 +178,12 @@ impl<'a> Builder<'a> {
             fields,
             constraints,
             classes,
-            members: self.selectors.into_iter().sorted_by_key(|(_, number)| *number).map(|(member, _)| member).collect(),
+            members: self
+                .selectors
+                .into_iter()
+                .sorted_by_key(|(_, number)| *number)
+                .map(|(member, _)| member)
+                .collect(),
             skolem_names: self.skolem_names,
             scopes: scopes.clone(),
             word_width,

@@ -30,7 +30,8 @@ impl Builder<'_> {
                 return Err(Halt::limit(format!("sequences are longer than the limit of {MAX_SEQ}")));
             }
             (SigId::SEQ_INT, _) => {
-                let indices = (0..self.question.scopes.max_seq).map(|index| Tuple::from_iter([Atom::Int(index.into())]));
+                let indices =
+                    (0..self.question.scopes.max_seq).map(|index| Tuple::from_iter([Atom::Int(index.into())]));
                 self.constant(1, Columns::NONE, indices.collect())
             }
             (_, SigKind::Union(parents)) => self.union_of(parents)?,

@@ -50,7 +50,9 @@ impl<'a> Builder<'a> {
             self.budget.check()?;
         }
         if nesting > MAX_NESTING {
-            return Err(Halt::limit(format!("with its calls inlined, this nests deeper than the limit of {MAX_NESTING}")));
+            return Err(Halt::limit(format!(
+                "with its calls inlined, this nests deeper than the limit of {MAX_NESTING}"
+            )));
         }
         if self.terms.count() > MAX_TERMS || self.steps > 16 * MAX_TERMS {
             return Err(Halt::limit(format!("with its calls inlined, this passes the limit of {MAX_TERMS} terms")));
@@ -246,7 +248,8 @@ impl<'a> Builder<'a> {
         let two = self.bind(Binding::Exists, decls, &mut |this| {
             let (first, values) = (this.lower(body)?, vars().map(|var| this.values[var]).collect::<Vec<Term>>());
             let other = this.bind(Binding::Exists, decls, &mut |this| {
-                let same = vars().zip(&values).map(|(var, &value)| this.terms.make(Op::Equal, &[this.values[var], value]));
+                let same =
+                    vars().zip(&values).map(|(var, &value)| this.terms.make(Op::Equal, &[this.values[var], value]));
                 let same: Vec<Term> = same.collect();
                 let same = this.terms.and(same);
                 let parts = [this.terms.not(same), this.lower(body)?];
@@ -297,7 +300,7 @@ impl<'a> Builder<'a> {
             let side = this.terms.and(laws);
             let (now, later) = if binding == Binding::Exists { (side, Term::TRUE) } else { (Term::TRUE, side) };
             let inner = this.with_value(var, value, |this| this.bind_from(binding, decls, index + 1, later, inside))?;
-            Ok(if now == Term::TRUE { inner } else { this.terms.and([now, inner]) })
+            Ok::<Term, Halt>(if now == Term::TRUE { inner } else { this.terms.and([now, inner]) })
         })?;
         let op = match binding {
             Binding::Exists => Op::Exists(binder),

@@ -29,7 +29,7 @@ pub use halt::Halt;
 pub use reach::Reach;
 pub use scope::*;
 pub use split::{Member, Role};
-pub use term::{Binder, Columns, Op, RelationId, Sort, Term, Terms};
+pub use term::{Binder, Columns, Op, RelationId, Sort, Term, Terms, Timing};
 
 /// The optimisations, each of which can be switched off without changing a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,11 @@ pub enum Relation {
     Constant(Vec<Tuple>),
     /// Any subset of `range` in which the `lone` columns are functions of the others. A mutable one
     /// is chosen afresh in each state.
-    Unknown { range: Term, lone: Columns, is_var: bool },
+    Unknown {
+        range: Term,
+        lone: Columns,
+        is_var: bool,
+    },
 }
 
 pub struct Problem {

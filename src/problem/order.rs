@@ -97,7 +97,8 @@ impl Builder<'_> {
         ];
         laws.push(self.for_each_atom(set, |this, atom| {
             let (after, before) = (this.terms.join(atom, next), this.terms.join(next, atom));
-            let (linear, is_first) = (this.sized(after, Multiplicity::Lone), this.terms.make(Op::Subset, &[atom, first]));
+            let (linear, is_first) =
+                (this.sized(after, Multiplicity::Lone), this.terms.make(Op::Subset, &[atom, first]));
             let follows = this.sized(before, Multiplicity::One);
             let placed = this.terms.or([is_first, follows]);
             Ok(this.terms.and([linear, placed]))

@@ -79,7 +79,9 @@ impl Builder<'_> {
                 self.split_all(parts.iter().map(|part| (part, context)))
             }
             (ExprKind::And(parts), false) if parts.len() == 1 => self.split(&parts[0], context),
-            (ExprKind::Implies(condition, consequence), true) => self.split_under(condition, true, consequence, context),
+            (ExprKind::Implies(condition, consequence), true) => {
+                self.split_under(condition, true, consequence, context)
+            }
             (ExprKind::Implies(condition, consequence), false) => {
                 self.split_all([(condition, context.signed(true)), (consequence, context)])
             }

@@ -82,7 +82,10 @@ pub enum Op {
     Exists(Binder),
     /// An `Exists` in positive position, whose value the solver chooses. It is `required` when every
     /// instance must satisfy it in the first state.
-    Witness { binder: Binder, required: bool },
+    Witness {
+        binder: Binder,
+        required: bool,
+    },
     Until,
     Since,
     After,
@@ -94,9 +97,19 @@ pub enum Op {
     Selector(u32),
 
     // Relations.
-    Var { level: u8, arity: u32, lone: Columns },
+    Var {
+        level: u8,
+        arity: u32,
+        lone: Columns,
+    },
     /// Read `offset` states after the present one.
-    Relation { id: RelationId, arity: u32, lone: Columns, is_var: bool, offset: u32 },
+    Relation {
+        id: RelationId,
+        arity: u32,
+        lone: Columns,
+        is_var: bool,
+        offset: u32,
+    },
     Empty(u32),
     Ints,
     /// Every atom, in use or not.

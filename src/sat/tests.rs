@@ -9,7 +9,7 @@ fn pigeonhole(pigeons: usize, holes: usize) -> (Cnf, Vec<Vec<Literal>>) {
     let mut cnf = Cnf::default();
     let sits: Vec<Vec<Literal>> = (0..pigeons).map(|_| (0..holes).map(|_| cnf.variable()).collect()).collect();
     sits.iter().for_each(|pigeon| cnf.add(pigeon));
-    for (a, b) in sits.iter().tuple_combinations() {
+    for [a, b] in sits.iter().array_combinations() {
         (0..holes).for_each(|hole| cnf.add(&[!a[hole], !b[hole]]));
     }
     (cnf, sits)
@@ -25,7 +25,8 @@ fn assumptions_hold_for_one_call() {
     let (cnf, sits) = pigeonhole(4, 4);
     for backend in built_in() {
         let mut engine = Engine::new(&backend);
-        let failed = engine.solve(&cnf, &[sits[2][3], sits[0][0], sits[1][0]], &Budget::default()).unwrap().unwrap_err();
+        let failed =
+            engine.solve(&cnf, &[sits[2][3], sits[0][0], sits[1][0]], &Budget::default()).unwrap().unwrap_err();
         assert!(failed.contains(&sits[0][0]) && failed.contains(&sits[1][0]), "{backend:?}");
         let assignment = engine.solve(&cnf, &[sits[1][0]], &Budget::default()).unwrap().unwrap();
         assert!(cnf.clauses_with(&[sits[1][0]]).all(|clause| clause.iter().any(|&literal| assignment.of(literal))));

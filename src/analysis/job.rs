@@ -1,0 +1,161 @@
+//! One command at one set of scopes, from its problem to a re-checked verdict.
+
+use std::time::Instant;
+
+use super::search::Search;
+use super::{Cores, Outcome, Request, Verdict};
+use crate::budget::{Budget, Stop};
+use crate::eval::{self, Rejection};
+use crate::instance::Instance;
+use crate::model::{Command, CommandKind, Model};
+use crate::problem::{self, Halt, Members, Question, Reach, Scopes};
+use crate::source::Diagnostic;
+
+#[derive(Clone)]
+pub struct Job<'a> {
+    pub model: &'a Model,
+    pub command: &'a Command,
+    pub request: &'a Request,
+    pub budget: Budget,
+    pub scopes: Scopes,
+}
+
+/// The verdict that a halt stands for, and what to tell the user.
+pub fn describe_halt(halt: Halt, command: &Command) -> (Verdict, Diagnostic) {
+    let (stop, span) = match halt {
+        Halt::Invalid(diagnostic) => {
+            return (Verdict::Error, Diagnostic { span: diagnostic.span.or(Some(command.span)), ..*diagnostic });
+        }
+        Halt::Stopped(stop, span) => (stop, span.unwrap_or(command.span)),
+    };
+    let diagnostic = match &stop {
+        Stop::Timeout(_) => Diagnostic::warning("timeout", stop.to_string()).at(span),
+        Stop::Cancelled => Diagnostic::warning("interrupted", stop.to_string()).at(command.span),
+        Stop::Limit(what) => Diagnostic::warning("limit", what).at(span).hint("try smaller scopes"),
+    };
+    (Verdict::Unknown, diagnostic)
+}
+
+impl<'a> Job<'a> {
+    pub fn new(model: &'a Model, command: &'a Command, request: &'a Request, budget: &Budget) -> Result<Job<'a>, Halt> {
+        let scopes = Scopes::derive(model, &command.scopes, command.span, Reach::of(model, command)?.is_temporal)?;
+        Ok(Job { model, command, request, budget: budget.clone(), scopes })
+    }
+
+    /// The whole command, as the user wrote it.
+    pub fn question(&self) -> Question<'_> {
+        Question {
+            model: self.model,
+            command: self.command,
+            scopes: &self.scopes,
+            no_overflow: self.request.no_overflow,
+            tuning: self.request.tuning,
+            members: Members::All,
+            relaxed: &[],
+            kept: None,
+        }
+    }
+
+    /// Whether the question has an instance, which is neither read nor re-checked.
+    pub fn is_satisfiable(&self, question: Question) -> Result<bool, Halt> {
+        let problem = problem::build(question, &self.budget)?;
+        let mut search = Search::new(&problem, &self.request.backend(), &self.budget);
+        Ok(search.attempt(search.longest(), &[])?.is_ok())
+    }
+
+    pub fn dimacs(&self) -> Result<String, Halt> {
+        let problem = problem::build(self.question(), &self.budget)?;
+        Search::new(&problem, &self.request.backend(), &self.budget).dimacs()
+    }
+
+    /// `kept` is an instance of an earlier stage, to be extended.
+    pub fn run(&self, kept: Option<&Instance>) -> Outcome {
+        let mut outcome = Outcome::new(Verdict::Unknown, Some(self.scopes.clone()));
+        if let Err(halt) = self.find_instances(Question { kept, ..self.question() }, &mut outcome) {
+            let (verdict, diagnostic) = describe_halt(halt, self.command);
+            outcome.diagnostics.push(diagnostic);
+            // Running out of time for further instances leaves the first one standing.
+            if outcome.instances.is_empty() || verdict == Verdict::Error {
+                (outcome.verdict, outcome.instances) = (verdict, Vec::new());
+            }
+        }
+        outcome.certified = self.request.certify && outcome.verdict == Verdict::Unsat;
+        outcome
+    }
+
+    /// Adds a core to an unsatisfiable outcome, if the request asks for one.
+    pub fn explain(&self, outcome: &mut Outcome) {
+        let wanted = match self.request.cores {
+            Cores::Never => false,
+            Cores::ForRuns => self.command.kind == CommandKind::Run,
+            Cores::Always => true,
+        };
+        if wanted && outcome.verdict == Verdict::Unsat {
+            match self.core() {
+                Ok(core) => outcome.core = Some(core),
+                Err(halt) => {
+                    let message = format!("no core is shown: {}", describe_halt(halt, self.command).1.message);
+                    outcome.diagnostics.push(Diagnostic::note("no-core", message).at(self.command.span));
+                }
+            }
+        }
+    }
+
+    fn find_instances(&self, question: Question, outcome: &mut Outcome) -> Result<(), Halt> {
+        let start = Instant::now();
+        let problem = problem::build(question, &self.budget)?;
+        let mut search = Search::new(&problem, &self.request.backend(), &self.budget);
+        let result = self.search(&mut search, outcome);
+        outcome.stats = search.stats();
+        outcome.stats.encoding = start.elapsed().saturating_sub(outcome.stats.solving);
+        result
+    }
+
+    fn search(&self, search: &mut Search, outcome: &mut Outcome) -> Result<(), Halt> {
+        let result = search.shortest();
+        let is_unbounded = self.scopes.steps.is_some_and(|steps| steps.max.is_none());
+        match (result, search.cleared()) {
+            (Ok(Some(found)), _) => {
+                outcome.verdict = Verdict::Sat;
+                self.list_instances(search, found, outcome)
+            }
+            (Ok(None), _) if !is_unbounded => {
+                outcome.verdict = Verdict::Unsat;
+                Ok(())
+            }
+            (result, cleared) => {
+                outcome.diagnostics.extend(cleared.map(|states| self.bound_reached(states, is_unbounded)));
+                result.map(drop)
+            }
+        }
+    }
+
+    fn bound_reached(&self, states: u32, is_unbounded: bool) -> Diagnostic {
+        let sought = if self.command.kind == CommandKind::Run { "instance" } else { "counterexample" };
+        let message = format!("there is no {sought} of up to {states} steps; longer traces were not searched");
+        let mut diagnostic = Diagnostic::note("steps-reached", message).at(self.command.span);
+        diagnostic.counts.push(("steps", states.into()));
+        if is_unbounded {
+            diagnostic.hint(format!("for a verdict, give a bound, such as `{states} steps`"))
+        } else {
+            diagnostic
+        }
+    }
+
+    /// Has the evaluator confirm an instance. Gives a warning if that is beyond it.
+    pub fn recheck(&self, instance: &Instance) -> Result<Option<Diagnostic>, Halt> {
+        match eval::recheck(self.model, self.command, &self.scopes, instance, self.request.no_overflow, &self.budget) {
+            Ok(()) => Ok(None),
+            Err(Rejection::Stopped(stop)) => Err(stop.into()),
+            Err(Rejection::Undecided(why)) => {
+                let message = format!("this instance could be re-checked only in part: {why}");
+                Ok(Some(Diagnostic::warning("partly-checked", message).at(self.command.span)))
+            }
+            Err(Rejection::Violated { span, what }) => {
+                let message = format!("the instance that was found failed its re-check: {what}");
+                let hint = "this is a bug in temper, not in the model; please report it with the model";
+                Err(Diagnostic::error("internal-error", message).at(span).hint(hint).into())
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Drives one encoder and one incremental solver over the lengths of traces.
+//!
+//! A lasso can be unrolled into a longer one, so a length that has no instance clears all shorter
+//! ones too. The search therefore takes growing strides, and comes back only when it has found one.
+
+use std::time::{Duration, Instant};
+
+use super::Stats;
+use crate::budget::Budget;
+use crate::circuit::{Clausifier, Lit, Valuation};
+use crate::encode::{Encoder, Trace};
+use crate::instance::Instance;
+use crate::model::Model;
+use crate::problem::{Halt, Problem};
+use crate::sat::{Backend, Engine, Failure, Literal};
+use crate::source::Diagnostic;
+
+/// How far `1.. steps` looks.
+const OPEN_ENDED_STEPS: u32 = 32;
+const MAX_STEPS: u32 = 10_000;
+
+pub struct Found {
+    pub length: u32,
+    trace: Trace,
+    valuation: Valuation,
+}
+
+pub struct Search<'a> {
+    problem: &'a Problem,
+    encoder: Encoder<'a>,
+    clauses: Clausifier,
+    engine: Engine,
+    budget: Budget,
+    solving: Duration,
+    cleared: Option<u32>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(problem: &'a Problem, backend: &Backend, budget: &Budget) -> Search<'a> {
+        Search {
+            problem,
+            encoder: Encoder::new(problem, budget),
+            clauses: Clausifier::default(),
+            engine: Engine::new(backend),
+            budget: budget.clone(),
+            solving: Duration::ZERO,
+            cleared: None,
+        }
+    }
+
+    /// The most states that an instance is looked for with.
+    pub fn longest(&self) -> u32 {
+        self.problem.scopes.steps.map_or(1, |steps| steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS)))
+    }
+
+    /// The length up to which [`Search::shortest`] has shown that there is no trace.
+    pub fn cleared(&self) -> Option<u32> {
+        self.cleared
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            encoding: Duration::ZERO,
+            solving: self.solving,
+            gates: self.encoder.circuit().size(),
+            variables: self.clauses.cnf().variable_count(),
+            clauses: self.clauses.cnf().clause_count(),
+            solver: self.engine.name(),
+        }
+    }
+
+    /// An instance with as few states as any.
+    pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
+        let Some(steps) = self.problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
+        let (mut least, mut best) = (steps.min, None);
+        let stride: u32 = std::env::var("TEMPER_STRIDE").map_or(2, |v| v.parse().unwrap());
+        loop {
+            let length = match &best {
+                None if least > self.longest() => return Ok(None),
+                None if least == steps.min => least,
+                None => self.longest().min(least + (least - 1) / stride),
+                Some(Found { length, .. }) if least == *length => return Ok(best),
+                Some(Found { length, .. }) => least.midpoint(length - 1),
+            };
+            match self.attempt(length, &[]) {
+                Ok(Ok(found)) => best = Some(found),
+                Ok(Err(_)) => {
+                    let trace = self.encoder.trace(length)?;
+                    self.encoder.abandon(&trace);
+                    (least, self.cleared) = (length + 1, Some(length));
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+    }
+
+    /// An instance of this length in which the members with these numbers hold, or else some of
+    /// those members that cannot hold together.
+    pub fn attempt(&mut self, length: u32, members: &[usize]) -> Result<Result<Found, Vec<usize>>, Halt> {
+        let (trace, assumptions) = self.prepare(length, members)?;
+        let start = Instant::now();
+        let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &self.budget);
+        self.solving += start.elapsed();
+        if std::env::var("TEMPER_TRACE").is_ok() {
+            eprintln!(
+                "length {length} {:?} {:?} clauses {}",
+                answer.as_ref().map(|a| a.is_ok()),
+                start.elapsed(),
+                self.clauses.cnf().clause_count()
+            );
+        }
+        Ok(match answer {
+            Ok(Ok(assignment)) => {
+                Ok(Found { length, trace, valuation: self.clauses.valuation(self.encoder.circuit(), &assignment) })
+            }
+            Ok(Err(failed)) => {
+                let blamed = members.iter().zip(&assumptions).filter(|(_, literal)| failed.contains(literal));
+                Err(blamed.map(|(&member, _)| member).collect())
+            }
+            Err(Failure::Stopped(stop)) => return Err(stop.into()),
+            Err(Failure::Broken(why)) => return Err(Diagnostic::error("solver", why).into()),
+        })
+    }
+
+    pub fn dimacs(&mut self) -> Result<String, Halt> {
+        let (_, assumptions) = self.prepare(self.longest(), &[])?;
+        Ok(self.clauses.cnf().to_dimacs(&assumptions))
+    }
+
+    fn prepare(&mut self, length: u32, members: &[usize]) -> Result<(Trace, Vec<Literal>), Halt> {
+        if length > MAX_STEPS {
+            return Err(Halt::limit(format!("traces are longer than the limit of {MAX_STEPS} steps")));
+        }
+        let trace = self.encoder.trace(length)?;
+        let circuit = self.encoder.circuit();
+        self.clauses.catch_up(circuit, &self.budget)?;
+        let selectors = members.iter().map(|&member| self.encoder.selectors()[member]);
+        let assumed = selectors.chain(Some(trace.is_chosen()).filter(|&chosen| chosen != Lit::TRUE));
+        let assumptions = assumed.map(|lit| self.clauses.literal(circuit, lit)).collect();
+        Ok((trace, assumptions))
+    }
+
+    pub fn instance(&self, model: &Model, found: &Found) -> Instance {
+        self.encoder.instance(model, &found.trace, &found.valuation)
+    }
+
+    /// Later attempts at the same length find something else.
+    pub fn exclude(&mut self, found: &Found) {
+        self.encoder.exclude(&found.trace, &found.valuation);
+    }
+}
