@@ -13,6 +13,7 @@ mod problem;
 mod report;
 mod sat;
 mod source;
+mod syntax;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

@@ -1,5 +1,8 @@
 //! The declarations and commands of a typed model.
 
+use std::sync::Arc;
+
+use super::names::Names;
 use super::{Bound, Decl, Expr, Multiplicity, Type};
 use crate::source::{Sources, Span};
 
@@ -55,6 +58,8 @@ pub struct Model {
     pub assertions: Vec<Paragraph>,
     /// The main module's commands, or the default one.
     pub commands: Vec<Command>,
+    /// What each name means, for checking further expressions.
+    pub(super) names: Arc<Names>,
 }
 
 #[derive(Clone, Debug)]

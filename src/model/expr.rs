@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::{FieldId, FuncId, SigId, Type, VarId};
 use crate::source::Span;
+pub use crate::syntax::operators::*;
 
 /// A shared, immutable node. Clones are cheap.
 #[derive(Clone, Debug)]
@@ -116,87 +117,6 @@ pub enum ExprKind {
         decls: Vec<Decl>,
         body: Expr,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quantifier {
-    All,
-    No,
-    Some,
-    Lone,
-    One,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Comparison {
-    Equal,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TemporalOp {
-    Always,
-    Eventually,
-    After,
-    Historically,
-    Once,
-    Before,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TemporalBinaryOp {
-    Until,
-    Releases,
-    Since,
-    Triggered,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum UnaryOp {
-    Transpose,
-    Closure,
-    ReflexiveClosure,
-    Prime,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum BinaryOp {
-    Union,
-    Difference,
-    Intersection,
-    Override,
-    Join,
-    Product,
-    /// `set <: relation`
-    DomainRestriction,
-    /// `relation :> set`
-    RangeRestriction,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ArithmeticOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    /// `<<`
-    ShiftLeft,
-    /// `>>`, which copies the sign.
-    ShiftRightSigned,
-    /// `>>>`, which fills with zeros.
-    ShiftRightUnsigned,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Multiplicity {
-    Set,
-    Lone,
-    One,
-    Some,
 }
 
 /// What stands to the right of `:` or `in`. Defaults are filled in: the unary `x: A` has `One`.

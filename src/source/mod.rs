@@ -1,10 +1,16 @@
 //! Source files, places in them, and diagnostics about them. Knows nothing of the language.
 
+mod decode;
 mod diagnostic;
+mod loader;
+mod words;
 
 use std::sync::Arc;
 
+pub use decode::decode;
 pub use diagnostic::{Diagnostic, Severity};
+pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize};
+pub use words::{closest, excerpt};
 
 /// The index of a file in its [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -90,12 +96,7 @@ impl Sources {
 
     /// The text of a span on one line, cut to a length that fits in a sentence.
     pub fn excerpt(&self, span: Span) -> String {
-        const LONGEST: usize = 60;
-        let words = self.text(span).split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
-        match words.char_indices().nth(LONGEST) {
-            Some((cut, _)) => format!("{}…", &words[..cut]),
-            None => words,
-        }
+        excerpt(self.text(span))
     }
 
     pub fn position(&self, span: Span) -> LineColumn {

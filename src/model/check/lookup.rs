@@ -1,0 +1,156 @@
+//! What a name can mean where it stands: a local, a macro, or any number of overloads.
+
+use rustc_hash::FxHashSet;
+
+use super::apply::{Meaning, Overloads, Reading, State};
+use super::macros::MacroCall;
+use super::term::{Origin, Term};
+use super::{Checker, Local, Place};
+use crate::model::algebra::Types;
+use crate::model::names::{Item, builtin_sig};
+use crate::model::report::{Checked, Reported};
+use crate::model::{BinaryOp, Expr, ExprKind, FieldId, FuncId, Multiplicity, SigId, SigKind};
+use crate::source::{Diagnostic, Span};
+
+impl Checker<'_> {
+    pub(super) fn bind_this(&mut self, sig: SigId) {
+        // In the fact of a `one sig`, `this` is the signature itself, which may change with time.
+        let is_itself = self.context.place == Place::SigFact(sig) && self.model[sig].multiplicity == Multiplicity::One;
+        self.push_local("this".into(), if is_itself { Local::Sig(sig) } else { Local::Var(self.model[sig].this) });
+    }
+
+    /// `global` is for `@name`, which passes over locals, macros and the implicit `this`.
+    pub(super) fn lookup(&mut self, name: &str, span: Span, global: bool) -> Checked<Meaning> {
+        if !global {
+            if let Some(local) = self.local(name, span)? {
+                return Ok(local);
+            }
+            if let Some(call) = self.find_macro(name, span)? {
+                return self.expand_if_complete(call);
+            }
+        }
+        let constant = |kind, ty: Types| Ok(Meaning::Term(Term::done(Expr::new(kind, ty.into_relation(), span))));
+        match (name, builtin_sig(name)) {
+            ("none", _) => return constant(ExprKind::Empty, Types::empty(1)),
+            ("iden", _) => return constant(ExprKind::Iden, Types::single(&[SigId::UNIV; 2])),
+            (_, Some(sig)) => return Ok(Meaning::Term(Term::done(self.sig_expr(sig, span)))),
+            _ => {}
+        }
+        let readings = self.readings(name, span, global)?;
+        if readings.is_empty() {
+            return Err(self.unknown_name(name, span));
+        }
+        Ok(Meaning::Overloads(Overloads { name: span, span, readings }))
+    }
+
+    fn local(&mut self, name: &str, span: Span) -> Checked<Option<Meaning>> {
+        let Some(local) = self.context.locals.get(name).and_then(|locals| locals.last()) else { return Ok(None) };
+        let expr = match local.clone() {
+            Local::Var(var) => {
+                self.used.insert(var);
+                Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), span)
+            }
+            Local::Sig(sig) => self.sig_expr(sig, span),
+            Local::Alias { meaning, nodes, height } => {
+                return self.account(nodes, height, span).map(|()| Some(meaning));
+            }
+            Local::Broken => return Err(Reported),
+        };
+        Ok(Some(Meaning::Term(Term::done(expr))))
+    }
+
+    fn find_macro(&mut self, name: &str, span: Span) -> Checked<Option<MacroCall>> {
+        let found = self.names.find(self.context.module, name, |item| matches!(item, Item::Macro(_)));
+        let mut calls = found.into_iter().filter_map(|entry| match &entry.item {
+            Item::Macro(definition) => Some(MacroCall::new(definition, entry.module, span)),
+            _ => None,
+        });
+        match (calls.next(), calls.next()) {
+            (Some(first), Some(second)) => {
+                let error = Diagnostic::error("ambiguous-name", format!("several modules have a macro `{name}`"))
+                    .label(first.definition.name.span, "one is here")
+                    .label(second.definition.name.span, "another is here");
+                Err(self.error(error.at(span).hint(format!("say which: `this/{name}`, or `alias/{name}`"))))
+            }
+            (first, _) => Ok(first),
+        }
+    }
+
+    fn readings(&mut self, name: &str, span: Span, global: bool) -> Checked<Vec<Reading>> {
+        let (names, module) = (self.names, self.context.module);
+        let entries = names.find(module, name, |item| !matches!(item, Item::Macro(_) | Item::Assertion(_)));
+        let sig_reading = |sig| Reading::value(Origin::Sig(sig), Term::done(self.sig_expr(sig, span)));
+        let mut readings: Vec<Reading> =
+            names.sigs_among(&entries, module, name).into_iter().map(sig_reading).collect();
+        self.work(8 * entries.len(), span)?;
+        for entry in entries {
+            match entry.item {
+                Item::Func(func) if self.sees_functions => self.func_readings(func, span, &mut readings)?,
+                Item::Field(field) => readings.extend(self.field_reading(field, span, global)?),
+                Item::Broken => return Err(Reported),
+                _ => {}
+            }
+        }
+        Ok(readings)
+    }
+
+    fn this(&mut self, span: Span) -> Checked<Term> {
+        let this = self.lookup("this", span, false)?;
+        self.collapse(this)
+    }
+
+    fn func_readings(&mut self, func: FuncId, span: Span, readings: &mut Vec<Reading>) -> Checked<()> {
+        let origin = Origin::Func(func);
+        let first = self.owner().and_then(|_| self.model[func].param_vars().next());
+        if let Some(first) = first {
+            let this = self.this(span)?;
+            if self.algebra.overlap(&this.ty, &self.types_of(first)) {
+                readings.push(Reading { origin, state: self.call_with(func, vec![this], true, span) });
+            }
+        }
+        readings.push(Reading { origin, state: self.call_with(func, Vec::new(), false, span) });
+        Ok(())
+    }
+
+    fn field_reading(&mut self, field: FieldId, span: Span, global: bool) -> Checked<Option<Reading>> {
+        let origin = Origin::Field(field);
+        let plain = |penalty| Ok(Some(Reading { origin, state: State::Field { field, penalty } }));
+        let declarer = self.model[field].owner;
+        match self.owner() {
+            None => plain(false),
+            Some(owner) if self.descends(owner, declarer) => {
+                if global {
+                    return plain(false);
+                }
+                let (this, field) = (self.this(span)?, self.field_term(field, span));
+                Ok(Some(Reading::value(origin, self.combine(BinaryOp::Join, this, field, span)?)))
+            }
+            Some(_) if matches!(self.context.place, Place::FieldBound(_)) => Ok(None),
+            Some(_) => plain(!self.model[declarer].is_meta),
+        }
+    }
+
+    pub(super) fn field_term(&self, field: FieldId, span: Span) -> Term {
+        Term::done(Expr::new(ExprKind::Field(field), self.model[field].ty.clone(), span))
+    }
+
+    /// Whether a signature is another, extends it, or is declared as a subset of it.
+    fn descends(&self, sig: SigId, ancestor: SigId) -> bool {
+        let is_primitive = |sig: SigId| !matches!(self.model[sig].kind, SigKind::Subset(_) | SigKind::Union(_));
+        if is_primitive(sig) {
+            return is_primitive(ancestor) && self.names.hierarchy.within(sig, ancestor);
+        }
+        let (mut pending, mut seen) = (vec![sig], FxHashSet::default());
+        while let Some(sig) = pending.pop().filter(|_| self.algebra.spend(16)) {
+            match &self.model[sig].kind {
+                _ if sig == ancestor => return true,
+                SigKind::Subset(parents) | SigKind::Union(parents) => {
+                    pending.extend(parents.iter().filter(|&&parent| seen.insert(parent)));
+                }
+                _ if self.descends(sig, ancestor) => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,117 @@
+//! The error for a name that means nothing where it stands, with the likeliest reason.
+
+use super::{Checker, Place};
+use crate::model::library;
+use crate::model::names::Item;
+use crate::model::report::Reported;
+use crate::source::{Diagnostic, Span, closest};
+
+/// Words from other languages, and Alloy's way to say the same.
+const FOREIGN: &[(&[&str], &str)] = &[
+    (
+        &["true", "false", "True", "False"],
+        "formulas have no such constants: `{}` is true, and `util/boolean` has atoms `True` and `False`",
+    ),
+    (&["if", "then"], "a conditional is `a implies b else c`"),
+    (&["forall", "every", "each"], "the universal quantifier is `all x: A | …`"),
+    (&["exists", "any"], "the existential quantifier is `some x: A | …`"),
+    (&["null", "nil", "empty"], "the empty set is `none`; to test for it, write `no e`"),
+    (&["xor"], "exclusive or is `not (a iff b)`"),
+    (&["mod"], "the remainder is `rem[a, b]`"),
+    (&["size", "count", "length"], "the size of a set is `#e`"),
+    (&["is"], "equality is `=`, and membership is `in`"),
+    (&["return"], "a body is just its value or its formulas"),
+    (&["Integer", "Nat"], "the signature of integers is `Int`"),
+    (&["this"], "`this` exists only in a signature's fields and fact, and in `pred S.p`"),
+];
+
+const KEYWORDS: [&str; 22] = [
+    "all",
+    "always",
+    "and",
+    "disj",
+    "else",
+    "eventually",
+    "historically",
+    "iden",
+    "iff",
+    "implies",
+    "in",
+    "Int",
+    "let",
+    "lone",
+    "no",
+    "none",
+    "not",
+    "one",
+    "or",
+    "some",
+    "String",
+    "univ",
+];
+
+impl Checker<'_> {
+    pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
+        let error = Diagnostic::error("unknown-name", format!("`{name}` is not declared")).at(span);
+        let error = self.out_of_reach(name, span).unwrap_or_else(|| error.hint(self.guess(name)));
+        self.error(error)
+    }
+
+    /// The error for a name that is declared, but cannot be used here.
+    fn out_of_reach(&self, name: &str, span: Span) -> Option<Diagnostic> {
+        let error =
+            |why: &str, hint: &str| Diagnostic::error("unknown-name", format!("`{name}` {why}")).at(span).hint(hint);
+        let mut variables = self.model.vars[self.first_var..].iter().rev();
+        if let Some(variable) = variables.find(|variable| variable.name == name) {
+            let hint = "a variable lasts to the end of the one formula after its `|`; put several in braces";
+            return Some(error("is out of scope here", hint).label(variable.span, "it is declared here"));
+        }
+        let (module, base) = self.names.follow(self.context.module, name)?;
+        let entry = self.names.all(base).iter().min_by_key(|entry| entry.module != module)?;
+        Some(match entry.item {
+            Item::Func(_) if !self.sees_functions => {
+                error("is a function or predicate, which a declaration cannot call", "state the constraint in a fact")
+            }
+            Item::Field(_) if name != base => error("qualifies a field by a module", &format!("write `Sig <: {base}`")),
+            Item::Field(_) if matches!(self.context.place, Place::FieldBound(_)) => error(
+                "is a field of another signature, which a field's bound cannot use",
+                "state the constraint in a fact",
+            ),
+            Item::Assertion(_) => error("is an assertion, which only `check` can use", "make it a `pred` to call it"),
+            _ if entry.is_private => error("is private to its module", "remove `private` there, or use a public name"),
+            _ if self.model.sources.in_library(span) || module != self.context.module => return None,
+            _ => error("is declared in a module that this one does not open", "add an `open` for that module"),
+        })
+    }
+
+    fn guess(&self, name: &str) -> String {
+        let module = self.context.module;
+        let (within, base) = match self.names.follow(module, name) {
+            Some(found) => found,
+            None => {
+                let alias = name.split('/').next().unwrap_or(name);
+                return format!("no module is opened as `{alias}`; to divide, write `div[a, b]`");
+            }
+        };
+        let locals = self.context.locals.iter().filter(|(_, bound)| !bound.is_empty()).map(|(name, _)| &**name);
+        let declared = || locals.clone().chain(self.names.visible_names(within));
+        let other_case =
+            declared().chain(KEYWORDS).filter(|known| *known != base && known.eq_ignore_ascii_case(base)).min();
+        let foreign = FOREIGN.iter().find(|(words, _)| words.contains(&base));
+        if let Some(known) = other_case {
+            format!("case matters: did you mean `{known}`?")
+        } else if let Some((_, advice)) = foreign {
+            (*advice).to_owned()
+        } else if let Some(path) = library::declaring(base) {
+            format!("`{path}` has it: add an `open` for that module at the top of the file")
+        } else if let Some(known) = closest(base, declared().chain(KEYWORDS)) {
+            format!("did you mean `{known}`?")
+        } else if matches!(self.context.place, Place::FieldBound(_)) {
+            format!("declare it with `sig {base} {{}}`; a bound can use only signatures and earlier fields")
+        } else if base.starts_with(char::is_uppercase) {
+            format!("check the spelling, or declare it: `sig {base} {{}}`")
+        } else {
+            format!("check the spelling, or declare it, for instance with a quantifier: `all {base}: … | …`")
+        }
+    }
+}

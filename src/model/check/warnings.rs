@@ -1,0 +1,188 @@
+//! Warnings about expressions whose types show that they say nothing. None comes from the library.
+
+use super::Checker;
+use super::explain::binary_symbol;
+use super::operators::Side;
+use super::term::Term;
+use crate::model::algebra::Types;
+use crate::model::*;
+use crate::source::{Diagnostic, Span};
+
+impl Checker<'_> {
+    fn can_warn(&self, span: Span) -> bool {
+        !self.model.sources.in_library(span) && self.report.takes_warnings()
+    }
+
+    fn warn(&mut self, span: Span, warning: impl FnOnce(&Self) -> Diagnostic) {
+        if self.can_warn(span) {
+            self.report.add(warning(self).at(span));
+        }
+    }
+
+    /// Warns about two sides, and shows the type of each.
+    fn warn_of_sides(&mut self, code: &'static str, message: &str, hint: &str, (a, b): (Side, Side), span: Span) {
+        self.warn(span, |checker| checker.with_sides(Diagnostic::warning(code, message), a, b).hint(hint));
+    }
+
+    pub(super) fn warn_if_unused(&mut self, var: VarId) {
+        if !self.used.contains(&var) {
+            self.warn(self.model[var].span, |checker| {
+                Diagnostic::warning("unused-variable", format!("`{}` is never used", checker.model[var].name))
+                    .hint("remove it, or check that the body names the variable you meant")
+            });
+        }
+    }
+
+    pub(super) fn warn_of_lost_multiplicity(&mut self, term: &Term) {
+        if term.has_multiplicity() {
+            self.warn(term.span, |_| {
+                Diagnostic::warning("lost-multiplicity", "this multiplicity has no effect inside braces or a macro")
+                    .hint("write it directly after the `:` or `in`")
+            });
+        }
+    }
+
+    pub(super) fn warn_of_empty_sum(&mut self, set: Side) {
+        self.warn(set.span, |checker| {
+            Diagnostic::warning("no-integers", format!("{}, so its sum is always 0", checker.sentence(set)))
+                .hint("to count its atoms, use `#`")
+        });
+    }
+
+    pub(super) fn warn_of_irrelevance(&mut self, span: Span) {
+        self.warn(span, |checker| {
+            let message = format!("{} cannot affect the expression around it", checker.quote(span));
+            Diagnostic::warning("irrelevant", message).hint("its type is disjoint from the one that matters there")
+        });
+    }
+
+    pub(super) fn warn_of_empty_overloads(&mut self, span: Span) {
+        self.warn(span, |checker| {
+            Diagnostic::warning("always-empty", format!("{} is always empty", checker.quote(span)))
+                .hint("no meaning of the name fits the type that it is applied to")
+        });
+    }
+
+    pub(super) fn warn_of_equality(&mut self, a: &Expr, b: &Expr, symbol: &str, span: Span) {
+        if !self.can_warn(span) {
+            return;
+        }
+        let (left, right) = (Types::of(&a.ty), Types::of(&b.ty));
+        if left.has_tuples() && right.has_tuples() && !self.algebra.overlap(&left, &right) {
+            let message =
+                format!("the two sides of {symbol} have no atom in common, so they are equal only when empty");
+            let sides = (Side { ty: &left, span: a.span }, Side { ty: &right, span: b.span });
+            self.warn_of_sides("redundant-comparison", &message, "compare things of one type", sides, span);
+        } else if same(a, b) {
+            self.warn_of_same_sides(symbol, span);
+        }
+    }
+
+    fn warn_of_same_sides(&mut self, symbol: &str, span: Span) {
+        self.warn(span, |_| {
+            Diagnostic::warning("redundant-comparison", format!("the two sides of {symbol} are the same"))
+                .hint("check that each side names what you meant")
+        });
+    }
+
+    pub(super) fn warn_of_subset(&mut self, a: &Expr, bound: &Bound, right_span: Span, span: Span) {
+        if !self.can_warn(span) {
+            return;
+        }
+        let (left, right) = (Types::of(&a.ty), self.shape_type(&bound.shape));
+        let message = match (left.has_tuples(), right.has_tuples()) {
+            (false, _) => "the left side of `in` is always empty",
+            (_, false) => "the right side of `in` is always empty",
+            _ if !self.algebra.overlap(&left, &right) => "the two sides of `in` have nothing in common",
+            _ => {
+                if bound.multiplicity == Multiplicity::Set && matches!(&bound.shape, Shape::Plain(b) if same(a, b)) {
+                    self.warn_of_same_sides("`in`", span);
+                }
+                return;
+            }
+        };
+        // An empty operator has had its own warning.
+        let is_echo =
+            |expr: &Expr| expr.ty.products().is_empty() && !matches!(expr.kind, ExprKind::Empty | ExprKind::Var(_));
+        if !is_echo(a) && !matches!(&bound.shape, Shape::Plain(b) if is_echo(b)) {
+            let sides = (Side { ty: &left, span: a.span }, Side { ty: &right, span: right_span });
+            self.warn_of_sides(
+                "redundant-comparison",
+                message,
+                "it holds exactly when the left side is empty",
+                sides,
+                span,
+            );
+        }
+    }
+
+    pub(super) fn warn_of_unary(&mut self, op: UnaryOp, operand: &Expr, irrelevant: bool, span: Span) {
+        let ty = Types::of(&operand.ty);
+        if op == UnaryOp::Closure && ty.has_tuples() && !self.algebra.binary(BinaryOp::Join, &ty, &ty).has_tuples() {
+            self.warn(span, |checker| {
+                let operand = checker.sentence(Side { ty: &ty, span: operand.span });
+                Diagnostic::warning("irrelevant", format!("`^` adds nothing: {operand}, whose steps cannot be chained"))
+                    .hint("a closure needs a relation that leads back into its own domain")
+            });
+        } else if irrelevant && ty.has_tuples() && op != UnaryOp::Prime {
+            self.warn_of_irrelevance(operand.span);
+        }
+    }
+
+    /// `idle` says that the right operand has no part in the relevant type.
+    pub(super) fn warn_of_binary(&mut self, op: BinaryOp, sides: (Side, Side), ty: &Types, idle: bool, span: Span) {
+        let (a, b) = (sides.0.ty, sides.1.ty);
+        let symbol = binary_symbol(op);
+        let starts_alike =
+            || a.products.iter().any(|a| b.products.iter().any(|b| self.names.hierarchy.meet(a[0], b[0]).is_some()));
+        let (code, message, hint) = match op {
+            BinaryOp::Product if a.has_tuples() != b.has_tuples() => {
+                ("always-empty", "this product is always empty".to_owned(), "one of its sides is")
+            }
+            _ if !a.has_tuples() || !b.has_tuples() => return,
+            BinaryOp::Difference if idle => (
+                "irrelevant",
+                "`-` removes nothing that matters here".to_owned(),
+                "`-` is set difference; subtraction is `minus[a, b]`",
+            ),
+            BinaryOp::Override if !starts_alike() => (
+                "irrelevant",
+                "`++` overrides nothing".to_owned(),
+                "the first columns are disjoint, so `+` says the same",
+            ),
+            _ if ty.has_tuples() => return,
+            BinaryOp::Join => (
+                "always-empty",
+                "this join is always empty".to_owned(),
+                "the last column on the left must overlap the first on the right; check their order",
+            ),
+            _ => {
+                ("always-empty", format!("the result of {symbol} is always empty"), "the two sides have disjoint types")
+            }
+        };
+        self.warn_of_sides(code, &message, hint, sides, span);
+    }
+}
+
+/// Whether two relations are written alike.
+fn same(a: &Expr, b: &Expr) -> bool {
+    use ExprKind::*;
+    let same_head = match (&a.kind, &b.kind) {
+        (Var(x), Var(y)) => x == y,
+        (Sig(x), Sig(y)) => x == y,
+        (Field(x), Field(y)) => x == y,
+        (Str(x), Str(y)) => x == y,
+        (Literal(x), Literal(y)) => x == y,
+        (Call(x, _), Call(y, _)) => x == y,
+        (Unary(x, _), Unary(y, _)) => x == y,
+        (Binary(x, ..), Binary(y, ..)) => x == y,
+        (Arithmetic(x, ..), Arithmetic(y, ..)) => x == y,
+        (Iden, Iden)
+        | (Empty, Empty)
+        | (Count(_), Count(_))
+        | (IntToSet(_), IntToSet(_))
+        | (SetToInt(_), SetToInt(_)) => true,
+        _ => false,
+    };
+    same_head && a.children().into_iter().zip(b.children()).all(|(a, b)| same(a, b))
+}

@@ -1,0 +1,271 @@
+//! Finds, reads and parses a file and all that it opens, each once.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::library;
+use super::report::{Checked, Report, Reported};
+use crate::source::{Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, normalize};
+use crate::syntax::{self, Dialect, ast};
+
+/// How long a chain of modules, each opening the next, may be.
+const MAX_IMPORT_DEPTH: usize = 64;
+/// How large the files of one model may be together.
+const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
+const INTEGER: &str = "util/integer";
+
+/// The position of a file in the list is its [`FileId`].
+#[derive(Default)]
+pub struct File {
+    pub module: ast::Module,
+    pub dialect: Dialect,
+    /// With the one of `util/integer`, which every file has.
+    pub opens: Vec<Open>,
+}
+
+pub struct Open {
+    pub written: ast::Open,
+    /// One with a `$` if the obvious name was taken.
+    pub alias: Arc<str>,
+    pub file: FileId,
+}
+
+/// Fails if a file is missing, or too broken for its declarations to be known.
+pub fn read(
+    path: &Path,
+    loader: &dyn Loader,
+    dialect: Dialect,
+    sources: &mut Sources,
+    report: &mut Report,
+) -> Checked<Vec<File>> {
+    let bytes = loader.read(path);
+    let mut reader = Reader {
+        loader,
+        dialect,
+        sources,
+        report,
+        files: Vec::new(),
+        known: FxHashMap::default(),
+        chain: Vec::new(),
+        bytes: 0,
+    };
+    let name = path.display().to_string();
+    match bytes.map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
+        Ok(text) => reader.add(Origin::Disk(path.to_owned()), name, text)?,
+        Err(error) => {
+            reader.sources.add(name, String::new(), false);
+            return Err(reader.report.error(error));
+        }
+    };
+    Ok(reader.files)
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".to_owned(),
+        io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
+        _ => error.to_string(),
+    };
+    Diagnostic::error("unreadable", format!("cannot read `{name}`: {reason}"))
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Origin {
+    Disk(PathBuf),
+    Library(String),
+}
+
+impl Origin {
+    /// The same for every way to name one file.
+    fn identity(&self) -> Origin {
+        match self {
+            Origin::Disk(path) => Origin::Disk(normalize(&std::path::absolute(path).unwrap_or_else(|_| path.clone()))),
+            Origin::Library(path) => Origin::Library(path.clone()),
+        }
+    }
+}
+
+struct Reader<'a> {
+    loader: &'a dyn Loader,
+    dialect: Dialect,
+    sources: &'a mut Sources,
+    report: &'a mut Report,
+    files: Vec<File>,
+    known: FxHashMap<Origin, Checked<FileId>>,
+    /// The files whose opens are being read.
+    chain: Vec<FileId>,
+    bytes: usize,
+}
+
+impl Reader<'_> {
+    fn text_of(&mut self, name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+        self.bytes += bytes.len();
+        let limit = |message: String| Err(Diagnostic::error("limit", message));
+        let format = match bytes {
+            _ if bytes.len() > MAX_FILE_BYTES => {
+                return limit(format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+            }
+            _ if self.bytes > MAX_TOTAL_BYTES => {
+                return limit(format!(
+                    "with `{name}`, the model's files pass the limit of {} MiB",
+                    MAX_TOTAL_BYTES >> 20
+                ));
+            }
+            [b'%', b'P', b'D', b'F', ..] => "a PDF document",
+            [b'P', b'K', 3, 4, ..] => "a ZIP archive or a Word document",
+            [b'{', b'\\', b'r', b't', b'f', ..] => "rich text",
+            _ => return Ok(decode(bytes)),
+        };
+        Err(Diagnostic::error("unreadable", format!("`{name}` is {format}")).hint("save the model as plain text"))
+    }
+
+    fn add(&mut self, origin: Origin, name: String, text: String) -> Checked<FileId> {
+        let is_library = matches!(origin, Origin::Library(_));
+        let id = self.sources.add(name, text, is_library);
+        let parsed = syntax::parse(id, self.sources.file(id), if is_library { Dialect::V6 } else { self.dialect });
+        // One note tells of the dialect, however many files are in it.
+        let told = self.files.iter().any(|file| file.dialect == Dialect::V5);
+        parsed
+            .diagnostics
+            .into_iter()
+            .filter(|found| found.is_error() || !told)
+            .for_each(|found| self.report.add(found));
+        self.files.push(File { dialect: parsed.dialect, ..File::default() });
+        self.known.insert(origin.identity(), Ok(id));
+        self.chain.push(id);
+        let opens = self
+            .opens(id, &origin, &parsed.module)
+            .and_then(|opens| (!parsed.module.is_damaged).then_some(opens).ok_or(Reported));
+        self.chain.pop();
+        match opens {
+            Ok(opens) => self.files[id.0 as usize] = File { module: parsed.module, dialect: parsed.dialect, opens },
+            Err(reported) => {
+                self.known.insert(origin.identity(), Err(reported));
+                return Err(reported);
+            }
+        }
+        Ok(id)
+    }
+
+    fn opens(&mut self, id: FileId, origin: &Origin, module: &ast::Module) -> Checked<Vec<Open>> {
+        let own_path = module.header.as_ref().map_or("", |header| &header.path.text);
+        let span = Span { file: id, start: 0, end: 0 };
+        let name = |text: &str| ast::Name { text: text.into(), span };
+        let integer =
+            ast::Open { path: name(INTEGER), args: Vec::new(), alias: Some(name("integer")), is_private: false, span };
+        let written: Vec<&ast::Open> =
+            [&integer].into_iter().filter(|_| own_path != INTEGER).chain(&module.opens).collect();
+        let aliases = self.aliases(&written)?;
+        let mut found: FxHashMap<&str, Checked<FileId>> = FxHashMap::default();
+        let open = |(written, alias): (&ast::Open, Arc<str>)| (written.clone(), alias);
+        let files: Vec<Checked<FileId>> = written
+            .iter()
+            .map(|open| *found.entry(&open.path.text).or_insert_with(|| self.find(origin, own_path, &open.path)))
+            .collect();
+        let opens = written.iter().copied().zip(aliases).map(open).zip(files);
+        opens.map(|((written, alias), file)| Ok(Open { written, alias, file: file? })).collect()
+    }
+
+    /// Stated aliases and plain names come first; the others get the end of their path if it is free.
+    fn aliases(&mut self, opens: &[&ast::Open]) -> Checked<Vec<Arc<str>>> {
+        fn fixed(open: &ast::Open) -> Option<&ast::Name> {
+            open.alias.as_ref().or((open.args.is_empty() && !open.path.text.contains('/')).then_some(&open.path))
+        }
+        let words =
+            |open: &ast::Open| open.args.iter().chain([&open.path]).map(|name| name.text.clone()).collect::<Vec<_>>();
+        let mut owners: FxHashMap<&str, &ast::Open> = FxHashMap::default();
+        for (&open, alias) in opens.iter().filter_map(|open| Some((open, fixed(open)?))) {
+            if words(owners.entry(&alias.text).or_insert(open)) != words(open) {
+                let error = Diagnostic::error("duplicate-name", format!("two modules are opened as `{}`", alias.text));
+                return Err(self.report.error(error.at(alias.span).hint("give one of them another name with `as`")));
+            }
+        }
+        let mut taken: FxHashSet<&str> = owners.into_keys().collect();
+        let mut aliases = Vec::new();
+        for open in opens {
+            let last = open.path.text.rsplit('/').next().unwrap_or_default();
+            aliases.push(match fixed(open) {
+                Some(alias) => alias.text.clone(),
+                None if taken.insert(last) => last.into(),
+                None => format!("open${}", aliases.len() + 1).into(),
+            });
+        }
+        Ok(aliases)
+    }
+
+    /// Tries `.als`, then `.md`, then the library. The library's own opens stay within it.
+    fn find(&mut self, from: &Origin, own_path: &str, wanted: &ast::Name) -> Checked<FileId> {
+        if self.chain.len() >= MAX_IMPORT_DEPTH {
+            let message = format!("modules open each other past the limit of {MAX_IMPORT_DEPTH} levels");
+            self.report.limit(message, wanted.span, "open them side by side instead");
+        }
+        if self.report.is_halted() {
+            return Err(Reported);
+        }
+        let stem = match from {
+            Origin::Disk(path) if &*wanted.text != INTEGER => Some(locate(path, own_path, &wanted.text)),
+            _ => None,
+        };
+        for path in stem.iter().flat_map(|stem| ["als", "md"].map(|extension| stem.with_extension(extension))) {
+            let (name, origin) = (path.display().to_string(), Origin::Disk(path.clone()));
+            if let Some(known) = self.revisit(&origin, wanted) {
+                return known;
+            }
+            let text = match self.loader.read(&path) {
+                Ok(bytes) => self.text_of(&name, &bytes),
+                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                    continue;
+                }
+                Err(error) => Err(unreadable(&name, &error)),
+            };
+            let text = text.map_err(|error| self.report.error(error.at(wanted.span)))?;
+            return self.add(origin, name, text);
+        }
+        let Some(text) = library::text(&wanted.text) else { return Err(self.missing(wanted, stem)) };
+        let origin = Origin::Library(wanted.text.to_string());
+        self.revisit(&origin, wanted).unwrap_or_else(|| self.add(origin, wanted.text.to_string(), text.to_owned()))
+    }
+
+    /// The file, if it has been read before.
+    fn revisit(&mut self, origin: &Origin, wanted: &ast::Name) -> Option<Checked<FileId>> {
+        let known = *self.known.get(&origin.identity())?;
+        if known.is_ok_and(|id| self.chain.contains(&id)) {
+            let error =
+                Diagnostic::error("import-cycle", format!("opening `{}` leads back to this module", wanted.text));
+            return Some(Err(self
+                .report
+                .error(error.at(wanted.span).hint("move what they share into a module of its own"))));
+        }
+        Some(known)
+    }
+
+    fn missing(&mut self, wanted: &ast::Name, stem: Option<PathBuf>) -> Reported {
+        let paths = || library::MODULES.iter().map(|(path, _)| *path);
+        let near = closest(&wanted.text, paths()).or_else(|| closest(&format!("util/{}", wanted.text), paths()));
+        let near = paths().find(|path| path.strip_prefix("util/") == Some(&wanted.text)).or(near);
+        let mut error =
+            Diagnostic::error("unknown-module", format!("there is no module `{}`", wanted.text)).at(wanted.span);
+        if let Some(path) = near {
+            error = error.hint(format!("did you mean `{path}`?"));
+        } else if let Some(stem) = stem {
+            error = error.hint(format!("it was sought at `{}`", stem.with_extension("als").display()));
+        }
+        self.report.error(error)
+    }
+}
+
+/// Where a module lies, without its extension: the path that a file declares for itself shows
+/// where the root is. Folders that both paths start with are not left and entered again.
+fn locate(file: &Path, mut own: &str, mut wanted: &str) -> PathBuf {
+    while let (Some((a, own_rest)), Some((b, wanted_rest))) = (own.split_once('/'), wanted.split_once('/'))
+        && a == b
+    {
+        (own, wanted) = (own_rest, wanted_rest);
+    }
+    let mut path = file.parent().unwrap_or(Path::new("")).to_owned();
+    path.extend(own.matches('/').map(|_| ".."));
+    normalize(&path.join(wanted))
+}

@@ -1,0 +1,27 @@
+//! The built-in `util` modules.
+
+macro_rules! modules {
+    ($($name:literal),*) => {
+        &[$((concat!("util/", $name), include_str!(concat!("library/", $name, ".als")))),*]
+    };
+}
+
+/// Each path with its text, the most used first.
+pub const MODULES: &[(&str, &str)] = modules![
+    "integer", "ordering", "boolean", "relation", "graph", "sequniv", "natural", "ternary", "seqrel", "sequence",
+    "time"
+];
+
+pub fn text(path: &str) -> Option<&'static str> {
+    MODULES.iter().find(|(name, _)| *name == path).map(|(_, text)| *text)
+}
+
+/// The first module that declares a name.
+pub fn declaring(name: &str) -> Option<&'static str> {
+    let declares = |line: &str| {
+        let mut words = line.split(|c: char| !c.is_alphanumeric());
+        words.any(|word| matches!(word, "sig" | "fun" | "pred")) && words.next() == Some(name)
+    };
+    let is_public = |line: &&str| !line.starts_with("private") && !line.starts_with("//");
+    MODULES.iter().find(|(_, text)| text.lines().filter(is_public).any(declares)).map(|(path, _)| *path)
+}

@@ -1,0 +1,167 @@
+//! The names that each module declares, and which of them another can see.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::algebra::{Hierarchy, Types};
+use super::{FieldId, FuncId, SigId};
+use crate::syntax::{Dialect, ast};
+
+/// A file with its parameters filled in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ModuleId(pub usize);
+
+impl ModuleId {
+    pub const MAIN: ModuleId = ModuleId(0);
+}
+
+#[derive(Debug, Default)]
+pub struct Module {
+    /// The aliases that lead to it from the main module, which is `this`.
+    pub path: String,
+    pub opens: Vec<Link>,
+    pub params: Vec<(Arc<str>, SigId)>,
+    /// By module: whether its public names can be used here without a qualifier.
+    sees: Vec<bool>,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    pub alias: Arc<str>,
+    pub target: ModuleId,
+    pub is_private: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Sig(SigId),
+    Field(FieldId),
+    Func(FuncId),
+    Macro(Arc<ast::Macro>),
+    /// An index into the model's assertions.
+    Assertion(usize),
+    /// Its declaration has an error, so its uses are passed over in silence.
+    Broken,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub module: ModuleId,
+    pub is_private: bool,
+    pub item: Item,
+}
+
+/// All that is needed to check one more expression against a model.
+#[derive(Debug, Default)]
+pub struct Names {
+    pub(super) modules: Vec<Module>,
+    entries: FxHashMap<Arc<str>, Vec<Entry>>,
+    pub(super) hierarchy: Hierarchy,
+    /// By signature.
+    pub(super) sig_types: Vec<Types>,
+    /// That of the main file.
+    pub(super) dialect: Dialect,
+}
+
+pub fn builtin_sig(name: &str) -> Option<SigId> {
+    match name {
+        "univ" => Some(SigId::UNIV),
+        "Int" => Some(SigId::INT),
+        "seq/Int" => Some(SigId::SEQ_INT),
+        "String" => Some(SigId::STRING),
+        _ => None,
+    }
+}
+
+impl Names {
+    pub(super) fn declare(&mut self, name: &Arc<str>, module: ModuleId, is_private: bool, item: Item) {
+        self.entries.entry(name.clone()).or_default().push(Entry { module, is_private, item });
+    }
+
+    /// Everything of that name, whoever can see it.
+    pub(super) fn all(&self, name: &str) -> &[Entry] {
+        self.entries.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn visible_names(&self, from: ModuleId) -> impl Iterator<Item = &str> {
+        let visible = move |entries: &[Entry]| entries.iter().any(|entry| self.is_visible(from, from, entry));
+        self.entries.iter().filter(move |(_, entries)| visible(entries)).map(|(name, _)| &**name)
+    }
+
+    /// Works out what a module sees through the opens that have been linked so far.
+    pub(super) fn survey(&mut self, from: ModuleId) {
+        let mut sees = vec![false; self.modules.len()];
+        let mut pending = vec![from];
+        while let Some(module) = pending.pop() {
+            if !std::mem::replace(&mut sees[module.0], true) {
+                let passed_on = self.modules[module.0].opens.iter().filter(|link| module == from || !link.is_private);
+                pending.extend(passed_on.map(|link| link.target));
+            }
+        }
+        self.modules[from.0].sees = sees;
+    }
+
+    /// Whether `from`, which looks into `within`, can use the entry.
+    fn is_visible(&self, from: ModuleId, within: ModuleId, entry: &Entry) -> bool {
+        let reached = entry.module == within || self.modules[within.0].sees.get(entry.module.0) == Some(&true);
+        reached && (entry.module == from || !entry.is_private)
+    }
+
+    /// The module that the qualifiers of a name lead to, and the rest of the name.
+    pub(super) fn follow<'n>(&self, from: ModuleId, name: &'n str) -> Option<(ModuleId, &'n str)> {
+        let mut rest = name.strip_prefix("this/").unwrap_or(name);
+        let mut module = from;
+        while let Some((alias, tail)) = rest.split_once('/') {
+            let link = self.modules[module.0].opens.iter().find(|link| &*link.alias == alias)?;
+            if link.is_private && module != from {
+                return None;
+            }
+            (module, rest) = (link.target, tail);
+        }
+        Some((module, rest))
+    }
+
+    /// What a name may mean. With no qualifier, every module in sight has an equal say.
+    pub(super) fn find(&self, from: ModuleId, name: &str, wanted: impl Fn(&Item) -> bool) -> Vec<&Entry> {
+        // Reflection's two roots belong to the main module, and can be named from any.
+        let from = if matches!(name, "sig$" | "field$") { ModuleId::MAIN } else { from };
+        if name.contains('/') {
+            return self.find_nearest(from, name, |item| wanted(item) && !matches!(item, Item::Field(_)));
+        }
+        self.all(name).iter().filter(|entry| wanted(&entry.item) && self.is_visible(from, from, entry)).collect()
+    }
+
+    /// What a name means in the module that it leads to or, failing that, in those which that one sees.
+    pub(super) fn find_nearest(&self, from: ModuleId, name: &str, wanted: impl Fn(&Item) -> bool) -> Vec<&Entry> {
+        let Some((within, name)) = self.follow(from, name) else { return Vec::new() };
+        let usable = |entry: &&Entry| wanted(&entry.item) && self.is_visible(from, within, entry);
+        let mut found: Vec<&Entry> = self.all(name).iter().filter(usable).collect();
+        if found.iter().any(|entry| entry.module == within) {
+            found.retain(|entry| entry.module == within);
+        }
+        found
+    }
+
+    fn param(&self, module: ModuleId, name: &str) -> Option<SigId> {
+        let name = name.strip_prefix("this/").unwrap_or(name);
+        self.modules[module.0].params.iter().find(|(param, _)| &**param == name).map(|&(_, sig)| sig)
+    }
+
+    /// The signatures that a name may mean.
+    pub(super) fn sigs(&self, from: ModuleId, name: &str) -> Vec<SigId> {
+        if let Some(sig) = builtin_sig(name) {
+            return vec![sig];
+        }
+        self.sigs_among(&self.find(from, name, |item| matches!(item, Item::Sig(_))), from, name)
+    }
+
+    /// The signatures among what a name was found to mean, and the parameter of that name.
+    pub(super) fn sigs_among(&self, found: &[&Entry], from: ModuleId, name: &str) -> Vec<SigId> {
+        let sig_of = |entry: &&Entry| if let Item::Sig(sig) = entry.item { Some(sig) } else { None };
+        let mut sigs: Vec<SigId> = found.iter().filter_map(sig_of).collect();
+        let param = self.param(from, name).filter(|param| !sigs.contains(param));
+        sigs.extend(param);
+        sigs
+    }
+}

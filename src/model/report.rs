@@ -1,0 +1,80 @@
+//! Collects the diagnostics of one model, and says when checking must stop.
+
+use crate::source::{Diagnostic, Severity, Span};
+use crate::syntax::MAX_ERRORS;
+
+const MAX_WARNINGS: usize = 100;
+
+/// The error has been reported; whatever depends on it keeps quiet.
+#[derive(Clone, Copy, Debug)]
+pub struct Reported;
+
+pub type Checked<T> = Result<T, Reported>;
+
+#[derive(Default)]
+pub struct Report {
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    /// The limit that was passed. It stands apart, so that no trial can withdraw it.
+    limit: Option<Diagnostic>,
+}
+
+impl Report {
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        let full = if diagnostic.is_error() { self.is_halted() } else { !self.takes_warnings() };
+        // A macro or a module with parameters repeats its mistakes at each use.
+        let same = |earlier: &Diagnostic| earlier.span == diagnostic.span && earlier.code == diagnostic.code;
+        if !full && !self.diagnostics.iter().any(same) {
+            self.errors += usize::from(diagnostic.is_error());
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn error(&mut self, error: Diagnostic) -> Reported {
+        self.add(error);
+        Reported
+    }
+
+    /// Reports a limit, after which nothing more is checked.
+    pub fn limit(&mut self, message: String, span: Span, hint: &str) -> Reported {
+        self.limit.get_or_insert_with(|| Diagnostic::error("limit", message).at(span).hint(hint));
+        Reported
+    }
+
+    pub fn takes_warnings(&self) -> bool {
+        self.diagnostics.len() - self.errors < MAX_WARNINGS
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.errors >= MAX_ERRORS || self.limit.is_some()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0 || self.limit.is_some()
+    }
+
+    /// A point to which [`Report::withdraw`] can return.
+    pub fn mark(&self) -> usize {
+        self.diagnostics.len()
+    }
+
+    /// Takes back all that was reported since the mark.
+    pub fn withdraw(&mut self, mark: usize) -> Vec<Diagnostic> {
+        let withdrawn = self.diagnostics.split_off(mark);
+        self.errors -= withdrawn.iter().filter(|diagnostic| diagnostic.is_error()).count();
+        withdrawn
+    }
+
+    /// The diagnostics in the order of the text. Errors hide the warnings, which may be their echoes.
+    pub fn finish(self) -> Vec<Diagnostic> {
+        let (failed, crowded) = (self.has_errors(), self.errors >= MAX_ERRORS);
+        let mut all = self.diagnostics;
+        all.extend(self.limit);
+        all.retain(|diagnostic| !failed || diagnostic.severity != Severity::Warning);
+        all.sort_by_key(|diagnostic| (diagnostic.severity != Severity::Note, diagnostic.span));
+        if crowded {
+            all.push(Diagnostic::note("too-many-errors", format!("checking stopped after {MAX_ERRORS} errors")));
+        }
+        all
+    }
+}

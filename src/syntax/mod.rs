@@ -1,0 +1,97 @@
+//! Takes the text of one file and gives its syntax tree, also for broken text, with every error.
+//!
+//! Knows nothing of other files or of what names mean. No tree is higher than [`MAX_NESTING`].
+
+pub mod ast;
+mod characters;
+mod lexer;
+mod markdown;
+pub mod operators;
+mod parser;
+mod token;
+
+use crate::source::{Diagnostic, FileId, SourceFile, Span};
+use token::Token;
+
+/// How deeply expressions may nest.
+pub const MAX_NESTING: u32 = 2000;
+/// How many errors are reported for one model.
+pub const MAX_ERRORS: usize = 50;
+
+/// The version of the language in which files are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// Alloy 6, but for a file that declares names which only Alloy 4 and 5 allow.
+    #[default]
+    Auto,
+    /// Alloy 4 and 5: no temporal operators, and `'` is part of a name.
+    V5,
+    /// Alloy 6.
+    V6,
+}
+
+/// What a file holds.
+#[derive(Debug)]
+pub struct Parsed {
+    pub module: ast::Module,
+    /// Each comment with its delimiters, in order.
+    pub comments: Vec<Span>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The dialect in which it was read; never [`Dialect::Auto`].
+    pub dialect: Dialect,
+}
+
+/// Parses a file of Alloy, or the Alloy in a Markdown file.
+pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
+    let code = markdown::code(file);
+    let text = code.as_deref().unwrap_or(&file.text);
+    let mut parsed = parse_in_dialect(id, text, dialect);
+    if code.is_some() && text.trim().is_empty() {
+        let error = Diagnostic::error("no-code", "this Markdown file holds no Alloy code")
+            .at(Span { file: id, start: 0, end: 0 })
+            .hint("put the model between a line ```alloy and a line ```");
+        parsed.diagnostics.push(error);
+    }
+    parsed
+}
+
+/// Parses text that is one expression, or several formulas in a row.
+pub fn parse_expression(id: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
+    parser::expression(id, text, dialect)
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    Token::keyword(word).is_some()
+}
+
+fn parse_in_dialect(id: FileId, text: &str, dialect: Dialect) -> Parsed {
+    if dialect == Dialect::V5 {
+        return parser::module(id, text, Dialect::V5);
+    }
+    let mut current = parser::module(id, text, Dialect::V6);
+    if current.diagnostics.is_empty() || current.module.declares_var {
+        return current;
+    }
+    let mut old = parser::module(id, text, Dialect::V5);
+    // A file that only uses such a name must have it from a module that it opens.
+    let opens_own_module = old.module.opens.iter().any(|open| !open.path.text.starts_with("util/"));
+    let borrowed = old.module.old_name_used.clone().filter(|_| opens_own_module && old.diagnostics.is_empty());
+    let Some(name) = old.module.old_name_declared.clone().or(borrowed) else { return current };
+    let reason = match Token::keyword(&name.text) {
+        Some(_) => format!("`{}` is a keyword in Alloy 6", name.text),
+        None => format!("the `'` of `{}` is an operator in Alloy 6", name.text),
+    };
+    if dialect == Dialect::V6 {
+        let error = Diagnostic::error("reserved-word", format!("{reason}, so this cannot be a name"))
+            .at(name.span)
+            .hint("the file is in the style of Alloy 4 and 5: use `--dialect 5`, or choose another name");
+        current.diagnostics = std::iter::once(error).chain(old.diagnostics).collect();
+        current.module.is_damaged = true;
+        return current;
+    }
+    let note = Diagnostic::note("old-dialect", format!("this file is read as Alloy 5, because {reason}"))
+        .at(name.span)
+        .hint("`--dialect 5` silences this note; to use the temporal operators, choose another name");
+    old.diagnostics.insert(0, note);
+    old
+}

@@ -1,0 +1,208 @@
+//! A recursive-descent parser. After an error it goes on at the next paragraph.
+
+mod commands;
+mod errors;
+mod expr;
+mod operands;
+mod paragraphs;
+
+use super::ast::{self, Name};
+use super::token::{Lexeme, Token};
+use super::{Dialect, MAX_ERRORS, Parsed, characters, lexer};
+use crate::source::{Diagnostic, FileId, Span};
+
+/// An error has been reported, and the paragraph cannot be read on.
+struct Failed;
+
+type Parse<T> = Result<T, Failed>;
+
+struct Parser<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    lexemes: Vec<Lexeme>,
+    at: usize,
+    /// How many expressions are being read, each inside the one before.
+    depth: u32,
+    uses_seq: bool,
+    module: ast::Module,
+    comments: Vec<Span>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
+    let mut parser = Parser::new(file, text, dialect);
+    parser.paragraphs();
+    parser.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    Parsed { module: parser.module, comments: parser.comments, diagnostics: parser.diagnostics, dialect }
+}
+
+pub fn expression(file: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
+    let mut parser = Parser::new(file, text, dialect);
+    match parser.whole_expression() {
+        Ok(expr) if parser.diagnostics.is_empty() => Ok(expr),
+        _ => Err(parser.diagnostics),
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn new(file: FileId, text: &'a str, dialect: Dialect) -> Parser<'a> {
+        let lexer::Lexed { lexemes, comments, diagnostics } = lexer::lex(file, text, dialect);
+        let declares_var = lexemes.windows(2).any(|pair| {
+            use Token::*;
+            pair[0].token == Var && matches!(pair[1].token, Name | Sig | Abstract | One | Lone | Some | Disj | Private)
+        });
+        let module = ast::Module { declares_var, ..ast::Module::default() };
+        Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics }
+    }
+
+    fn lexeme(&self, ahead: usize) -> Lexeme {
+        self.lexemes[(self.at + ahead).min(self.lexemes.len() - 1)]
+    }
+
+    fn peek(&self) -> Token {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, ahead: usize) -> Token {
+        self.lexeme(ahead).token
+    }
+
+    fn span(&self) -> Span {
+        self.lexeme(0).span
+    }
+
+    fn previous(&self) -> Lexeme {
+        self.lexemes[self.at.saturating_sub(1)]
+    }
+
+    /// From `start` to the end of the last token that was taken.
+    fn since(&self, start: Span) -> Span {
+        start.to(self.previous().span)
+    }
+
+    fn written(&self, span: Span) -> &'a str {
+        &self.text[span.range()]
+    }
+
+    fn advance(&mut self, tokens: usize) {
+        self.at = (self.at + tokens).min(self.lexemes.len() - 1);
+    }
+
+    fn take(&mut self) -> Span {
+        let span = self.span();
+        self.advance(1);
+        span
+    }
+
+    fn eat(&mut self, token: Token) -> bool {
+        let found = self.peek() == token;
+        self.advance(found.into());
+        found
+    }
+
+    /// `wanted` completes the sentence "expected …".
+    fn expect(&mut self, token: Token, wanted: &str) -> Parse<Span> {
+        if self.peek() == token { Ok(self.take()) } else { Err(self.unexpected(wanted)) }
+    }
+
+    /// Reports an error after which the text can still be read.
+    fn report(&mut self, error: Diagnostic) {
+        if self.diagnostics.len() < MAX_ERRORS {
+            self.diagnostics.push(error);
+        }
+    }
+
+    fn fail(&mut self, error: Diagnostic) -> Failed {
+        self.report(error);
+        Failed
+    }
+
+    fn separated<T>(&mut self, separator: Token, mut item: impl FnMut(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+        let mut items = vec![item(self)?];
+        while self.eat(separator) {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// The word after `fun/` or `pred/`, if the next tokens are `keyword`, a slash and a name.
+    fn builtin(&self, keyword: Token) -> Option<&'a str> {
+        let found = self.peek() == keyword && self.ahead(1) == Token::Slash && self.ahead(2) == Token::Name;
+        found.then(|| self.written(self.lexeme(2).span))
+    }
+
+    fn at_name(&self) -> bool {
+        self.peek() == Token::Name || (matches!(self.peek(), Token::This | Token::Seq) && self.ahead(1) == Token::Slash)
+    }
+
+    /// A name that may be qualified. `what` completes the sentence "expected …".
+    fn name(&mut self, what: &str) -> Parse<Name> {
+        if !self.at_name() {
+            return Err(self.missing_name(what));
+        }
+        let start = self.take();
+        let mut text = characters::clean_name(self.written(start));
+        if self.peek() == Token::Slash {
+            let mut path = text.to_string();
+            while self.eat(Token::Slash) {
+                let part = self.expect(Token::Name, "a name after `/`")?;
+                path.push('/');
+                path.push_str(&characters::clean_name(self.written(part)));
+            }
+            text = path.into();
+        }
+        let name = Name { text, span: self.since(start) };
+        self.module.uses_reflection |= name.text.contains('$');
+        if self.module.old_name_used.is_none() && self.is_old(&name) {
+            self.module.old_name_used = Some(name.clone());
+        }
+        Ok(name)
+    }
+
+    fn is_old(&self, name: &Name) -> bool {
+        self.dialect == Dialect::V5 && (name.text.contains('\'') || Token::keyword(&name.text).is_some())
+    }
+
+    /// The name of a module, a fact or a command, which may be qualified.
+    fn title(&mut self, what: &str) -> Parse<Name> {
+        let name = self.name(what)?;
+        if self.peek() == Token::Prime {
+            return Err(self.primed_name(&name));
+        }
+        if self.module.old_name_declared.is_none() && self.is_old(&name) {
+            self.module.old_name_declared = Some(name.clone());
+        }
+        Ok(name)
+    }
+
+    /// A name that is being declared.
+    fn new_name(&mut self, what: &str) -> Parse<Name> {
+        let name = self.title(what)?;
+        if let Some(sign) = name.text.chars().find(|c| matches!(c, '$' | '/')) {
+            let error = Diagnostic::error("bad-name", format!("a declared name cannot hold `{sign}`"));
+            return Err(self.fail(error.at(name.span).hint("use letters, digits and `_`")));
+        }
+        Ok(name)
+    }
+
+    /// The name of a signature, which may be a built-in one.
+    fn sig_name(&mut self, what: &str) -> Parse<Name> {
+        let start = self.span();
+        let (text, tokens) = match self.peek() {
+            Token::Seq if self.ahead(1) == Token::Slash && self.ahead(2) == Token::IntSig => ("seq/Int", 3),
+            Token::Univ => ("univ", 1),
+            Token::IntSig => ("Int", 1),
+            Token::StringSig => ("String", 1),
+            Token::None => ("none", 1),
+            _ => return self.name(what),
+        };
+        self.advance(tokens);
+        Ok(Name { text: text.into(), span: self.since(start) })
+    }
+
+    /// Records an `open` that the text implies.
+    fn open_implicitly(&mut self, path: &str, args: Vec<Name>, alias: Option<&str>, span: Span) {
+        let name = |text: &str| Name { text: text.into(), span };
+        self.module.opens.push(ast::Open { path: name(path), args, alias: alias.map(name), is_private: false, span });
+    }
+}
