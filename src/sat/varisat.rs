@@ -59,12 +59,8 @@ pub struct Varisat {
 
 impl Varisat {
     pub fn new() -> Varisat {
-        Varisat::writing(ProofFormat::BinaryDrat)
-    }
-
-    fn writing(format: ProofFormat) -> Varisat {
         let (mut solver, sink) = (varisat::Solver::new(), Sink::default());
-        solver.write_proof(sink.clone(), format);
+        solver.write_proof(sink.clone(), ProofFormat::Varisat);
         Varisat { solver, loaded: 0, sink }
     }
 
@@ -116,7 +112,7 @@ impl Solver for Certified {
 
 /// An assignment, or a proof that there is none.
 pub(super) fn prove(cnf: &Cnf, budget: &Budget) -> Result<Result<Assignment, Vec<u8>>, Failure> {
-    let mut prover = Varisat::writing(ProofFormat::Varisat);
+    let mut prover = Varisat::new();
     prover.sink.0.borrow_mut().proof = Some(Vec::new());
     let answer = prover.solve(cnf, &[], budget)?;
     prover.solver.close_proof().map_err(|error| prover.failure(error))?;
