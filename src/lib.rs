@@ -1,6 +1,33 @@
 //! A model checker and game verifier for Alloy models.
+//!
+//! Load a [`Model`], check one of its [`Command`]s, and read the [`Answer`]:
+//!
+//! ```
+//! use temper::{Model, Options, Verdict};
+//!
+//! let text = "
+//!     sig Node { parent: lone Node }
+//!     fact { no iden & ^parent }
+//!     oneRoot: check { lone Node - parent.Node } for 2
+//!     noRoot: run { some Node and Node in parent.Node }";
+//! let model = Model::from_text("forest.als", text)?;
+//!
+//! let answer = model.command("oneRoot").unwrap().check(&Options::default());
+//! assert_eq!(answer.verdict(), Verdict::Sat);
+//! let counterexample = answer.instance().unwrap().first_state();
+//! assert_eq!(counterexample.atoms("Node").unwrap().len(), 2);
+//! assert!(counterexample.tuples("Node", "parent").unwrap().is_empty());
+//!
+//! let answer = model.command("noRoot").unwrap().check(&Options::default());
+//! assert_eq!(answer.verdict(), Verdict::Unsat);
+//! assert!(answer.core().unwrap().members().any(|member| member.text == "no iden & ^parent"));
+//! # Ok::<(), temper::LoadError>(())
+//! ```
+
+#![warn(missing_docs)]
 
 mod analysis;
+mod api;
 mod budget;
 mod circuit;
 mod cli;
@@ -14,6 +41,13 @@ mod report;
 mod sat;
 mod source;
 mod syntax;
+
+pub use analysis::Verdict;
+pub use api::{Answer, Command, Core, Instance, LoadError, Model, Options, State};
+pub use budget::Cancel;
+pub use model::{CommandKind, Dialect};
+pub use report::json::{Atom, Diagnostic, Place};
+pub use source::Severity;
 
 #[doc(hidden)]
 pub use cli::main as cli_main;

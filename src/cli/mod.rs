@@ -1,7 +1,13 @@
 //! The command line: parses arguments, calls the library, prints, and picks the exit status.
 
+mod check;
 mod common;
+mod eval;
+mod export;
 mod games;
+mod options;
+mod pool;
+mod select;
 
 use std::process::ExitCode;
 
@@ -20,6 +26,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the commands of Alloy models, and show instances, counterexamples and unsat cores
+    Check(check::Arguments),
+    /// Evaluate expressions on an instance
+    Eval(eval::Arguments),
     /// Solve a position of Chomp or a related game: the outcome and every winning move
     Solve(games::solve::Args),
     /// Count the losing positions of Chomp, by number of tiles or within a box
@@ -43,6 +53,8 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Status {
     match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Eval(arguments) => eval::run(arguments),
         Command::Solve(args) => games::solve::run(&args),
         Command::Census(args) => games::census::run(&args),
         Command::Plot(args) => games::plot::run(&args),

@@ -10,6 +10,7 @@ mod env;
 mod evaluator;
 mod formula;
 mod hierarchy;
+mod query;
 mod range;
 mod recheck;
 mod rel;
@@ -18,6 +19,7 @@ mod term;
 mod zone;
 
 pub use env::Env;
-pub use evaluator::{Evaluator, Failure, Value, Wrap};
+pub use evaluator::{Evaluator, Value};
+pub use query::{Query, Reply};
 pub use recheck::{Rejection, conjuncts, recheck};
 pub use rel::Rel;

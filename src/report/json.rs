@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::Checked;
 use super::names::{field_path, shown_fields, shown_sigs, sig_name};
 use super::order::orders;
+use super::value::shown_tuples;
 use crate::analysis::{Role, Verdict};
+use crate::eval;
 use crate::instance;
 use crate::model::{CommandKind, Model, SigId};
 use crate::problem;
@@ -180,6 +182,46 @@ pub struct State {
     pub fields: BTreeMap<String, Tuples>,
 }
 
+/// What `temper eval` gives.
+#[derive(Clone, Debug, Serialize)]
+pub struct Evaluations {
+    pub file: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub results: Vec<Evaluation>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Evaluation {
+    expression: String,
+    state: usize,
+    value: Option<Value>,
+    /// Whether `value` holds only the first tuples of a relation.
+    truncated: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+enum Value {
+    Formula(bool),
+    Int(i64),
+    Relation(Tuples),
+}
+
+pub fn evaluation(instance: &instance::Instance, expression: &str, state: usize, reply: &eval::Reply) -> Evaluation {
+    let (value, truncated) = match &reply.value {
+        None => (None, false),
+        Some(eval::Value::Formula(truth)) => (Some(Value::Formula(*truth)), false),
+        Some(eval::Value::Int(number)) => (Some(Value::Int(*number)), false),
+        Some(eval::Value::Relation(rel)) => {
+            let (shown, is_whole) = shown_tuples(rel);
+            (Some(Value::Relation(tuples(instance, &shown))), !is_whole)
+        }
+    };
+    let diagnostics = diagnostics(&reply.sources, &reply.diagnostics, None);
+    Evaluation { expression: expression.to_owned(), state, value, truncated, diagnostics }
+}
+
 /// A value as one line of JSON.
 pub fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the wire format has only strings as keys") + "\n"
@@ -271,7 +313,7 @@ fn atom(instance: &instance::Instance, atom: instance::Atom) -> Atom {
     }
 }
 
-pub fn tuples<'t>(instance: &instance::Instance, tuples: impl IntoIterator<Item = &'t instance::Tuple>) -> Tuples {
+fn tuples<'t>(instance: &instance::Instance, tuples: impl IntoIterator<Item = &'t instance::Tuple>) -> Tuples {
     tuples.into_iter().map(|tuple| tuple.iter().map(|&it| atom(instance, it)).collect()).collect()
 }
 

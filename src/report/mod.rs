@@ -12,6 +12,7 @@ mod order;
 mod picture;
 mod style;
 mod table;
+mod value;
 mod verdict;
 mod xml;
 
@@ -22,6 +23,7 @@ pub use dot::dot;
 pub use names::Names;
 pub use picture::instance_text;
 pub use style::Style;
+pub use value::value_text;
 pub use verdict::{Tally, command_text, file_heading};
 pub use xml::xml;
 

@@ -20,6 +20,7 @@ pub const MAX_ERRORS: usize = 50;
 
 /// The version of the language in which files are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Dialect {
     /// Alloy 6, but for a file that declares names which only Alloy 4 and 5 allow.
     #[default]

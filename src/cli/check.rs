@@ -1,0 +1,216 @@
+//! `temper check`: runs the commands of models, in parallel, and reports on them in order.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+
+use super::common::{self, Format, Progress, Status};
+use super::export::{Exports, Setting};
+use super::options::{ModelOptions, style_of};
+use super::pool::{Pending, Pool, Queue};
+use super::select::select;
+use crate::analysis::{self, Cores, Request, SolverChoice, Verdict};
+use crate::model::{Loaded, Model};
+use crate::report::{self, Checked, Style, Tally, Times, json};
+use crate::source::{Diagnostic, Sources};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Alloy models (.als, or Markdown)
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Run only the commands with this name, glob or index (from 0); may be repeated
+    #[arg(long, short, value_name = "NAME|GLOB|INDEX")]
+    command: Vec<String>,
+    /// Skip cores and audits, and print no instances as text
+    #[arg(long)]
+    verdict_only: bool,
+    /// Find an unsat core also for a check that holds
+    #[arg(long, conflicts_with = "verdict_only")]
+    core: bool,
+    /// Look for up to N different instances of each command
+    #[arg(long, value_name = "N")]
+    repeat: Option<NonZeroUsize>,
+    /// Have the solver's proof checked when there is no instance (solves with varisat)
+    #[arg(long)]
+    certify: bool,
+    /// Report times and the size of each formula
+    #[arg(long)]
+    stats: bool,
+    /// Run at most N commands at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    options: ModelOptions,
+    #[command(flatten)]
+    exports: Exports,
+}
+
+pub fn run(arguments: Arguments) -> Status {
+    if arguments.certify && !matches!(arguments.options.solver, SolverChoice::Auto | SolverChoice::Varisat) {
+        return common::fail("--certify checks the proofs of varisat only, so it cannot go with that --solver");
+    }
+    if let Err(message) = arguments.exports.validate(&arguments.files) {
+        return common::fail(message);
+    }
+    let request = Request {
+        cores: match (arguments.verdict_only, arguments.core) {
+            (true, _) => Cores::Never,
+            (false, true) => Cores::Always,
+            (false, false) => Cores::ForRuns,
+        },
+        repeat: arguments.repeat.map_or(1, NonZeroUsize::get),
+        certify: arguments.certify,
+        ..arguments.options.request()
+    };
+    let pool = Pool::new(arguments.jobs);
+    let job = Arc::new(Job { arguments, request, style: style_of(&std::io::stdout()) });
+    let submit = |file| {
+        let (job, queue) = (job.clone(), pool.queue.clone());
+        pool.queue.submit((file, 0), move || job.open(file, &queue))
+    };
+    let files: Vec<Pending<Opened>> = (0..job.arguments.files.len()).map(submit).collect();
+    let mut printer = Printer { job: &job, pool, tally: Tally::default(), status: Status::AsHoped };
+    files.into_iter().enumerate().for_each(|(file, pending)| printer.file(file, pending));
+    if job.arguments.options.format == Format::Text {
+        common::print(printer.tally.text(job.style));
+    }
+    printer.status
+}
+
+/// What all tasks share.
+struct Job {
+    arguments: Arguments,
+    request: Request,
+    style: Style,
+}
+
+/// A file that has been read, and whose commands are under way.
+#[derive(Default)]
+struct Opened {
+    sources: Sources,
+    diagnostics: Vec<Diagnostic>,
+    /// Each with its title.
+    commands: Vec<(String, Pending<Answered>)>,
+}
+
+struct Answered {
+    status: Status,
+    report: Report,
+}
+
+enum Report {
+    Text(String),
+    Json(Box<json::Command>),
+}
+
+impl Job {
+    fn open(self: Arc<Job>, file: usize, queue: &Queue) -> Opened {
+        let start = Instant::now();
+        let Loaded { sources, diagnostics, model } = self.arguments.options.load(&self.arguments.files[file]);
+        let parsing = start.elapsed();
+        let mut opened = Opened { sources, diagnostics, commands: Vec::new() };
+        let Some(model) = model.map(Arc::new) else { return opened };
+        let selected = select(&model, &self.arguments.command).map_err(|error| opened.diagnostics.push(error));
+        let selected = selected.unwrap_or_default();
+        for &index in &selected {
+            let (job, model, has_siblings) = (self.clone(), model.clone(), selected.len() > 1);
+            let title = report::title(&model.commands[index]);
+            let work = move || {
+                let setting = Setting { inputs: &job.arguments.files, file, has_siblings };
+                job.answer(&model, index, parsing, &setting)
+            };
+            opened.commands.push((title, queue.submit((file, 1 + index), work)));
+        }
+        opened
+    }
+
+    fn answer(&self, model: &Model, index: usize, parsing: Duration, setting: &Setting) -> Answered {
+        let Job { arguments, request, style } = self;
+        let start = Instant::now();
+        let mut outcome = analysis::analyse(model, &model.commands[index], request);
+        let times = arguments.stats.then(|| Times { parsing, total: start.elapsed() });
+        let (exports, failures) =
+            arguments.exports.write(Checked::new(model, index, &outcome, request), request, setting);
+        let export_failed = failures.iter().any(Diagnostic::is_error);
+        outcome.diagnostics.extend(failures);
+
+        let checked = Checked { times, exports: &exports, ..Checked::new(model, index, &outcome, request) };
+        let status = match checked.as_hoped() {
+            _ if export_failed || outcome.verdict == Verdict::Error => Status::Error,
+            Some(true) => Status::AsHoped,
+            Some(false) => Status::NotAsHoped,
+            None => Status::NoAnswer,
+        };
+        let report = match arguments.options.format {
+            Format::Text => Report::Text(report::command_text(checked, !arguments.verdict_only, *style)),
+            Format::Json => Report::Json(Box::new(json::command(checked))),
+        };
+        Answered { status, report }
+    }
+}
+
+struct Printer<'a> {
+    job: &'a Job,
+    pool: Pool,
+    tally: Tally,
+    status: Status,
+}
+
+impl Printer<'_> {
+    fn file(&mut self, file: usize, pending: Pending<Opened>) {
+        let (arguments, name) = (&self.job.arguments, self.job.arguments.files[file].display().to_string());
+        let opened = self.pool.wait(pending, || Progress::start(format!("reading {name}")));
+        let Opened { sources, mut diagnostics, commands } =
+            opened.unwrap_or_else(|| Opened { diagnostics: vec![internal_error(&name)], ..Opened::default() });
+        let (is_text, is_rejected) =
+            (arguments.options.format == Format::Text, diagnostics.iter().any(Diagnostic::is_error));
+        if is_rejected {
+            self.tally.rejected_files += 1;
+            self.status = Status::Error;
+        }
+        if is_text && is_rejected {
+            common::complain(report::diagnostics(&sources, &diagnostics, style_of(&std::io::stderr())));
+        } else if is_text {
+            let heading =
+                if arguments.files.len() > 1 { report::file_heading(&name, self.job.style) } else { String::new() };
+            common::print(heading + &report::diagnostics(&sources, &diagnostics, self.job.style));
+        }
+
+        let mut reports = Vec::new();
+        for (title, pending) in commands {
+            let answered = self.pool.wait(pending, || Progress::start(title.as_str()));
+            self.count(answered.as_ref().map_or(Status::Error, |answered| answered.status));
+            match answered.map(|answered| answered.report) {
+                Some(Report::Text(text)) => common::print(text),
+                Some(Report::Json(report)) => reports.push(*report),
+                None if is_text => {
+                    common::print(report::diagnostics(&sources, &[internal_error(&title)], self.job.style))
+                }
+                None => diagnostics.push(internal_error(&title)),
+            }
+        }
+        if !is_text {
+            let diagnostics = json::diagnostics(&sources, &diagnostics, None);
+            common::print(json::line(&json::File { file: name, diagnostics, commands: reports }));
+        }
+    }
+
+    fn count(&mut self, status: Status) {
+        self.status = self.status.max(status);
+        *match status {
+            Status::AsHoped => &mut self.tally.as_hoped,
+            Status::NotAsHoped => &mut self.tally.not_as_hoped,
+            Status::NoAnswer => &mut self.tally.unknown,
+            Status::Error => &mut self.tally.errors,
+        } += 1;
+    }
+}
+
+fn internal_error(subject: &str) -> Diagnostic {
+    Diagnostic::error("internal-error", format!("temper failed on {subject}"))
+        .hint("this is a bug in temper, not in the model; please report it with the model")
+}
