@@ -1,7 +1,6 @@
 //! What a long computation may use, and how it reports back: time, memory, threads and progress.
 
 use std::num::NonZero;
-use std::path::Path;
 
 use crate::budget::{Budget, STACK_BYTES, Stop};
 
@@ -33,7 +32,7 @@ impl Job<'_> {
         if bytes <= self.memory as f64 {
             return Ok(());
         }
-        let (needed, free) = (amount(bytes), amount(self.memory as f64));
+        let (needed, free) = (amount("about", bytes), amount("only", self.memory as f64));
         Err(Stop::Limit(format!("this needs {needed} of memory, and {free} is available")))
     }
 
@@ -51,12 +50,12 @@ impl Job<'_> {
     }
 }
 
-/// A number of bytes in words, such as `about 2.5 GB`.
-fn amount(bytes: f64) -> String {
+/// A number of bytes in words, such as `about 2.5 GB` if `qualifier` is `about`.
+pub(super) fn amount(qualifier: &str, bytes: f64) -> String {
     let units = ["kB", "MB", "GB", "TB", "PB", "EB"].into_iter().zip(1..);
     let mut scaled = units.map(|(unit, power)| (bytes / 1000f64.powi(power), unit));
     match scaled.find(|(value, _)| *value < 1000.0) {
-        Some((value, unit)) => format!("about {value:.1} {unit}"),
+        Some((value, unit)) => format!("{qualifier} {value:.1} {unit}"),
         None => "more than 1000 EB".to_owned(),
     }
 }
@@ -64,7 +63,7 @@ fn amount(bytes: f64) -> String {
 /// The least of the system's free memory and the limits on this process and its container.
 fn free_memory() -> u64 {
     let number_after = |path: &str, label: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(Path::new(path)).ok()?;
+        let text = std::fs::read_to_string(path).ok()?;
         text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
     };
     let system = number_after("/proc/meminfo", "MemAvailable:").map_or(DEFAULT_MEMORY, |kibibytes| kibibytes * 1024);

@@ -7,14 +7,14 @@
 
 use itertools::Itertools;
 
-use super::job::Job;
+use super::job::{Job, amount};
 use super::staircase::Staircase;
 use crate::budget::Stop;
 
 /// A set of the cells of one layer.
 type Shape = u128;
 
-/// With more shapes for one layer, the positions of the whole box run into the trillions.
+/// With more shapes for one layer, the positions of the whole box run into the billions.
 const MOST_SHAPES: usize = 10_000;
 
 /// The Grundy value of a board (or 1 for any but 0, if it was not asked for) and its winning moves.
@@ -29,16 +29,31 @@ pub fn evaluate_box(sides: &[usize], grundy: bool, job: &Job) -> Result<Evaluati
     let axis = sides.iter().position_max().expect("a box has sides");
     let mut base = sides.to_vec();
     let height = base.remove(axis);
-    let layer = Layer::new(&base)?;
+    let Some(layer) = Layer::new(&base) else {
+        let needed = amount("at least", 2.0 * fewest_positions(sides));
+        return Err(Stop::Limit(format!("this is too large to search: it needs {needed} of memory")));
+    };
     let limits = vec![layer.shapes.len() - 1; height];
     Stack::new(layer, limits, job)?.evaluate(axis, grundy, job)
+}
+
+/// A lower bound: tiles with equal sums of coordinates can be eaten independently of each other.
+fn fewest_positions(sides: &[usize]) -> f64 {
+    let mut by_sum = vec![1.0];
+    // A part of the box gives a bound too, and one this large gives a bound beyond any memory.
+    for side in sides.iter().take(16).map(|&side| side.min(100)) {
+        let with_side = |sum: usize| by_sum.iter().take(sum + 1).skip((sum + 1).saturating_sub(side)).sum();
+        by_sum = (0..by_sum.len() + side - 1).map(with_side).collect();
+    }
+    by_sum.into_iter().fold(0.0, f64::max).exp2()
 }
 
 /// Evaluates a staircase, with its Grundy value.
 pub fn evaluate_staircase(board: &Staircase, job: &Job) -> Result<Evaluation, Stop> {
     let (tall, axis) = if board.height() >= board.width() { (board.clone(), 0) } else { (board.mirror(), 1) };
+    let too_wide = || Stop::Limit(format!("a Grundy value needs a board with a side of at most {}", Shape::BITS));
     // The shapes of a row are its lengths.
-    Stack::new(Layer::new(&[tall.width()])?, tall.rows().to_vec(), job)?.evaluate(axis, true, job)
+    Stack::new(Layer::new(&[tall.width()]).ok_or_else(too_wide)?, tall.rows().to_vec(), job)?.evaluate(axis, true, job)
 }
 
 struct Layer {
@@ -51,10 +66,10 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(sides: &[usize]) -> Result<Layer, Stop> {
-        let too_large = |cause: String| Stop::Limit(format!("this is beyond any memory: a cross-section has {cause}"));
+    /// Gives none if the cells or the shapes are too many.
+    fn new(sides: &[usize]) -> Option<Layer> {
         if sides.iter().fold(1, |cells: usize, &side| cells.saturating_mul(side)) > Shape::BITS as usize {
-            return Err(too_large(format!("more than {} tiles", Shape::BITS)));
+            return None;
         }
         let cells: Vec<Vec<usize>> = sides.iter().map(|&side| 1..=side).multi_cartesian_product().collect();
         let set = |test: &dyn Fn(&[usize]) -> bool| -> Shape {
@@ -67,13 +82,13 @@ impl Layer {
             let grown = shapes.iter().filter(|&&shape| shape & needed == needed).map(|shape| shape | 1 << index);
             shapes.extend(grown.collect_vec());
             if shapes.len() > MOST_SHAPES {
-                return Err(too_large(format!("more than {MOST_SHAPES} positions of its own")));
+                return None;
             }
         }
         let eaten = cells.iter().map(|cell| set(&|other| at_most(cell, other))).collect_vec();
         let index = |shape: Shape| shapes.partition_point(|&other| other < shape) as u16;
         let cuts = shapes.iter().map(|shape| eaten.iter().map(|eaten| index(shape & !eaten)).collect()).collect();
-        Ok(Layer { cells, shapes, cuts })
+        Some(Layer { cells, shapes, cuts })
     }
 
     fn is_within(&self, inner: usize, outer: usize) -> bool {

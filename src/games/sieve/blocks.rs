@@ -192,8 +192,11 @@ fn bytes_needed(family: &ByRows, shape: &[usize]) -> f64 {
         let mut next = vec![0.0; bound(shape, depth + 1, usize::MAX) + 1];
         let mut longer = 0.0;
         for (row, count) in tops.iter().enumerate().rev() {
-            let tails = family.size(room, row.min(family.widest(room))) as f64;
-            bytes += count * (tails * LOSING_SHARE * 4.0 + (size_of::<Block>() + 8 * depth + 64) as f64);
+            let width = row.min(family.widest(room));
+            // Of the tails that differ only in their first row, at most one loses.
+            let most = family.size(room.saturating_sub(1), width) as f64;
+            let losing = most.min(family.size(room, width) as f64 * LOSING_SHARE);
+            bytes += count * (4.0 * losing + (size_of::<Block>() + 8 * depth + 64) as f64);
             longer += count;
             if row > family.widest(room) {
                 next[bound(shape, depth + 1, row)] += longer;
