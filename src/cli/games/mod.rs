@@ -6,26 +6,19 @@ pub mod plot;
 pub mod solve;
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use clap::ValueEnum;
 use serde_json::json;
 
-use super::common::{Progress, Status, print, seconds};
+use super::common::{Progress, Status, complain, print, seconds};
 use crate::budget::{Budget, Cancel, Stop};
 use crate::games::{Board, Job, is_numeric, parse_board, parse_drawing};
 
 /// The most of a file that is read as a drawing.
 const DRAWING_BYTES: u64 = 16 << 20;
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -73,8 +66,7 @@ fn gigabytes(text: &str) -> Result<u64, String> {
 
 /// Reports that a limit was reached: on standard error, and as an object if JSON was asked for.
 fn no_answer(stop: &Stop, as_json: bool) -> Status {
-    // With standard error closed there is nowhere left to report to.
-    let _ = writeln!(std::io::stderr(), "no answer: {stop}");
+    complain(format_args!("no answer: {stop}\n"));
     if as_json {
         print(format_args!("{}\n", json!({"outcome": "unknown", "reason": stop.to_string()})));
     }

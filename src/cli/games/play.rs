@@ -8,9 +8,9 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::{Format, Limits, no_answer, read_board};
+use super::{Limits, no_answer, read_board};
 use crate::budget::{Cancel, Stop};
-use crate::cli::common::{Status, fail, print};
+use crate::cli::common::{Format, Status, fail, print};
 use crate::games::{Bar, Board, Game, Job, Level, Move, Player, Position, Staircase, parse_bar, parse_move};
 use crate::report::games::board;
 use crate::report::games::solution::describe;

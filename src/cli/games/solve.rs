@@ -2,9 +2,9 @@
 
 use clap::ValueEnum;
 
-use super::{Format, Limits, no_answer, read_board};
+use super::{Limits, no_answer, read_board};
 use crate::budget::Stop;
-use crate::cli::common::{Status, fail, interrupt, print};
+use crate::cli::common::{Format, Status, fail, interrupt, print};
 use crate::games::{Bar, Divisors, parse_bar, parse_number, solve_bar, solve_chomp, solve_divisors};
 use crate::report::games::solution::Answer;
 
