@@ -79,6 +79,7 @@ impl BoxCensus {
         let [rows, columns] = sides.map(|side| side as usize);
         let table = Table::sieve(&Staircase::rectangle(rows, columns), job)?;
         let (tall, exact) = (rows > columns, table.count_by_sides());
+        let exactly = |height: usize, width: usize| if tall { exact[width][height] } else { exact[height][width] };
         let mut rectangles = Vec::new();
         // Entry `width` of each holds the count for the rectangle of the present height.
         let (mut positions, mut losing) = (vec![1; columns + 1], vec![0; columns + 1]);
@@ -86,7 +87,7 @@ impl BoxCensus {
             let mut of_this_height = 0;
             for width in 1..=columns {
                 job.budget.check()?;
-                of_this_height += if tall { exact[width][height] } else { exact[height][width] };
+                of_this_height += exactly(height, width);
                 positions[width] += positions[width - 1];
                 losing[width] += of_this_height;
                 let (positions, losing, openings) = (positions[width], losing[width], openings(&table, height, width));

@@ -91,6 +91,10 @@ impl Layer {
         Some(Layer { cells, shapes, cuts })
     }
 
+    fn cut(&self, shape: usize, cell: usize) -> usize {
+        self.cuts[shape][cell].into()
+    }
+
     fn is_within(&self, inner: usize, outer: usize) -> bool {
         self.shapes[inner] & !self.shapes[outer] == 0
     }
@@ -205,14 +209,14 @@ impl Stack {
 
     /// Calls `visit` with the layer, the cell and the resulting rank of each move, while it returns true.
     fn visit_moves(&self, position: &[usize], ranks: &[usize], mut visit: impl FnMut(usize, usize, usize) -> bool) {
-        let Layer { cells, shapes, cuts } = &self.layer;
+        let Layer { cells, shapes, .. } = &self.layer;
         for cell in 0..cells.len() {
             let reach = position.iter().take_while(|&&shape| shapes[shape] >> cell & 1 == 1).count();
             // What the layers from two below the bite on add, and the shape of the layer in between.
             let mut lower = ranks[position.len()] - ranks[position.len().min(reach + 1)];
             let mut next = position.get(reach).copied();
             for depth in (usize::from(cell == 0)..reach).rev() {
-                let cut = usize::from(cuts[position[depth]][cell]);
+                let cut = self.layer.cut(position[depth], cell);
                 lower += next.map_or(0, |next| self.starts[depth + 1][cut][next] as usize);
                 if !visit(depth, cell, ranks[depth] + self.start(position, depth, cut) + lower) {
                     return;

@@ -133,7 +133,8 @@ fn the_census_by_tiles_matches_the_published_table() {
         assert_eq!([&row["tiles"], &row["positions"], &row["losing"]], [tiles, positions, losing]);
     }
     run("census --tiles 20").assert(0, &["   20        627      42    6.6986  0.43145\n"]);
-    run("census --tiles 3 --format csv").assert(0, &["tiles,positions,losing,percent,ratio\n", "\n3,3,1,33.3333,0.36620\n"]);
+    run("census --tiles 3 --format csv")
+        .assert(0, &["tiles,positions,losing,percent,ratio\n", "\n3,3,1,33.3333,0.36620\n"]);
 }
 
 #[test]
@@ -147,7 +148,10 @@ fn the_census_of_a_box_has_counts_and_openings() {
 
 #[test]
 fn a_census_lists_its_losing_positions() {
-    assert_eq!(json_of("census --tiles 5 --list")["losing_positions"], json!([[1], [2, 1], [3, 2], [3, 1, 1], [2, 2, 1]]));
+    assert_eq!(
+        json_of("census --tiles 5 --list")["losing_positions"],
+        json!([[1], [2, 1], [3, 2], [3, 1, 1], [2, 2, 1]])
+    );
     assert_eq!(run("census --box 3x2 --list --format csv").stdout, "tiles,position\n1,\"1\"\n3,\"2,1\"\n5,\"2,2,1\"\n");
     run("census --tiles 3 --list").assert(0, &["rows:\n1\n2,1\n"]);
 }

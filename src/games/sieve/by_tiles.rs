@@ -11,6 +11,9 @@ use super::leaf::Leaf;
 /// The most tails that are filtered by one stored mask.
 const MASK_BITS: usize = 1 << 15;
 
+/// A room and a width.
+type Node = (usize, usize);
+
 pub struct ByTiles {
     stride: usize,
     starts: Vec<usize>,
@@ -59,7 +62,7 @@ impl ByTiles {
 
     /// Writes to `target` the part of a set over `(room, width)` that lies in `(smaller, width)`.
     #[inline(always)]
-    pub fn restrict(&self, kernel: impl Kernel, set: &Bits, target: &mut Bits, node: (usize, usize), smaller: usize) {
+    pub fn restrict(&self, kernel: impl Kernel, set: &Bits, target: &mut Bits, node: Node, smaller: usize) {
         let mut writer = Writer::new(target, self.size(smaller, node.1));
         self.filter(kernel, set, 0, &mut writer, node, smaller);
     }
@@ -68,7 +71,7 @@ impl ByTiles {
     /// cut to `width`. Those that start with `j` rows of the new length come from the old tails that start
     /// with `j` full rows.
     #[inline(always)]
-    pub fn widen_into(&self, kernel: impl Kernel, set: &Bits, target: &mut Bits, node: (usize, usize), smaller: usize) {
+    pub fn widen_into(&self, kernel: impl Kernel, set: &Bits, target: &mut Bits, node: Node, smaller: usize) {
         let (mut room, width) = node;
         let mut writer = Writer::new(target, self.size(smaller, width + 1));
         let (mut offset, mut left) = (0, smaller);
@@ -84,15 +87,7 @@ impl ByTiles {
 
     /// Appends the bits of the node at `offset` whose tails fit in the room `smaller`.
     #[inline(always)]
-    fn filter<K: Kernel>(
-        &self,
-        kernel: K,
-        set: &Bits,
-        offset: usize,
-        to: &mut Writer,
-        node: (usize, usize),
-        smaller: usize,
-    ) {
+    fn filter(&self, kernel: impl Kernel, set: &Bits, offset: usize, to: &mut Writer, node: Node, smaller: usize) {
         let (room, width) = (node.0, node.1.min(smaller));
         let Room { mask_width, tiles, masks, .. } = &self.rooms[room];
         let mask = masks[smaller].get_or_init(|| mask(tiles, smaller));
@@ -105,13 +100,13 @@ impl ByTiles {
     }
 
     /// Does the work of `filter` for the slices that the masks do not cover.
-    fn filter_slices<K: Kernel>(
+    fn filter_slices(
         &self,
-        kernel: K,
+        kernel: impl Kernel,
         set: &Bits,
         offset: usize,
         to: &mut Writer,
-        node: (usize, usize),
+        node: Node,
         smaller: usize,
     ) {
         let (room, width) = node;

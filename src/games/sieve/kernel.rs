@@ -1,7 +1,7 @@
 //! The instruction sets that the sieve is compiled for, and the choice among them at run time.
 //!
-//! All `unsafe` code of the games is here, and it has one argument: a value of type [`x86::Avx2`] or
-//! [`x86::Avx512`] comes only from its `detect`, so holding one proves that the processor has the
+//! All `unsafe` code of the games is here, and none of it reads or writes through a pointer. A value of type
+//! `Avx2` or `Avx512` comes only from its `detect`, so holding one proves that the processor has the
 //! instructions that its methods use.
 
 use super::bits::Line;
@@ -31,7 +31,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
-/// The best kernel for this processor.
+/// A kernel that this processor can run.
 #[derive(Clone, Copy, Debug)]
 pub enum Choice {
     Portable,

@@ -109,7 +109,11 @@ fn the_census_of_a_box_agrees_with_search() {
 fn an_interrupt_in_mid_run_stops_every_thread() {
     for by_size in [false, true] {
         let cancel = Cancel::default();
-        let progress = |share: f64| (share > 0.2).then(|| cancel.cancel()).unwrap_or_default();
+        let progress = |share: f64| {
+            if share > 0.2 {
+                cancel.cancel();
+            }
+        };
         let job = Job { budget: Budget::new(None, cancel.clone()), threads: 4, progress: &progress, ..job() };
         let stop = match by_size {
             true => by_tiles(60, false, Choice::best(true), &job).err(),
