@@ -72,9 +72,7 @@ impl Builder<'_> {
         let model = self.model;
         match (&formula.kind, context.positive) {
             _ if model.sources.in_library(formula.span) => self.whole(formula, context),
-            (ExprKind::Not(inner), positive) if inner.span == formula.span || has_parts(inner) => {
-                self.split(inner, context.signed(!positive))
-            }
+            (ExprKind::Not(inner), positive) if has_parts(inner) => self.split(inner, context.signed(!positive)),
             (ExprKind::And(parts), true) | (ExprKind::Or(parts), false) => {
                 self.split_all(parts.iter().map(|part| (part, context)))
             }
