@@ -11,7 +11,7 @@ use crate::source::{FileId, Sources, Span};
 /// The lines of one member that are shown.
 const MOST_LINES: usize = 8;
 /// The characters that are kept of a line, on each side of a member and within it.
-const MOST_CONTEXT: usize = 40;
+const MOST_CONTEXT: usize = 70;
 const MOST_CHARACTERS: usize = 200;
 
 pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {

@@ -9,6 +9,7 @@ use super::{Checked, counted, diagnostics, instance_text, title};
 use crate::analysis::Verdict;
 use crate::model::{CommandKind, Model, SigId};
 use crate::problem::{Scopes, Size, Steps};
+use crate::source::Span;
 
 /// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.
 pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
@@ -100,8 +101,8 @@ fn scope_words(checked: Checked, scopes: &Scopes) -> Vec<String> {
 }
 
 fn has_sequences(model: &Model) -> bool {
-    let is_own = |span| !model.sources.in_library(span);
-    let types = model.vars.iter().filter(|var| is_own(var.span)).map(|var| &var.ty);
+    let is_written = |span: Span| !span.range().is_empty() && !model.sources.in_library(span);
+    let types = model.vars.iter().filter(|var| is_written(var.span)).map(|var| &var.ty);
     let mut products = types.chain(model.fields.iter().map(|field| &field.ty)).flat_map(|ty| ty.products());
     products.any(|product| product.contains(&SigId::SEQ_INT))
 }
