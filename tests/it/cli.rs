@@ -1,0 +1,173 @@
+//! `temper check`: exit statuses, the JSON interface, and the flags.
+
+use pretty_assertions::assert_eq;
+use serde_json::json;
+
+use crate::common::{Folder, check, each, temper};
+
+const THREE: &str = "sig A {}\nfirst: run { some A }\nsecond: check { lone A } for 1\nfinal: run { some A } for 2\n";
+/// No solver refutes this in hours: twelve-bit products do not depend on how they are grouped.
+const ENDLESS: &str = "one sig A { a, b, c: Int }
+    hard: check { mul[mul[A.a, A.b], A.c] = mul[A.a, mul[A.b, A.c]] } for 24 Int\n";
+
+#[test]
+fn the_status_says_whether_all_is_as_hoped() {
+    let cases = [
+        ("run { some A }", 0),
+        ("run { some A and no A }", 1),
+        ("check { A in A }", 0),
+        ("check { no A }", 1),
+        ("check { no A } expect 1", 0),
+        ("run { some A } expect 0", 1),
+        ("run { some A and no A } expect 0", 0),
+        ("run { some B }", 2),
+        ("check { no A } run {} for 2 A, 3 A", 2),
+    ];
+    for (commands, status) in cases {
+        assert_eq!(check(&format!("sig A {{}} {commands}"), &[]).status, status, "{commands}");
+    }
+}
+
+#[test]
+fn running_out_of_time_is_unknown_and_yields_to_worse_news() {
+    let flags = ["--timeout", "0.1"];
+    check(ENDLESS, &flags).assert(3, &["? check hard: unknown", "time limit", "1 command: 1 unknown"]);
+    check(&format!("{ENDLESS} check {{ no A }}"), &["--timeout", "1"]).assert(1, &["1 not as hoped, 1 unknown"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_interrupt_is_unknown() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = Folder::with(&[("quick.als", THREE), ("hard.als", ENDLESS)]);
+    let arguments = ["check", "quick.als", "hard.als", "--format", "json"];
+    let mut child = crate::common::program(&folder.path(""), &arguments).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("quick.als"), "results come as they are ready");
+    let signal = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert!(lines.next().unwrap().contains(r#""verdict":"unknown""#));
+    assert_eq!(crate::common::finish(child).status, 3);
+}
+
+#[test]
+fn json_has_the_fixed_fields() {
+    let text = "one sig A { n: Int }\nfact { A.n = 2 }\nyes: run {}\nno2: run { A.n = 3 }\n";
+    let report = check(text, &["--format", "json"]).json();
+    assert_eq!((&report["file"], &report["diagnostics"]), (&json!("m.als"), &json!([])));
+    let (sat, unsat) = (&report["commands"][0], &report["commands"][1]);
+    assert_eq!(json!([sat["index"], sat["kind"], sat["label"], sat["verdict"]]), json!([0, "run", "yes", "sat"]));
+    assert_eq!(sat["instance"]["states"], json!([{"sigs": {"A": ["A$0"]}, "fields": {"A.n": [["A$0", 2]]}}]));
+    assert_eq!(sat["scopes"]["bitwidth"], 4);
+    assert_eq!(each(&unsat["core"], "text"), ["A.n = 3", "A.n = 2"]);
+    let fact = &unsat["core"][1];
+    assert_eq!(json!([fact["file"], fact["line"], fact["column"]]), json!(["m.als", 2, 8]));
+    assert!(unsat["given"].is_array() && unsat["diagnostics"].is_array());
+}
+
+#[test]
+fn one_bad_file_or_command_does_not_stop_the_rest() {
+    let mixed = "sig A {} run {} for 2 A, 3 A run {}";
+    let folder = Folder::with(&[("bad.als", "sig A {}\nrun { some B }"), ("mixed.als", mixed), ("good.als", THREE)]);
+    let files = ["check", "bad.als", "absent.als", "mixed.als", "good.als"];
+    let run = folder.temper(&[&files[..], &["--format", "json"]].concat());
+    let reports = run.json_lines();
+    assert_eq!(each(&json!(reports), "file"), files[1..]);
+    let error = &reports[0]["diagnostics"][0];
+    assert_eq!(json!([error["severity"], error["line"], error["column"]]), json!(["error", 2, 12]));
+    assert_eq!(reports[1]["diagnostics"][0].get("line"), Some(&json!(null)));
+    assert_eq!(each(&reports[2]["commands"], "verdict"), ["error", "sat"]);
+    assert_eq!(each(&reports[3]["commands"], "verdict"), ["sat", "unsat", "sat"]);
+    assert_eq!((run.status, run.stderr.as_str()), (2, ""));
+    folder
+        .temper(&files)
+        .assert(2, &["bad.als:2:12", "absent.als", "5 commands: 4 as hoped, 1 with an error; 2 files rejected"]);
+}
+
+#[test]
+fn commands_are_chosen_by_name_glob_or_index() {
+    let labels = |selectors: &[&str]| {
+        let flags: Vec<&str> = selectors.iter().flat_map(|selector| ["--command", selector]).collect();
+        each(&check(THREE, &[&flags[..], &["--format", "json"]].concat()).json()["commands"], "label").join(" ")
+    };
+    assert_eq!(labels(&["second"]), "second");
+    assert_eq!(labels(&["2"]), "final");
+    assert_eq!(labels(&["fi*"]), "first final");
+    assert_eq!(labels(&["*n?"]), "second");
+    assert_eq!(labels(&["final", "0", "f*"]), "first final");
+    for selector in ["fir", "3"] {
+        check(THREE, &["--command", selector]).assert(2, &["no command of m.als matches", "1  check second"]);
+    }
+}
+
+#[test]
+fn output_is_the_same_however_many_threads_work() {
+    let files = ["check", "specs/chomp-two-cannot-win.als", "specs/chomp.als", "--jobs"];
+    assert_eq!(temper(&[&files[..], &["1"]].concat()), temper(&[&files[..], &["5"]].concat()));
+}
+
+#[test]
+fn cores_come_for_runs_and_on_request_for_checks() {
+    let has_core = |flags: &[&str]| {
+        let text = "sig A {} fact { no A } run { some A } check { lone A }";
+        let report = check(text, &[flags, &["--format", "json"]].concat()).json();
+        [0, 1].map(|index| report["commands"][index].get("core").is_some())
+    };
+    assert_eq!(has_core(&[]), [true, false]);
+    assert_eq!(has_core(&["--core"]), [true, true]);
+    assert_eq!(has_core(&["--verdict-only"]), [false, false]);
+}
+
+#[test]
+fn repeat_gives_different_instances_until_there_are_no_more() {
+    let text = "one sig A { n: Int } run { A.n > 4 }";
+    let report = &check(text, &["--repeat", "9", "--format", "json"]).json()["commands"][0];
+    let value = |instance: &serde_json::Value| instance["states"][0]["fields"]["A.n"][0][1].as_i64().unwrap();
+    let mut values: Vec<i64> = report["instances"].as_array().unwrap().iter().map(value).collect();
+    values.sort_unstable();
+    assert_eq!((values, &report["exhausted"]), (vec![5, 6, 7], &json!(true)));
+    check(text, &["--repeat", "2"]).assert(0, &["2 instances found within this scope\n", "instance 2"]);
+}
+
+#[test]
+fn overflow_wraps_unless_it_is_forbidden() {
+    let text = "one sig A { n: Int } run { A.n > 0 and plus[A.n, 1] < 0 }";
+    check(text, &[]).assert(0, &[]);
+    check(text, &["--no-overflow"]).assert(1, &["4 Int (-8 to 7), no overflow"]);
+}
+
+#[test]
+fn the_dialect_can_be_forced() {
+    let old = "sig A { after: A } run {}";
+    assert_eq!(["auto", "5", "6"].map(|dialect| check(old, &["--dialect", dialect]).status), [0, 0, 2]);
+}
+
+#[test]
+fn times_appear_only_with_stats() {
+    check(THREE, &["--stats"]).assert(0, &["parsing", "encoding", "solving", "gate", "clause"]);
+    assert!(check(THREE, &["--stats", "--format", "json"]).json()["commands"][0]["stats"]["clauses"].is_u64());
+    assert!(!check(THREE, &["--format", "json"]).stdout.contains("seconds"));
+}
+
+#[test]
+fn a_proof_can_be_certified() {
+    let text = "sig A { f: A } check { some A implies some iden & ^f } for 4";
+    check(text, &["--certify"]).assert(0, &["the solver's proof was checked"]);
+    assert!(!check(text, &[]).stdout.contains("proof"));
+}
+
+#[test]
+fn bad_usage_is_refused_before_any_work() {
+    for (flags, phrase) in [
+        (&["--timeout", "0"][..], "positive number"),
+        (&["--repeat", "0"], "--repeat"),
+        (&["--solver", "no-such-solver"], "no program of that name"),
+        (&["--core", "--verdict-only"], "cannot be used with"),
+        (&["--certify", "--solver", "./m.als"], "varisat only"),
+    ] {
+        let run = check(THREE, flags);
+        run.assert(2, &[phrase]);
+        assert_eq!(run.stdout, "");
+    }
+}

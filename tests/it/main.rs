@@ -1,0 +1,10 @@
+//! The integration tests, in one program so that it is linked once.
+
+mod api;
+mod cli;
+mod common;
+mod evaluation;
+mod exports;
+mod games;
+mod games_play;
+mod lab;
