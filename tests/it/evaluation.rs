@@ -58,7 +58,7 @@ fn integers_wrap_or_falsify() {
         ("sum x: Node | x.weight", "-6"),
         ("#Int", "0"),
         ("none = 0", "false"),
-        ("none <= 0", "true"),
+        ("Int - Int <= 0", "true"),
     ];
     assert_values(CHAIN, &[], &wrapping);
     let forbidden = [

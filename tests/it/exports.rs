@@ -70,7 +70,7 @@ fn dot_has_edges_for_atoms_and_labels_for_values() {
     written(&folder, &["m.als", "-c", "loop", "--dot", "g.dot"]);
     let expected = r#"digraph "run loop" {
   node [shape=box, style=rounded];
-  "0:A$0" [label="A$0\ns: \"x\"y\"\n$loop_a"];
+  "0:A$0" [label="A$0\ns: \"x\\\"y\"\n$loop_a"];
   "0:A$0" -> "0:A$0" [label="f"];
 }
 "#;
