@@ -1,14 +1,18 @@
-//! Limits on work: a deadline, a cancel flag and size caps.
+//! Limits on work: a deadline, a cancel flag, size caps and rations.
 //!
 //! Every long pass takes a [`Budget`], polls it, and returns the reason for stopping as a [`Stop`].
+//! The polls are also counted, as a measure of work that is the same on every run and machine.
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// The stack that a thread needs to work on a model nested as deeply as the parser allows.
 pub const STACK_BYTES: usize = 512 << 20;
+
+/// The units of work that one call of [`Budget::check`] stands for.
+const POLL_WORK: u64 = 16;
 
 /// A switch that stops running work from another thread. Clones share the switch.
 #[derive(Clone, Debug, Default)]
@@ -51,18 +55,22 @@ impl fmt::Display for Stop {
 pub struct Budget {
     deadline: Option<(Instant, Duration)>,
     cancel: Cancel,
+    /// Shared with the budgets of side tasks.
+    spent: Arc<AtomicU64>,
+    /// The value of `spent` at which the work stops.
+    ration: Option<u64>,
 }
 
 impl Budget {
     /// A budget whose clock starts now.
     pub fn new(timeout: Option<Duration>, cancel: Cancel) -> Budget {
         let deadline = timeout.and_then(|allowed| Some((Instant::now().checked_add(allowed)?, allowed)));
-        Budget { deadline, cancel }
+        Budget { deadline, cancel, ..Budget::default() }
     }
 
     /// A budget for a side task: it ends after `allowed`, or with this one if that is sooner.
     pub fn at_most(&self, allowed: Duration) -> Budget {
-        let own = Budget::new(Some(allowed), self.cancel.clone());
+        let own = Budget { deadline: Budget::new(Some(allowed), self.cancel.clone()).deadline, ..self.clone() };
         match (self.deadline, own.deadline) {
             (Some((outer, _)), Some((inner, _))) if inner < outer => own,
             (Some(_), _) => self.clone(),
@@ -70,12 +78,31 @@ impl Budget {
         }
     }
 
+    /// A budget for a side task that ends at the same point on every run: after `work` more units, or
+    /// with this one if that is sooner.
+    pub fn rationed(&self, work: u64) -> Budget {
+        let end = self.spent().saturating_add(work);
+        Budget { ration: Some(self.ration.map_or(end, |outer| outer.min(end))), ..self.clone() }
+    }
+
+    /// The units of work so far. One is about ten decisions of a solver.
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Ordering::Relaxed)
+    }
+
     /// Fails once the work should stop. It reads the clock, so tight loops call it now and then.
     pub fn check(&self) -> Result<(), Stop> {
+        self.spend(POLL_WORK)
+    }
+
+    /// Like [`Budget::check`], for a loop that polls after this many units of work.
+    pub fn spend(&self, work: u64) -> Result<(), Stop> {
         if self.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
+        let spent = self.spent.fetch_add(work, Ordering::Relaxed);
         match self.deadline {
+            _ if self.ration.is_some_and(|end| spent >= end) => Err(Stop::Limit("its share of work ran out".into())),
             Some((end, allowed)) if Instant::now() >= end => Err(Stop::Timeout(allowed)),
             _ => Ok(()),
         }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::Stats;
 use crate::budget::Budget;
-use crate::circuit::{Clausifier, Lit, Valuation};
-use crate::encode::{Encoder, Trace};
+use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
+use crate::encode::{Cell, Encoder, Trace};
 use crate::instance::Instance;
 use crate::model::Model;
 use crate::problem::{Halt, Problem};
@@ -22,7 +22,7 @@ const MAX_STEPS: u32 = 10_000;
 pub struct Found {
     pub length: u32,
     trace: Trace,
-    valuation: Valuation,
+    pub valuation: Valuation,
 }
 
 pub struct Search<'a> {
@@ -97,7 +97,18 @@ impl<'a> Search<'a> {
     /// An instance of this length in which the members with these numbers hold, or else some of
     /// those members that cannot hold together.
     pub fn attempt(&mut self, length: u32, members: &[usize]) -> Result<Result<Found, Vec<usize>>, Halt> {
-        let (trace, assumptions) = self.prepare(length, members)?;
+        self.attempt_assuming(length, members, &[])
+    }
+
+    /// Like [`Search::attempt`], for an instance that also meets conditions built on [`Search::cells`].
+    pub fn attempt_assuming(
+        &mut self,
+        length: u32,
+        members: &[usize],
+        conditions: &[Lit],
+    ) -> Result<Result<Found, Vec<usize>>, Halt> {
+        let (trace, mut assumptions) = self.prepare(length, members)?;
+        assumptions.extend(conditions.iter().map(|&lit| self.clauses.literal(self.encoder.circuit(), lit)));
         let start = Instant::now();
         let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &self.budget);
         self.solving += start.elapsed();
@@ -138,6 +149,24 @@ impl<'a> Search<'a> {
         let assumed = selectors.chain(Some(trace.is_chosen()).filter(|&chosen| chosen != Lit::TRUE));
         let assumptions = assumed.map(|lit| self.clauses.literal(circuit, lit)).collect();
         Ok((trace, assumptions))
+    }
+
+    /// For each state of a trace of this length, the tuples that each signature and then each field may hold.
+    pub fn cells(&mut self, length: u32) -> Result<Vec<Vec<Vec<Cell>>>, Halt> {
+        let (trace, _) = self.prepare(length, &[])?;
+        Ok(self.encoder.cells(&trace))
+    }
+
+    pub fn gates(&mut self) -> &mut Circuit {
+        self.encoder.gates()
+    }
+
+    /// Runs `work` with the solver on another budget.
+    pub fn under<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.budget, budget);
+        let result = work(self);
+        self.budget = own;
+        result
     }
 
     pub fn instance(&self, model: &Model, found: &Found) -> Instance {

@@ -4,6 +4,7 @@
 //! remembered under those. A static problem is a trace of one state with no loop.
 
 mod algebra;
+mod cells;
 mod decode;
 mod formula;
 mod integer;
@@ -26,6 +27,7 @@ use crate::budget::Budget;
 use crate::circuit::{Circuit, Lit, Word};
 use crate::problem::{Halt, Problem, RelationId, Term, Terms};
 use algebra::Algebra;
+pub use cells::{Cell, Entry};
 use matrix::{Atom, Matrix};
 use symmetry::Symmetry;
 pub use time::Trace;
@@ -105,7 +107,7 @@ impl<'a> Encoder<'a> {
         &self.selectors
     }
 
-    fn gates(&mut self) -> &mut Circuit {
+    pub fn gates(&mut self) -> &mut Circuit {
         &mut self.algebra.circuit
     }
 

@@ -18,7 +18,7 @@ struct Watch(Rc<RefCell<Budget>>);
 
 impl Terminator for Watch {
     fn terminated(&mut self) -> bool {
-        self.0.borrow().check().is_err()
+        self.0.borrow().spend(1).is_err()
     }
 }
 
