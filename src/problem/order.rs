@@ -1,11 +1,13 @@
 //! Total orders: fixed in the bounds where atoms are interchangeable, and spelled out otherwise.
 
+use rustc_hash::FxHashSet;
+
 use super::build::Builder;
 use super::{Columns, Halt, Op, Term};
 use crate::instance::{Atom, Tuple};
-use crate::model::{BinaryOp, Expr, ExprKind, FieldId, Model, Multiplicity, SigId};
+use crate::model::{BinaryOp, Command, CommandKind, Expr, ExprKind, FieldId, Model, Multiplicity, SigId};
 
-/// A fact `pred/totalOrder[S, Ord.First, Ord.Next]` on fields of a static `one sig`.
+/// A formula `pred/totalOrder[S, Ord.First, Ord.Next]` on fields of a static `one sig`.
 struct Ordering<'a> {
     fact: &'a Expr,
     sig: SigId,
@@ -13,15 +15,21 @@ struct Ordering<'a> {
     next: FieldId,
 }
 
-fn orderings(model: &Model) -> Vec<Ordering<'_>> {
+/// Those that every instance must satisfy, as conjuncts of a fact or of the goal.
+fn orderings<'a>(model: &'a Model, command: &'a Command) -> Vec<Ordering<'a>> {
     let singleton_facts = model.sig_ids().filter(|&sig| is_singleton(model, sig));
-    let mut pending: Vec<&Expr> = model.facts.iter().map(|fact| &fact.body).collect();
-    pending.extend(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
-    let mut found = Vec::new();
-    while let Some(fact) = pending.pop() {
-        match &fact.kind {
-            ExprKind::And(conjuncts) => pending.extend(conjuncts),
-            ExprKind::TotalOrder { set, first, next } => {
+    let facts = model.facts.iter().map(|fact| &fact.body).chain(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
+    let mut pending: Vec<(&Expr, bool)> = facts.map(|fact| (fact, true)).collect();
+    pending.push((&command.formula, command.kind == CommandKind::Run));
+    let (mut found, mut called) = (Vec::new(), FxHashSet::default());
+    while let Some((fact, holds)) = pending.pop() {
+        match (&fact.kind, holds) {
+            (ExprKind::And(parts), _) if holds || parts.len() == 1 => pending.extend(parts.iter().map(|part| (part, holds))),
+            (ExprKind::Or(parts), false) => pending.extend(parts.iter().map(|part| (part, false))),
+            (ExprKind::Not(inner), _) => pending.push((inner, !holds)),
+            (ExprKind::Implies(condition, consequence), false) => pending.extend([(&**condition, true), (consequence, false)]),
+            (ExprKind::Call(func, _), _) if called.insert((*func, holds)) => pending.push((&model[*func].body, holds)),
+            (ExprKind::TotalOrder { set, first, next }, true) => {
                 if let (&ExprKind::Sig(sig), Some(first), Some(next)) =
                     (&set.kind, singleton_field(model, first), singleton_field(model, next))
                 {
@@ -58,7 +66,7 @@ impl Builder<'_> {
     /// ordered in this way fills its scope.
     pub(super) fn fix_orders(&mut self) -> Result<(), Halt> {
         let model = self.model;
-        for Ordering { fact, sig, first, next } in orderings(model) {
+        for Ordering { fact, sig, first, next } in orderings(model, self.question.command) {
             let index = sig.0 as usize;
             let atoms = [self.atoms.lower[index].as_slice(), &self.atoms.optional[index]].concat();
             let class = self.classes.iter().position(|class| *class == atoms);
