@@ -14,7 +14,7 @@ use crate::syntax::{self, Dialect, ast};
 /// How long a chain of modules, each opening the next, may be.
 const MAX_IMPORT_DEPTH: usize = 64;
 /// How large the files of one model may be together.
-const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
+pub const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
 const INTEGER: &str = "util/integer";
 
 /// The position of a file in the list is its [`FileId`].

@@ -14,6 +14,8 @@ mod library;
 mod load;
 mod names;
 mod report;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use decl::*;

@@ -12,7 +12,8 @@ pub enum Type {
     Formula,
     /// A machine integer, as opposed to a set that holds one.
     Int,
-    /// A relation whose tuples each lie in one of the products. With no product it is always empty.
+    /// A relation whose tuples are meant to lie in one of the products; with none, to be empty.
+    /// Only the arity is sure, since nothing holds a call to its declared parameters and result.
     Relation {
         arity: usize,
         products: Vec<Product>,

@@ -11,16 +11,18 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// The candidate that is nearest to `word`, if one is near enough to be what was meant.
-/// Case counts for least, and ties go to the first in the alphabet.
+/// Case matters only at the first letter, which tells a signature from a field.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 64;
+    const LONGEST: usize = 40;
     let allowed = (word.len() / 3).min(3);
     let lower = word.to_lowercase();
-    let near = |candidate: &&str| {
-        *candidate != word && word.len() <= LONGEST && candidate.len().abs_diff(word.len()) <= allowed
+    let rank = |candidate: &'a str| {
+        if candidate == word || word.len() > LONGEST || candidate.len().abs_diff(word.len()) > allowed {
+            return None;
+        }
+        let distance = strsim::osa_distance(&lower, &candidate.to_lowercase());
+        let other_kind = candidate.starts_with(char::is_uppercase) != word.starts_with(char::is_uppercase);
+        (distance <= allowed).then_some((distance + usize::from(other_kind), other_kind, candidate))
     };
-    let distances = candidates.into_iter().filter(near).map(|candidate| {
-        (strsim::osa_distance(&lower, &candidate.to_lowercase()), strsim::osa_distance(word, candidate), candidate)
-    });
-    distances.filter(|(distance, ..)| *distance <= allowed).min().map(|(.., candidate)| candidate)
+    candidates.into_iter().filter_map(rank).min().map(|(.., candidate)| candidate)
 }

@@ -13,7 +13,8 @@ pub struct Lexed {
 }
 
 pub fn lex(file: FileId, text: &str, dialect: Dialect) -> Lexed {
-    let mut lexer = Lexer { file, text, old: dialect == Dialect::V5, start: 0, at: 0, lexed: Lexed::default() };
+    let mut lexer =
+        Lexer { file, text, old: dialect == Dialect::V5, start: 0, at: 0, rejected: 0, lexed: Lexed::default() };
     while let Some(c) = lexer.rest().chars().next() {
         lexer.step(c);
         lexer.start = lexer.at;
@@ -40,6 +41,7 @@ struct Lexer<'a> {
     /// Where the current token starts.
     start: usize,
     at: usize,
+    rejected: usize,
     lexed: Lexed,
 }
 
@@ -69,7 +71,8 @@ impl<'a> Lexer<'a> {
         if self.lexed.diagnostics.iter().all(|earlier| earlier.message != error.message) {
             self.lexed.diagnostics.push(error.at(self.span()));
         }
-        if self.lexed.diagnostics.len() >= MAX_ERRORS || self.text[self.start..].starts_with('\0') {
+        self.rejected += 1;
+        if self.rejected >= MAX_ERRORS || self.text[self.start..].starts_with('\0') {
             self.at = self.text.len();
         }
     }

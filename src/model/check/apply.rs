@@ -182,7 +182,9 @@ impl Checker<'_> {
 
     /// The type of an expression, given the types that `of_var` has for some of its variables.
     fn expr_type(&self, expr: &Expr, of_var: &impl Fn(VarId) -> Option<Types>) -> Types {
-        self.algebra.spend(RESOLUTION_STEPS);
+        if !self.algebra.spend(RESOLUTION_STEPS) {
+            return Types::of(&expr.ty);
+        }
         let of = |expr| self.expr_type(expr, of_var);
         match &expr.kind {
             ExprKind::Var(var) => of_var(*var).unwrap_or_else(|| Types::of(&expr.ty)),

@@ -1,7 +1,7 @@
 //! Declarations and all that binds a name: quantifiers, sums, comprehensions, `let` and parameters.
 
 use super::term::{Term, TermKind};
-use super::{Checker, Local, both, every};
+use super::{Checker, Local, Place, both, every};
 use crate::model::algebra::Types;
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
@@ -56,6 +56,10 @@ impl Checker<'_> {
 
     /// Checks declarations and leaves their variables in scope, also after an error.
     pub fn declare(&mut self, decls: &[ast::Decl]) -> Checked<Vec<Decl>> {
+        let variables: usize = decls.iter().map(|decl| decl.names.len()).sum();
+        if let Some(first) = decls.first() {
+            self.account(variables, variables as u32, first.span)?;
+        }
         every(decls, |decl| {
             let checked = self.variable_bound(decl);
             let mut vars = Vec::new();
@@ -65,7 +69,12 @@ impl Checker<'_> {
                 self.push_local(name.text.clone(), var.map_or(Local::Broken, Local::Var));
                 vars.extend(var);
             }
-            Ok(Decl { vars, disjoint: decl.is_disjoint, bound: checked?.0, span: decl.span })
+            Ok(Decl {
+                vars,
+                disjoint: decl.is_disjoint || decl.has_disjoint_values,
+                bound: checked?.0,
+                span: decl.span,
+            })
         })
     }
 
@@ -75,8 +84,12 @@ impl Checker<'_> {
                 ("a variable is declared with `:`", "write `x: e`, or `let x = e | …`")
             }
             ast::Decl { is_private: true, .. } => ("a variable cannot be `private`", "remove `private`"),
+            ast::Decl { has_disjoint_values: true, .. } if self.context.place == Place::Signature => {
+                ("only a field can have `disj` after its colon", "for distinct parameters, write `disj x, y: A`")
+            }
             ast::Decl { has_disjoint_values: true, .. } => {
-                ("only a field can have `disj` after its colon", "for distinct variables, write `disj x, y: A`")
+                self.warn_of_late_disj(decl.span);
+                return self.bound(&decl.bound);
             }
             _ => return self.bound(&decl.bound),
         };

@@ -3,15 +3,14 @@
 use itertools::Itertools;
 
 use super::Checker;
-use super::apply::{Reading, State};
-use super::macros::MacroCall;
 use super::operators::Side;
-use super::term::{Origin, Term};
+use super::term::{Term, TermKind};
 use crate::model::algebra::Types;
 use crate::model::report::Reported;
 use crate::model::*;
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::Unary;
+use crate::syntax::is_keyword;
 
 pub fn binary_symbol(op: BinaryOp) -> &'static str {
     match op {
@@ -61,10 +60,6 @@ pub fn arithmetic_symbol(op: ArithmeticOp) -> &'static str {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A type in words, as in "a set of Node" and "a binary relation Node -> Int".
 pub fn describe(model: &Model, ty: &Types) -> String {
     const SHOWN: usize = 4;
@@ -90,7 +85,11 @@ impl Checker<'_> {
 
     /// As in "`x.f` is a set of Node".
     pub(super) fn sentence(&self, side: Side) -> String {
-        format!("{} is {}", self.quote(side.span), describe(self.model, side.ty))
+        let text = self.model.sources.excerpt(side.span);
+        match &side.ty.products[..] {
+            [product] if product.len() == 1 && self.model[product[0]].name == text => format!("`{text}` is a set"),
+            _ => format!("`{text}` is {}", describe(self.model, side.ty)),
+        }
     }
 
     pub(super) fn with_sides(&self, diagnostic: Diagnostic, a: Side, b: Side) -> Diagnostic {
@@ -108,41 +107,77 @@ impl Checker<'_> {
     fn follows_operand(&self, span: Span) -> bool {
         let before = self.surroundings(span).0.trim_end_matches('(').trim_end_matches(' ');
         let word = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-        before.ends_with([')', ']']) || (!word.is_empty() && !crate::syntax::is_keyword(word))
+        before.ends_with([')', ']']) || (!word.is_empty() && !is_keyword(word))
     }
 
-    pub(super) fn not_a_formula(&mut self, side: Side) -> Reported {
-        let text = self.model.sources.excerpt(side.span);
-        let (before, after) = self.surroundings(side.span);
-        let hint = if after.starts_with('(') || (before.ends_with('(') && self.follows_operand(side.span)) {
+    pub(super) fn not_a_formula(&mut self, term: &Term) -> Reported {
+        if let TermKind::Group(inner) = &term.kind
+            && self.model.sources.text(term.span).starts_with('{')
+        {
+            return self.not_a_formula(inner);
+        }
+        let message = format!("a formula is needed here, but {}", self.sentence(term.into()));
+        self.error(Diagnostic::error("not-a-formula", message).at(term.span).hint(self.way_to_formula(term)))
+    }
+
+    fn way_to_formula(&self, term: &Term) -> String {
+        let text = self.model.sources.excerpt(term.span);
+        let (before, after) = self.surroundings(term.span);
+        let next_word = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let follows_operand = self.follows_operand(term.span);
+        if after.starts_with('(') || (before.ends_with('(') && follows_operand) {
             "round brackets only group: a call or a lookup takes square ones, as in `f[x]`".to_owned()
-        } else if text.starts_with(['~', '^', '*']) && self.follows_operand(side.span) {
+        } else if text.starts_with(['~', '^', '*']) && follows_operand {
             format!("`{0}` is a prefix, so a join needs its dot: `x.{0}r`", &text[..1])
-        } else if side.ty.is_int() {
-            format!("compare it with something, as in `{text} > 0`")
-        } else if self.follows_operand(side.span) {
+        } else if follows_operand {
             format!("an operator such as `in`, `=` or `.` is missing before `{text}`")
-        } else if text.contains("->") {
-            "`->` builds pairs: to say that they are in a relation, write `a -> b in r`; implication is `=>`".to_owned()
+        } else if text == "none" {
+            "`none` is the empty set; to say that a set is empty, write `no e`".to_owned()
+        } else if next_word == "is" || after.starts_with("not is") {
+            "membership is `in`, and equality is `=`".to_owned()
+        } else if !next_word.is_empty() && !is_keyword(next_word) {
+            format!("an operator such as `in`, `=` or `.` is missing after `{text}`")
+        } else if term.ty.is_int() {
+            format!("compare it with something, as in `{text} > 0`")
+        } else if before.ends_with('!') || before.ends_with(" not") {
+            format!("to say that it is empty, write `no {text}`; for the atoms outside it, use `-`")
+        } else if matches!(term.kind, TermKind::Binary(BinaryOp::Product, ..)) {
+            "`->` builds tuples: to say that they are in a relation, write `a -> b in r`; implication is `=>`"
+                .to_owned()
+        } else if matches!(next_word, "and" | "or") || before.ends_with(" and") || before.ends_with(" or") {
+            format!("`and` and `or` join formulas, such as `some {text}`; sets are combined with `&` and `+`")
         } else {
             format!("say something of it: `some {text}`, `no {text}`, or a comparison with `in` or `=`")
-        };
-        let message = format!("a formula is needed here, but {}", self.sentence(side));
-        self.error(Diagnostic::error("not-a-formula", message).at(side.span).hint(hint))
+        }
     }
 
     /// `user` is what needs a relation, as the symbols above name it.
     pub(super) fn not_a_relation(&mut self, span: Span, user: &str) -> Reported {
+        let text = self.model.sources.text(span);
+        let first_word = text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let compares = matches!(user, "`in`" | "`=`" | "`!=`") && !text.contains(':');
         let hint = match user {
+            _ if text.chars().all(|c| matches!(c, '{' | '}' | ' ')) => {
+                "the empty set is `none`; `{}` is the formula that is always true"
+            }
+            _ if compares && first_word == "no" => {
+                "`no` tests a set: deny a comparison with `not in` or `!=`, or write `no a & b`"
+            }
+            _ if compares && matches!(first_word, "some" | "one" | "lone") => {
+                "that word tests the size of a set: drop it, or test what the sets share, as in `some a & b`"
+            }
+            "`~`" => "`~` reverses a relation; negation is `not`",
             "`=`" => "to say that two formulas agree, write `iff`; to join comparisons, `and`",
             "`!=`" => "to say that two formulas differ, write `not (a iff b)`",
             "`&`" => "`&` intersects sets; join formulas with `and`",
             "`+`" => "`+` unites sets; join formulas with `or` or `and`",
             "`-`" => "`-` subtracts sets; for formulas, write `a and not b`",
             "`->`" => "`->` builds pairs; implication is `implies` or `=>`",
-            "`in`" => "`in` compares two sets: join comparisons with `and`, and put no `some` or `no` before them",
+            "`in`" => "comparisons do not chain: join them with `and`",
             "`no`" => "to deny a formula, write `not`",
-            "`some`" | "`one`" | "`lone`" => "drop the word, or quantify with it: `some x: A | …`",
+            "`some`" | "`one`" | "`lone`" => {
+                "drop the word, test a set as in `some a & b`, or quantify: `some x: A | …`"
+            }
             "`#`" => "to count the atoms for which it holds, write `#{x: A | …}`",
             "`'`" => "for a formula in the next state, write `after`",
             "a declaration" => "put the set after the colon, and the condition after `|`",
@@ -170,10 +205,18 @@ impl Checker<'_> {
             format!("{symbol} needs two sides of one arity, but {} and {}", self.sentence(a), self.sentence(b));
         let (narrow, wide) = if a.ty.arities().next() < b.ty.arities().next() { (a, b) } else { (b, a) };
         let text = self.model.sources.excerpt(wide.span);
-        let text = if text.contains([' ', '-', '+', '&']) { format!("({text})") } else { text };
-        let hint = match self.model.sources.text(narrow.span) {
-            "none" => format!("`none` is a set: to say that a relation is empty, write `no {text}`"),
+        let is_product = text.contains("->");
+        let text = if text.contains([' ', '-', '+', '&', ':']) { format!("({text})") } else { text };
+        let hint = match (self.model.sources.text(narrow.span), wide.ty.products.first().map(|product| &product[..])) {
+            ("none", _) => format!("`none` is a set: to say that a relation is empty, write `no {text}`"),
             _ if narrow.ty.is_int() => format!("for its size, write `#{text}`; for the value of one atom, `x.{text}`"),
+            _ if is_product => "each `->` adds the columns of its two sides; give both sides as many".to_owned(),
+            (_, Some(&[from, to])) => {
+                let (from, to) = (&self.model[from].name, &self.model[to].name);
+                format!(
+                    "a join drops a column: `{from}.{text}` is what it leads to, and `{text}.{to}` what it leads from"
+                )
+            }
             _ => format!("a join drops a column, as in `x.{text}`, and `->` adds one"),
         };
         self.error(self.with_sides(Diagnostic::error("arity-mismatch", message), a, b).at(span).hint(hint))
@@ -190,7 +233,7 @@ impl Checker<'_> {
         self.error(Diagnostic::error("arity-mismatch", message).at(set.span).hint(hint))
     }
 
-    fn bad_join(&mut self, a: Side, b: Side, span: Span) -> Reported {
+    pub(super) fn bad_join(&mut self, a: Side, b: Side, span: Span) -> Reported {
         let message = format!("two sets cannot be joined: {} and {}", self.sentence(a), self.sentence(b));
         let (left, right) = (self.model.sources.excerpt(a.span), self.model.sources.excerpt(b.span));
         let hint = match self.owner() {
@@ -200,7 +243,9 @@ impl Checker<'_> {
                 format!("here `{right}` means `this.{right}`; for the whole field, write `@{right}`")
             }
             _ if self.algebra.overlap(a.ty, b.ty) => {
-                format!("to relate them, write `{left} in {right}` or `{left} & {right}`")
+                format!(
+                    "a subset is `{left} in {right}`, the shared atoms are `{left} & {right}`, and pairs are built with `->`"
+                )
             }
             _ => "one side of a join must be a relation, such as a field; a pair is `a -> b`".to_owned(),
         };
@@ -238,120 +283,5 @@ impl Checker<'_> {
         let message = format!("this multiplicity needs a set, but {}", self.sentence(operand));
         let hint = "for a relation, put multiplicities on the arrow: `A -> one B`";
         self.error(Diagnostic::error("bad-multiplicity", message).at(span).hint(hint))
-    }
-
-    pub(super) fn incomplete_macro(&mut self, call: &MacroCall) -> Reported {
-        let (name, params) = (&call.definition.name, &call.definition.params);
-        let takes = counted(params.len(), "argument");
-        let message = format!("the macro `{}` takes {takes}, but has {} here", name.text, call.args.len());
-        let hint = format!("write `{}[{}]`", name.text, params.iter().map(|param| &param.text).join(", "));
-        self.error(Diagnostic::error("bad-call", message).at(call.span).hint(hint))
-    }
-
-    /// Adds the place of a declaration, unless that is in the library.
-    fn with_declaration(&self, error: Diagnostic, span: Span, text: &str) -> Diagnostic {
-        if self.model.sources.in_library(span) { error } else { error.label(span, text) }
-    }
-
-    /// As in `winner[p: Player]`.
-    fn usage(&self, func: FuncId) -> String {
-        let func = &self.model[func];
-        match &func.params[..] {
-            [] => format!("`{}`", func.name),
-            params => format!(
-                "`{}[{}]`",
-                func.name,
-                params.iter().map(|decl| self.model.sources.excerpt(decl.span)).join(", ")
-            ),
-        }
-    }
-
-    pub(super) fn bad_argument(&mut self, func: FuncId, param: VarId, arg: Side) -> Reported {
-        let (name, wanted) = (&self.model[func].name, describe(self.model, &self.types_of(param)));
-        let message = format!("`{name}` needs {wanted} for `{}`, but {}", self.model[param].name, self.sentence(arg));
-        let error =
-            self.with_declaration(Diagnostic::error("bad-call", message), self.model[param].span, "the parameter");
-        self.error(
-            error
-                .at(arg.span)
-                .hint(format!("it is declared as {}; check the arguments and their order", self.usage(func))),
-        )
-    }
-
-    fn wrong_count(&mut self, func: FuncId, given: &str, name: Span, span: Span) -> Reported {
-        let takes = counted(self.model[func].param_vars().count(), "argument");
-        let message = format!("`{}` takes {takes}, but has {given} here", self.model[func].name);
-        let error =
-            self.with_declaration(Diagnostic::error("bad-call", message), self.model[func].span, "declared here");
-        let hint = match self.surroundings(name).1.starts_with('(') {
-            true => format!("a call takes square brackets, not round ones: {}", self.usage(func)),
-            false => format!("it is declared as {}", self.usage(func)),
-        };
-        self.error(error.at(span).hint(hint))
-    }
-
-    /// Explains the most telling of readings that have all failed.
-    pub(super) fn no_reading(&mut self, readings: &[Reading], name: Span, span: Span) -> Reported {
-        let misfit = |func: FuncId, args: &[Term]| {
-            let mut pairs = self.model[func].param_vars().zip(args.iter().cloned());
-            pairs.find(|(param, arg)| !self.fits(&arg.ty, *param))
-        };
-        let rank = |reading: &&Reading| {
-            let is_library =
-                matches!(reading.origin, Origin::Func(func) if self.model.sources.in_library(self.model[func].span));
-            match &reading.state {
-                State::Partial { func, args, penalty } => (is_library, misfit(*func, args).is_some() || *penalty, 0),
-                State::BadCall { .. } => (is_library, true, 0),
-                _ => (is_library, false, 1),
-            }
-        };
-        let Some(best) = readings.iter().min_by_key(rank) else { return Reported };
-        match (&best.state, best.origin) {
-            (State::Partial { func, args, .. } | State::BadCall { func, args }, _) => match misfit(*func, args) {
-                Some((param, arg)) => self.bad_argument(*func, param, (&arg).into()),
-                None => self.wrong_count(*func, &args.len().to_string(), name, span),
-            },
-            (State::BadJoin(..), Origin::Func(func)) => self.wrong_count(func, "more", name, span),
-            (State::BadJoin(_, b), _) if !b.ty.is_relation() => self.not_a_relation(b.span, "a join"),
-            (State::BadJoin(a, b), _) => self.bad_join(a.into(), b.into(), span),
-            (State::Value(_) | State::Field { .. }, _) => Reported,
-        }
-    }
-
-    /// What an overload is, and how to name it alone.
-    fn identify(&self, origin: Origin) -> Option<String> {
-        Some(match origin {
-            Origin::Sig(sig) => format!("the signature `{}`", self.model[sig].label),
-            Origin::Field(field) => {
-                format!("the field `{} <: {}`", self.model[self.model[field].owner].name, self.model[field].name)
-            }
-            Origin::Func(id) => {
-                let func = &self.model[id];
-                let entries = self.names.all(&func.name).iter();
-                let module = entries
-                    .filter(|entry| matches!(entry.item, names::Item::Func(f) if f == id))
-                    .map(|entry| entry.module)
-                    .next()?;
-                let kind = if func.result.is_some() { "function" } else { "predicate" };
-                format!("the {kind} `{}/{}`", self.names.modules[module.0].path, func.name)
-            }
-            Origin::Other => return None,
-        })
-    }
-
-    fn list(&self, origins: impl Iterator<Item = Origin>) -> String {
-        origins.filter_map(|origin| self.identify(origin)).take(6).join(", or ")
-    }
-
-    pub(super) fn ambiguous(&mut self, origins: impl Iterator<Item = Origin>, name: Span) -> Reported {
-        let message = format!("{} is ambiguous: it could be {}", self.quote(name), self.list(origins));
-        let hint = "write out the one you mean, in round brackets for a field, or rename one of them";
-        self.error(Diagnostic::error("ambiguous-name", message).at(name).hint(hint))
-    }
-
-    pub(super) fn no_relevant_reading(&mut self, origins: impl Iterator<Item = Origin>, name: Span) -> Reported {
-        let message = format!("no meaning of {} fits here", self.quote(name));
-        let hint = format!("it can be {}; check the types around it", self.list(origins));
-        self.error(Diagnostic::error("ambiguous-name", message).at(name).hint(hint))
     }
 }

@@ -6,6 +6,7 @@
 //! comparison, count and quantifier.
 
 mod apply;
+mod bad_calls;
 mod binders;
 mod explain;
 mod lookup;
@@ -93,6 +94,8 @@ pub struct Checker<'a> {
     /// The first variable of this paragraph.
     first_var: usize,
     used: FxHashSet<VarId>,
+    /// The names that have been reported as unknown.
+    unknown: FxHashSet<String>,
     depth: u32,
     deepest: u32,
     /// The uses of macros that are being expanded, outermost first.
@@ -120,6 +123,7 @@ impl<'a> Checker<'a> {
             context: Context { module, place, locals: FxHashMap::default() },
             sees_functions: !matches!(place, Place::Signature | Place::FieldBound(_)),
             used: FxHashSet::default(),
+            unknown: FxHashSet::default(),
             depth: 0,
             deepest: 0,
             expansions: Vec::new(),
@@ -217,7 +221,8 @@ impl<'a> Checker<'a> {
             return Err(self.report.limit(message, blamed, hint));
         }
         if self.depth + height > MAX_NESTING {
-            let message = format!("this expands to more than the limit of {MAX_NESTING} levels of nesting");
+            let message =
+                format!("with its macros and variables, this passes the limit of {MAX_NESTING} levels of nesting");
             return Err(self.report.limit(message, blamed, hint));
         }
         self.work(0, span)
@@ -235,6 +240,8 @@ impl<'a> Checker<'a> {
 
     /// Reports an error. One inside a macro also names the use, and is moved there from the library.
     fn error(&mut self, mut error: Diagnostic) -> Reported {
+        // Past the limit on work, types are incomplete and the error may be false.
+        self.work(0, error.span.unwrap_or_default()).ok();
         if let (Some(&call), Some(span)) = (self.expansions.first(), error.span) {
             if self.model.sources.in_library(span) {
                 error.span = Some(call);

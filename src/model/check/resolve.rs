@@ -1,9 +1,9 @@
 //! The second pass: chooses among overloads by the relevant type, and builds the typed expression.
 
-use super::Checker;
 use super::apply::RESOLUTION_STEPS;
 use super::operators::Side;
 use super::term::{Origin, Term, TermKind};
+use super::{Checker, every};
 use crate::model::algebra::Types;
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
@@ -37,13 +37,26 @@ struct Trial {
 impl Checker<'_> {
     pub(super) fn finish_formula(&mut self, term: &Term) -> Checked<Expr> {
         if !term.ty.formula {
-            return Err(self.not_a_formula(term.into()));
+            return Err(self.not_a_formula(term));
         }
         self.resolve(term, &Types::FORMULA)
     }
 
     pub(super) fn finish_relation(&mut self, term: &Term, relevant: &Types) -> Checked<Expr> {
-        self.resolve(term, relevant).map(as_set)
+        let expr = self.resolve(term, relevant)?;
+        self.require_arity(&expr, relevant, term.span).map(|()| as_set(expr))
+    }
+
+    /// Overloads are chosen one by one, and may end in an arity that their context cannot use.
+    fn require_arity(&mut self, expr: &Expr, relevant: &Types, span: Span) -> Checked<()> {
+        let arity = if expr.ty == Type::Int { 1 } else { expr.ty.arity() };
+        if arity > 0 && (relevant.has_arity(arity) || !relevant.is_relation()) {
+            return Ok(());
+        }
+        let message = format!("the overloaded names in {} give it an arity that does not fit here", self.quote(span));
+        Err(self.error(
+            Diagnostic::error("ambiguous-name", message).at(span).hint("say which field you mean: `(Sig <: field)`"),
+        ))
     }
 
     pub(super) fn finish_integer(&mut self, term: &Term, user: &str) -> Checked<Expr> {
@@ -59,7 +72,8 @@ impl Checker<'_> {
         if !integers.has_tuples() {
             self.warn_of_empty_sum(term.into());
         }
-        self.resolve(term, &integers).map(as_int)
+        let set = self.resolve(term, &integers)?;
+        self.require_arity(&set, &integers, term.span).map(|()| as_int(set))
     }
 
     /// `default` is the multiplicity of a set that states none.
@@ -67,7 +81,7 @@ impl Checker<'_> {
         if let TermKind::Multiple(multiplicity, set) = &term.kind {
             return Ok(Bound {
                 multiplicity: *multiplicity,
-                shape: Shape::Plain(self.finish_relation(set, relevant)?),
+                shape: Shape::Plain(self.finish_relation(set, &relevant.with_arities_of(&term.ty))?),
             });
         }
         let shape = self.shape(term, relevant)?;
@@ -149,13 +163,7 @@ impl Checker<'_> {
 
     fn resolve_call(&mut self, func: FuncId, args: &[Term], span: Span) -> Checked<Expr> {
         let params: Vec<VarId> = self.model[func].param_vars().collect();
-        let args = super::every(args.iter().zip(params), |(arg, param)| {
-            let expr = self.finish_relation(arg, &self.types_of(param))?;
-            if expr.ty.arity() != self.model[param].ty.arity() {
-                return Err(self.bad_argument(func, param, Side { ty: &Types::of(&expr.ty), span: arg.span }));
-            }
-            Ok(expr)
-        })?;
+        let args = every(args.iter().zip(params), |(arg, param)| self.finish_relation(arg, &self.types_of(param)))?;
         let ty = self.result_type(func, |index| Types::of(&args[index].ty));
         Ok(Expr::new(ExprKind::Call(func, args), if ty.formula { Type::Formula } else { ty.into_relation() }, span))
     }

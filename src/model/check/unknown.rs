@@ -1,5 +1,7 @@
 //! The error for a name that means nothing where it stands, with the likeliest reason.
 
+use itertools::Itertools;
+
 use super::{Checker, Place};
 use crate::model::library;
 use crate::model::names::Item;
@@ -25,35 +27,18 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["this"], "`this` exists only in a signature's fields and fact, and in `pred S.p`"),
 ];
 
-const KEYWORDS: [&str; 22] = [
-    "all",
-    "always",
-    "and",
-    "disj",
-    "else",
-    "eventually",
-    "historically",
-    "iden",
-    "iff",
-    "implies",
-    "in",
-    "Int",
-    "let",
-    "lone",
-    "no",
-    "none",
-    "not",
-    "one",
-    "or",
-    "some",
-    "String",
-    "univ",
-];
+/// Those that a misspelling inside a formula turns into a name.
+const KEYWORDS: &str = "all always and disj else eventually historically iden iff implies in Int let lone no none not one \
+                        or some String univ until";
 
 impl Checker<'_> {
     pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
+        // Its second use in a paragraph is the same mistake.
+        if !self.unknown.insert(name.to_owned()) {
+            return Reported;
+        }
         let error = Diagnostic::error("unknown-name", format!("`{name}` is not declared")).at(span);
-        let error = self.out_of_reach(name, span).unwrap_or_else(|| error.hint(self.guess(name)));
+        let error = self.out_of_reach(name, span).unwrap_or_else(|| error.hint(self.guess(name, span)));
         self.error(error)
     }
 
@@ -84,34 +69,43 @@ impl Checker<'_> {
         })
     }
 
-    fn guess(&self, name: &str) -> String {
-        let module = self.context.module;
-        let (within, base) = match self.names.follow(module, name) {
-            Some(found) => found,
-            None => {
-                let alias = name.split('/').next().unwrap_or(name);
-                return format!("no module is opened as `{alias}`; to divide, write `div[a, b]`");
-            }
+    fn guess(&self, name: &str, span: Span) -> String {
+        let Some((within, base)) = self.names.follow(self.context.module, name) else {
+            let alias = name.split('/').next().unwrap_or(name);
+            return format!("no module is opened as `{alias}`; to divide, write `div[a, b]`");
         };
-        let locals = self.context.locals.iter().filter(|(_, bound)| !bound.is_empty()).map(|(name, _)| &**name);
-        let declared = || locals.clone().chain(self.names.visible_names(within));
-        let other_case =
-            declared().chain(KEYWORDS).filter(|known| *known != base && known.eq_ignore_ascii_case(base)).min();
+        let locals = || self.context.locals.iter().filter(|(_, bound)| !bound.is_empty()).map(|(name, _)| &**name);
+        let visible = || self.names.visible_names(within);
+        let is_own = |known: &&str| self.names.all(known).iter().any(|entry| entry.module == within);
+        let near_own = closest(base, locals().chain(visible().filter(is_own)).chain(KEYWORDS.split_whitespace()));
         let foreign = FOREIGN.iter().find(|(words, _)| words.contains(&base));
-        if let Some(known) = other_case {
+        let is_field = |known: &&str| {
+            self.names.all(known).iter().any(|entry| matches!(entry.item, Item::Field(_)) && !entry.is_private)
+        };
+        if let Some(known) = near_own.filter(|known| known.eq_ignore_ascii_case(base)) {
             format!("case matters: did you mean `{known}`?")
         } else if let Some((_, advice)) = foreign {
             (*advice).to_owned()
-        } else if let Some(path) = library::declaring(base) {
+        } else if let Some(path) = library::declaring(base).filter(|_| near_own.is_none() || base.len() < 6) {
             format!("`{path}` has it: add an `open` for that module at the top of the file")
-        } else if let Some(known) = closest(base, declared().chain(KEYWORDS)) {
+        } else if let Some(known) = near_own.or_else(|| closest(base, visible())) {
             format!("did you mean `{known}`?")
-        } else if matches!(self.context.place, Place::FieldBound(_)) {
-            format!("declare it with `sig {base} {{}}`; a bound can use only signatures and earlier fields")
-        } else if base.starts_with(char::is_uppercase) {
+        } else if base.starts_with(char::is_uppercase) || matches!(self.context.place, Place::FieldBound(_)) {
             format!("check the spelling, or declare it: `sig {base} {{}}`")
+        } else if self.surroundings(span).0.ends_with(['.', '^', '*', '~']) && base.len() > 1 {
+            offer("the fields are", visible().filter(is_field), "declare it as a field of a signature".to_owned())
         } else {
-            format!("check the spelling, or declare it, for instance with a quantifier: `all {base}: … | …`")
+            offer("the variables here are", locals(), format!("declare it with a quantifier: `all {base}: … | …`"))
         }
+    }
+}
+
+/// A few names to choose from, or else the advice.
+fn offer<'n>(lead: &str, names: impl Iterator<Item = &'n str>, advice: String) -> String {
+    const SHOWN: usize = 8;
+    let names: Vec<&str> = names.sorted().collect();
+    match names.len() {
+        1..=SHOWN => format!("{lead} `{}`; if it is none of them, {advice}", names.join("`, `")),
+        _ => format!("check the spelling, or {advice}"),
     }
 }

@@ -42,6 +42,13 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn warn_of_late_disj(&mut self, span: Span) {
+        self.warn(span, |_| {
+            Diagnostic::warning("misplaced-disj", "this `disj` is read as if it stood before the variables")
+                .hint("write `disj x, y: A`; the Alloy Analyzer cannot run a command that reaches this")
+        });
+    }
+
     pub(super) fn warn_of_empty_sum(&mut self, set: Side) {
         self.warn(set.span, |checker| {
             Diagnostic::warning("no-integers", format!("{}, so its sum is always 0", checker.sentence(set)))

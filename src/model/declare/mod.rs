@@ -24,6 +24,8 @@ struct Builder<'a> {
     names: Names,
     report: &'a mut Report,
     effort: Effort,
+    /// The length of the modules' texts together.
+    text_bytes: usize,
     /// By module.
     instances: Vec<&'a File>,
     /// By signature.
@@ -46,8 +48,17 @@ pub fn model(files: &[File], sources: Sources, report: &mut Report) -> Checked<M
         names: Arc::default(),
     };
     let (names, effort) = (Names::default(), Effort::default());
-    let mut builder =
-        Builder { files, model, names, report, effort, instances: Vec::new(), sigs: Vec::new(), funcs: Vec::new() };
+    let mut builder = Builder {
+        files,
+        model,
+        names,
+        report,
+        effort,
+        text_bytes: 0,
+        instances: Vec::new(),
+        sigs: Vec::new(),
+        funcs: Vec::new(),
+    };
     builder.names.dialect = files[0].dialect;
     builder.add_builtin_sigs();
     builder.link_modules()?;

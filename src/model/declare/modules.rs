@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::model::SigId;
-use crate::model::files::Open;
+use crate::model::files::{MAX_TOTAL_BYTES, Open};
 use crate::model::names::{Link, Module, ModuleId};
 use crate::model::report::{Checked, Reported};
 use crate::source::{Diagnostic, FileId, Span};
@@ -27,6 +27,11 @@ impl<'a> Builder<'a> {
         if self.instances.len() >= MAX_MODULES {
             let message = format!("the model passes the limit of {MAX_MODULES} modules");
             return Err(self.report.limit(message, blamed, "each enum, and each list of arguments, makes a module"));
+        }
+        self.text_bytes += self.model.sources.file(file).text.len();
+        if self.text_bytes > MAX_TOTAL_BYTES {
+            let message = format!("the model's modules together pass the limit of {} MiB", MAX_TOTAL_BYTES >> 20);
+            return Err(self.report.limit(message, blamed, "a file counts once for each list of arguments"));
         }
         let (module, file) = (ModuleId(self.instances.len()), &self.files[file.0 as usize]);
         self.instances.push(file);

@@ -1,8 +1,8 @@
 //! The wording of syntax errors. Each hint is chosen from the tokens around the error.
 
 use super::{Failed, Parse, Parser};
-use crate::source::{Diagnostic, Span};
-use crate::syntax::ast::{Name, Parents, Unary};
+use crate::source::{Diagnostic, Span, closest, excerpt};
+use crate::syntax::ast::{Name, ParagraphKind, Parents, Unary};
 use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::{Dialect, MAX_NESTING};
 
@@ -16,7 +16,7 @@ fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {
 impl Parser<'_> {
     /// The text of a span in backticks, on one line and cut short.
     fn quote(&self, span: Span) -> String {
-        format!("`{}`", crate::source::excerpt(self.written(span)))
+        format!("`{}`", excerpt(self.written(span)))
     }
 
     /// The plain error for the next token. At the end of the text it points at the last one.
@@ -25,6 +25,13 @@ impl Parser<'_> {
             Token::End => syntax(format!("expected {wanted}, but the text ends here"), self.previous().span),
             _ => syntax(format!("expected {wanted}, found {}", self.quote(self.span())), self.span()),
         }
+    }
+
+    /// The plain error for something left out. If its line simply ends, it points there and not at the next.
+    fn left_out(&self, wanted: &str) -> Diagnostic {
+        let last = self.previous().span;
+        let line_ends = self.at > 0 && self.text[last.end as usize..self.span().start as usize].contains('\n');
+        if line_ends { self.found(wanted).at(last) } else { self.found(wanted) }
     }
 
     /// Reports the error, unless the lexer has already spoken of the next token.
@@ -41,10 +48,24 @@ impl Parser<'_> {
             (Token::Slash, _) => Some("`/` builds qualified names; to divide, write `div[a, b]`"),
             (Token::Name, Token::Minus) => Some("a name cannot hold `-`; use `_`"),
             (Token::Name, Token::Name) => Some("a name cannot hold a space"),
-            (_, Token::Colon) if wanted.starts_with("`{`") => Some("only a `fun` declares a result"),
             _ => None,
         };
         self.fail_with(self.found(wanted), hint)
+    }
+
+    pub(super) fn missing_body(&mut self) -> Failed {
+        let hint = match self.peek() {
+            Token::Colon => "only a `fun` declares a result",
+            Token::Name | Token::Minus if self.previous().token == Token::Name => {
+                "a name is one word; a body is in braces"
+            }
+            _ => "a body is in braces: `{ … }`",
+        };
+        self.fail_here(self.left_out("`{` and a body").hint(hint))
+    }
+
+    pub(super) fn missing_value(&mut self) -> Failed {
+        self.fail_here(self.left_out("`=` and a value").hint("`let` declares no type: write `let x = e | …`"))
     }
 
     pub(super) fn too_deep(&mut self, span: Span) -> Failed {
@@ -168,9 +189,7 @@ impl Parser<'_> {
                 "implication is `=>`, and a product is `->`".to_owned()
             }
             (Less, Arrow) if touching => "equivalence is `<=>` or `iff`".to_owned(),
-            (Tilde | Caret | Star, _) => {
-                format!("{operator} goes before its relation, as in `x.{}r`", self.written(before.span))
-            }
+            (Tilde | Caret | Star, _) => self.closure_order(before.span),
             (No | Some | One | Lone, In) => {
                 "to deny membership, write `not in`; to quantify, `some x: A | …`".to_owned()
             }
@@ -181,11 +200,17 @@ impl Parser<'_> {
             (Bar, _) if !self.at_infix() => "the body is missing: write a formula after `|`".to_owned(),
             (Colon, _) => "a declaration needs a set after its colon, as in `x: Node`".to_owned(),
             (OpenRound, CloseRound) => "a call with no arguments needs no brackets".to_owned(),
-            _ if self.at_infix() => format!("{} needs an operand on its left", self.quote(self.span())),
+            _ if self.at_infix() || self.peek() == Dot => {
+                format!("{} needs an operand on its left", self.quote(self.span()))
+            }
             _ => format!("complete the expression, or remove {operator}"),
         };
         let wanted = if self.at == 0 { "an expression".to_owned() } else { format!("an expression after {operator}") };
-        self.fail_here(self.found(&wanted).hint(hint))
+        self.fail_here(self.left_out(&wanted).hint(hint))
+    }
+
+    fn closure_order(&self, operator: Span) -> String {
+        format!("`{0}` goes between the dot and its relation, as in `x.{0}r`", self.written(operator))
     }
 
     /// Takes the bracket that closes the one at `open`.
@@ -218,18 +243,24 @@ impl Parser<'_> {
             (Bar, _) => {
                 "`|` only follows a quantifier's variables, as in `some x: A | …`; disjunction is `or`".to_owned()
             }
+            (Tilde | Caret | Star, _) => self.closure_order(self.span()),
+            (Slash, _) => "a comment starts with `//` or `--`, and division is `div[a, b]`".to_owned(),
+            (Colon, _)
+                if self.previous().token == Name
+                    && !matches!(self.lexemes[self.at.saturating_sub(2)].token, In | Dot) =>
+            {
+                format!("a declaration needs a quantifier before it: `all {}: …`", self.written(self.previous().span))
+            }
             (Colon, _) => {
                 "a colon declares a variable after a quantifier, as in `all x: A | …`; membership is `in`".to_owned()
             }
             (Comma, CloseRound) => "a call takes square brackets, `p[a, b]`, and a pair is `a -> b`".to_owned(),
-            (Comma, _) => "formulas need no commas between them, and a set of several is `a + b`".to_owned(),
+            (Comma, _) => "a set of several is `a + b`, and formulas need no commas between them".to_owned(),
             (Else, _) => "`else` belongs to an implication: `a implies b else c`".to_owned(),
             (Extends, _) => "`extends` only declares signatures; in a formula, write `in`".to_owned(),
             (For, _) => "a loop is a quantifier, `all x: A | …`, and a command's scopes follow its `}`".to_owned(),
             _ if self.at_infix() || self.peek() == Dot => format!("{found} needs an operand on its left"),
-            _ if self.at_expression() => {
-                format!("an operator such as `and` is missing before {found}, or else {closer}")
-            }
+            _ if self.at_expression() => format!("an operator such as `and` or `in` is missing before {found}"),
             _ => format!("remove {found}, or add {closer} before it"),
         };
         let wanted = if closing == CloseBrace { "a formula or `}`" } else { closer };
@@ -237,30 +268,34 @@ impl Parser<'_> {
     }
 
     pub(super) fn missing_colon(&mut self, start: Span) -> Failed {
-        let names = crate::source::excerpt(self.written(self.since(start)));
+        let names = excerpt(self.written(self.since(start)));
         let hint = match self.peek() {
-            Token::In => format!("a declaration has a colon, not `in`: write `{names}: …`"),
+            Token::In => format!(
+                "a declaration is `x: Set`, with a colon; `{names} in …` needs no quantifier to say that of all"
+            ),
             Token::Name => "separate names with commas, and put the set after a colon: `x, y: Node`".to_owned(),
             Token::Dot | Token::Arrow => {
                 "declare a plain name, and put the expression after the colon: `x: a.f`".to_owned()
             }
             _ => format!("say which set it ranges over: `{names}: …`"),
         };
-        self.fail_here(self.found(&format!("`:` after `{names}`")).hint(hint))
+        self.fail_here(self.left_out(&format!("`:` after `{names}`")).hint(hint))
     }
 
     pub(super) fn missing_comma(&mut self) -> Failed {
         self.fail(self.found("`,` between two declarations").hint("separate declarations with commas"))
     }
 
-    pub(super) fn missing_bar(&mut self, start: Span) -> Failed {
-        let head = crate::source::excerpt(self.written(self.since(start)));
+    pub(super) fn missing_bar(&mut self) -> Failed {
         let hint = match self.peek() {
-            _ if self.at_decl(0) => "separate declarations with commas".to_owned(),
-            Token::Colon => "separate declarations with commas, and put `|` before the body".to_owned(),
-            _ => format!("put `|` between the declarations and the formula that speaks of them, in `{head}`"),
+            _ if self.at_decl(0) => "separate declarations with commas",
+            Token::Colon => "separate declarations with commas, and put `|` before the body",
+            Token::CloseBrace | Token::CloseRound => {
+                "a quantifier needs a formula: `some x: A | …`; to say that a set has members, `some A` is enough"
+            }
+            _ => "put `|` between the declarations and the formula that speaks of them",
         };
-        self.fail_here(self.found("`|` and a body").hint(hint))
+        self.fail_here(self.left_out("`|` and a body").hint(hint))
     }
 
     pub(super) fn missing_fields(&mut self, parents: &Parents) -> Failed {
@@ -279,11 +314,9 @@ impl Parser<'_> {
     pub(super) fn not_a_paragraph(&mut self) -> Failed {
         let word = self.written(self.span()).to_lowercase();
         let meant = PARAGRAPH_WORDS.iter().find(|keyword| word.starts_with(**keyword));
-        let meant = meant.copied().or_else(|| crate::source::closest(&word, PARAGRAPH_WORDS));
-        let after_command = matches!(
-            self.module.paragraphs.last().map(|last| &last.kind),
-            Some(crate::syntax::ast::ParagraphKind::Commands(_))
-        );
+        let meant = meant.copied().or_else(|| closest(&word, PARAGRAPH_WORDS));
+        let after_command =
+            matches!(self.module.paragraphs.last().map(|last| &last.kind), Some(ParagraphKind::Commands(_)));
         let hint = match (self.peek(), meant) {
             (Token::CloseBrace, _) => {
                 let error = syntax("this `}` closes nothing", self.span());

@@ -44,13 +44,21 @@ pub fn expression(file: FileId, text: &str, dialect: Dialect) -> Result<ast::Exp
     }
 }
 
+/// Whether `var` is a keyword in these three tokens, and so the file is surely Alloy 6.
+fn starts_var_declaration(tokens: &[Lexeme]) -> bool {
+    use Token::*;
+    matches!(
+        (tokens[0].token, tokens[1].token, tokens[2].token),
+        (Var, Sig | Abstract | Disj | Private, _)
+            | (Var, Name, Colon | Comma)
+            | (Var, One | Lone | Some, Sig | Abstract)
+    )
+}
+
 impl<'a> Parser<'a> {
     fn new(file: FileId, text: &'a str, dialect: Dialect) -> Parser<'a> {
         let lexer::Lexed { lexemes, comments, diagnostics } = lexer::lex(file, text, dialect);
-        let declares_var = lexemes.windows(2).any(|pair| {
-            use Token::*;
-            pair[0].token == Var && matches!(pair[1].token, Name | Sig | Abstract | One | Lone | Some | Disj | Private)
-        });
+        let declares_var = lexemes.windows(3).any(starts_var_declaration);
         let module = ast::Module { declares_var, ..ast::Module::default() };
         Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics }
     }

@@ -188,7 +188,7 @@ impl Parser<'_> {
         }
         let keyword = self.take();
         let decls = self.variables()?;
-        let body = self.binder_body(keyword)?;
+        let body = self.binder_body()?;
         self.node(Kind::Binder(binder, decls, body.into()), self.since(keyword)).map(Some)
     }
 
@@ -196,25 +196,27 @@ impl Parser<'_> {
         self.separated(Token::Comma, |parser| parser.decl("the name of a variable"))
     }
 
-    fn binder_body(&mut self, start: Span) -> Parse<Expr> {
+    fn binder_body(&mut self) -> Parse<Expr> {
         match self.peek() {
             Token::OpenBrace => self.block(),
             Token::Bar => {
                 self.take();
                 self.formula()
             }
-            _ => Err(self.missing_bar(start)),
+            _ => Err(self.missing_bar()),
         }
     }
 
     /// `a = e, b = f | body`, as one `let` inside another.
     fn bindings(&mut self, start: Span) -> Parse<Expr> {
         let name = self.new_name("a name after `let`")?;
-        self.expect(Token::Equal, "`=` and a value")?;
+        if !self.eat(Token::Equal) {
+            return Err(self.missing_value());
+        }
         let value = self.formula()?;
         let body = match self.eat(Token::Comma) {
             true => self.nested(|parser| parser.bindings(parser.span()))?,
-            false => self.binder_body(start)?,
+            false => self.binder_body()?,
         };
         self.node(Kind::Let(name, Box::new([value, body])), self.since(start))
     }
@@ -224,7 +226,7 @@ impl Parser<'_> {
         let decls = self.variables()?;
         let body = match self.peek() {
             Token::CloseBrace => Expr::new(Kind::Block(Vec::new()), self.since(open).to(self.span())),
-            _ => self.binder_body(open)?,
+            _ => self.binder_body()?,
         };
         self.close(open, Token::CloseBrace)?;
         self.node(Kind::Binder(Binder::Comprehension, decls, body.into()), self.since(open))

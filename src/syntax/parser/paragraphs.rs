@@ -294,7 +294,7 @@ impl Parser<'_> {
     /// The block of a paragraph. An error inside it spoils only the block, not the declaration.
     pub(super) fn body(&mut self) -> Parse<Expr> {
         if self.peek() != Token::OpenBrace {
-            return Err(self.unexpected("`{` and a body"));
+            return Err(self.missing_body());
         }
         let (first, start, errors) = (self.at, self.span(), self.diagnostics.len());
         match self.block() {
