@@ -2,6 +2,7 @@
 
 mod core;
 mod given;
+pub mod grade;
 mod job;
 mod outcome;
 mod repeat;

@@ -107,7 +107,7 @@ fn target(given: &Path, extension: &str, checked: Checked, setting: &Setting, nu
 }
 
 /// Fails for an input, and for any file with a model's extension, which an input may have opened.
-fn refuse_model(path: &Path, inputs: &[PathBuf]) -> Result<()> {
+pub fn refuse_model(path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let Ok(real) = path.canonicalize() else { return Ok(()) };
     let is_named_so = |path: &Path| path.extension().is_some_and(|extension| extension == "als" || extension == "md");
     if is_named_so(path)
@@ -120,7 +120,7 @@ fn refuse_model(path: &Path, inputs: &[PathBuf]) -> Result<()> {
 }
 
 /// A file that is there already stays whole until the new one is complete.
-fn replace(path: &Path, text: &str) -> Result<()> {
+pub fn replace(path: &Path, text: &str) -> Result<()> {
     if path.metadata().is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, text);
     }

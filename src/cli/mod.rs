@@ -5,6 +5,7 @@ mod common;
 mod eval;
 mod export;
 mod games;
+mod grade;
 mod options;
 mod pool;
 mod select;
@@ -30,6 +31,8 @@ enum Command {
     Check(check::Arguments),
     /// Evaluate expressions on an instance
     Eval(eval::Arguments),
+    /// Grade submissions by comparing the meaning of their predicates with a reference's
+    Grade(grade::Arguments),
     /// Solve a position of Chomp or a related game: the outcome and every winning move
     Solve(games::solve::Args),
     /// Count the losing positions of Chomp, by number of tiles or within a box
@@ -55,6 +58,7 @@ fn run(command: Command) -> Status {
     match command {
         Command::Check(arguments) => check::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Grade(arguments) => grade::run(arguments),
         Command::Solve(args) => games::solve::run(&args),
         Command::Census(args) => games::census::run(&args),
         Command::Plot(args) => games::plot::run(&args),

@@ -65,13 +65,16 @@ fn is_program(program: &Path) -> bool {
 }
 
 impl ModelOptions {
-    pub fn load(&self, path: &Path) -> Loaded {
-        let dialect = match self.dialect {
+    pub fn dialect(&self) -> Dialect {
+        match self.dialect {
             DialectName::Auto => Dialect::Auto,
             DialectName::V5 => Dialect::V5,
             DialectName::V6 => Dialect::V6,
-        };
-        model::load(path, &Disk, dialect)
+        }
+    }
+
+    pub fn load(&self, path: &Path) -> Loaded {
+        model::load(path, &Disk, self.dialect())
     }
 
     /// A request that Ctrl-C stops.

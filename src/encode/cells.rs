@@ -74,7 +74,8 @@ impl Cell {
     /// It is absent, or none of its integers is further from zero than `most`.
     pub fn is_within(&self, gates: &mut Circuit, most: i64) -> Lit {
         let (low, high) = (Word::constant(-most), Word::constant(most));
-        let beyond: Vec<Lit> = self.words().flat_map(|word| [gates.less(word, &low), gates.less(&high, word)]).collect();
+        let beyond: Vec<Lit> =
+            self.words().flat_map(|word| [gates.less(word, &low), gates.less(&high, word)]).collect();
         let beyond = gates.any(beyond);
         gates.implies(self.present, !beyond)
     }

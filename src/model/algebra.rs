@@ -97,7 +97,7 @@ impl Types {
 }
 
 /// The tree of primitive signatures, numbered so that descent is two comparisons.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hierarchy {
     /// By signature: its own number in preorder, and the one after its last descendant's.
     ranges: Vec<(u32, u32)>,

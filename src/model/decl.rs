@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::files::Files;
 use super::names::Names;
 use super::{Bound, Decl, Expr, Multiplicity, Type};
 use crate::source::{Sources, Span};
@@ -45,7 +46,7 @@ impl SigId {
 }
 
 /// A main module with all that it opens. It holds no errors.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     pub sources: Sources,
     /// The four built-in signatures come first.
@@ -60,6 +61,7 @@ pub struct Model {
     pub commands: Vec<Command>,
     /// What each name means, for checking further expressions.
     pub(super) names: Arc<Names>,
+    pub(super) files: Arc<Files>,
 }
 
 #[derive(Clone, Debug)]

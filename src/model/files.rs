@@ -17,8 +17,23 @@ const MAX_IMPORT_DEPTH: usize = 64;
 pub const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
 const INTEGER: &str = "util/integer";
 
-/// The position of a file in the list is its [`FileId`].
-#[derive(Default)]
+/// The parsed files of a model.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// By [`FileId`].
+    list: Vec<Arc<File>>,
+    known: FxHashMap<Origin, Checked<FileId>>,
+}
+
+impl std::ops::Index<FileId> for Files {
+    type Output = File;
+
+    fn index(&self, id: FileId) -> &File {
+        &self.list[id.0 as usize]
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct File {
     pub module: ast::Module,
     pub dialect: Dialect,
@@ -26,6 +41,7 @@ pub struct File {
     pub opens: Vec<Open>,
 }
 
+#[derive(Debug)]
 pub struct Open {
     pub written: ast::Open,
     /// One with a `$` if the obvious name was taken.
@@ -33,34 +49,28 @@ pub struct Open {
     pub file: FileId,
 }
 
+/// Adds a file to `files`, with all that it opens. The first is the main file. A later one is a
+/// guest, which can open only the library and what the main file opens.
+///
 /// Fails if a file is missing, or too broken for its declarations to be known.
 pub fn read(
+    files: Files,
     path: &Path,
     loader: &dyn Loader,
     dialect: Dialect,
     sources: &mut Sources,
     report: &mut Report,
-) -> Checked<Vec<File>> {
-    let bytes = loader.read(path);
-    let mut reader = Reader {
-        loader,
-        dialect,
-        sources,
-        report,
-        files: Vec::new(),
-        known: FxHashMap::default(),
-        chain: Vec::new(),
-        bytes: 0,
-    };
+) -> Checked<Files> {
+    let origin = if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Guest };
+    let mut reader = Reader { loader, dialect, sources, report, files, chain: Vec::new(), bytes: 0 };
     let name = path.display().to_string();
-    match bytes.map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
-        Ok(text) => reader.add(Origin::Disk(path.to_owned()), name, text)?,
+    match loader.read(path).map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
+        Ok(text) => reader.add(origin, name, text).map(|_| reader.files),
         Err(error) => {
             reader.sources.add(name, String::new(), false);
-            return Err(reader.report.error(error));
+            Err(reader.report.error(error))
         }
-    };
-    Ok(reader.files)
+    }
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
@@ -72,10 +82,11 @@ fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error("unreadable", format!("cannot read `{name}`: {reason}"))
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Origin {
     Disk(PathBuf),
     Library(String),
+    Guest,
 }
 
 impl Origin {
@@ -83,7 +94,7 @@ impl Origin {
     fn identity(&self) -> Origin {
         match self {
             Origin::Disk(path) => Origin::Disk(normalize(&std::path::absolute(path).unwrap_or_else(|_| path.clone()))),
-            Origin::Library(path) => Origin::Library(path.clone()),
+            other => other.clone(),
         }
     }
 }
@@ -93,8 +104,7 @@ struct Reader<'a> {
     dialect: Dialect,
     sources: &'a mut Sources,
     report: &'a mut Report,
-    files: Vec<File>,
-    known: FxHashMap<Origin, Checked<FileId>>,
+    files: Files,
     /// The files whose opens are being read.
     chain: Vec<FileId>,
     bytes: usize,
@@ -127,23 +137,26 @@ impl Reader<'_> {
         let id = self.sources.add(name, text, is_library);
         let parsed = syntax::parse(id, self.sources.file(id), if is_library { Dialect::V6 } else { self.dialect });
         // One note tells of the dialect, however many files are in it.
-        let told = self.files.iter().any(|file| file.dialect == Dialect::V5);
+        let told = self.files.list.iter().any(|file| file.dialect == Dialect::V5);
         parsed
             .diagnostics
             .into_iter()
             .filter(|found| found.is_error() || !told)
             .for_each(|found| self.report.add(found));
-        self.files.push(File { dialect: parsed.dialect, ..File::default() });
-        self.known.insert(origin.identity(), Ok(id));
+        self.files.list.resize(id.0 as usize + 1, Arc::new(File { dialect: parsed.dialect, ..File::default() }));
+        self.files.known.insert(origin.identity(), Ok(id));
         self.chain.push(id);
         let opens = self
             .opens(id, &origin, &parsed.module)
             .and_then(|opens| (!parsed.module.is_damaged).then_some(opens).ok_or(Reported));
         self.chain.pop();
         match opens {
-            Ok(opens) => self.files[id.0 as usize] = File { module: parsed.module, dialect: parsed.dialect, opens },
+            Ok(opens) => {
+                self.files.list[id.0 as usize] =
+                    Arc::new(File { module: parsed.module, dialect: parsed.dialect, opens })
+            }
             Err(reported) => {
-                self.known.insert(origin.identity(), Err(reported));
+                self.files.known.insert(origin.identity(), Err(reported));
                 return Err(reported);
             }
         }
@@ -205,6 +218,12 @@ impl Reader<'_> {
         if self.report.is_halted() {
             return Err(Reported);
         }
+        if *from == Origin::Guest {
+            let mut shared = self.files[FileId(0)].opens.iter().filter(|open| !open.written.is_private);
+            if let Some(open) = shared.find(|open| open.written.path.text == wanted.text) {
+                return Ok(open.file);
+            }
+        }
         let stem = match from {
             Origin::Disk(path) if &*wanted.text != INTEGER => Some(locate(path, own_path, &wanted.text)),
             _ => None,
@@ -231,7 +250,7 @@ impl Reader<'_> {
 
     /// The file, if it has been read before.
     fn revisit(&mut self, origin: &Origin, wanted: &ast::Name) -> Option<Checked<FileId>> {
-        let known = *self.known.get(&origin.identity())?;
+        let known = *self.files.known.get(&origin.identity())?;
         if known.is_ok_and(|id| self.chain.contains(&id)) {
             let error =
                 Diagnostic::error("import-cycle", format!("opening `{}` leads back to this module", wanted.text));
@@ -252,6 +271,8 @@ impl Reader<'_> {
             error = error.hint(format!("did you mean `{path}`?"));
         } else if let Some(stem) = stem {
             error = error.hint(format!("it was sought at `{}`", stem.with_extension("als").display()));
+        } else {
+            error = error.hint("a submission can open only the `util` modules, and those that the reference opens");
         }
         self.report.error(error)
     }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::check::{Checker, Effort, Place};
+use super::files::Files;
 use super::names::ModuleId;
 use super::report::Report;
-use super::{Expr, Model, Type, VarId, declare, files};
+use super::{Expr, Model, ScopeSpec, Type, VarId, declare, files};
 use crate::source::{Diagnostic, Loader, MAX_FILE_BYTES, Sources, Span};
 use crate::syntax::{self, Dialect};
 
@@ -22,8 +23,8 @@ pub struct Loaded {
 /// Reads, parses and checks a file with all the modules that it opens.
 pub fn load(path: &Path, loader: &dyn Loader, dialect: Dialect) -> Loaded {
     let (mut sources, mut report) = (Sources::default(), Report::default());
-    let files = files::read(path, loader, dialect, &mut sources, &mut report);
-    let model = files.and_then(|files| declare::model(&files, sources.clone(), &mut report));
+    let files = files::read(Files::default(), path, loader, dialect, &mut sources, &mut report);
+    let model = files.and_then(|files| declare::model(files, sources.clone(), &mut report));
     Loaded { model: model.ok().filter(|_| !report.has_errors()), sources, diagnostics: report.finish() }
 }
 
@@ -57,4 +58,11 @@ pub fn parse_expr(model: &Model, text: &str, names: &[(String, Type)]) -> Parsed
     vars.iter().for_each(|&var| checker.bind(var));
     let expr = parsed.ok().and_then(|parsed| checker.value(&parsed).ok());
     ParsedExpr { model, vars, expr: expr.filter(|_| !report.has_errors()), diagnostics: report.finish() }
+}
+
+/// Checks what follows `for` in a command. The text becomes the last of the model's sources, as `name`.
+pub fn parse_scopes(model: &mut Model, name: &str, text: &str) -> Result<ScopeSpec, Vec<Diagnostic>> {
+    let file = model.sources.add(name.to_owned(), text.to_owned(), false);
+    let (written, mut report) = (syntax::parse_scopes(file, text, model.names.dialect)?, Report::default());
+    declare::scopes(model, &written, &mut report).map_err(|_| report.finish())
 }

@@ -19,8 +19,9 @@ mod tests;
 mod types;
 
 pub use decl::*;
+pub use declare::{Guest, admit};
 pub use expr::*;
-pub use load::{Loaded, ParsedExpr, load, parse_expr};
+pub use load::{Loaded, ParsedExpr, load, parse_expr, parse_scopes};
 pub use types::Type;
 
 pub use crate::syntax::Dialect;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::algebra::{Hierarchy, Types};
 use super::{FieldId, FuncId, SigId};
+use crate::source::FileId;
 use crate::syntax::{Dialect, ast};
 
 /// A file with its parameters filled in.
@@ -16,8 +17,9 @@ impl ModuleId {
     pub const MAIN: ModuleId = ModuleId(0);
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Module {
+    pub file: FileId,
     /// The aliases that lead to it from the main module, which is `this`.
     pub path: String,
     pub opens: Vec<Link>,
@@ -26,7 +28,7 @@ pub struct Module {
     sees: Vec<bool>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Link {
     pub alias: Arc<str>,
     pub target: ModuleId,
@@ -45,7 +47,7 @@ pub enum Item {
     Broken,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub module: ModuleId,
     pub is_private: bool,
@@ -53,7 +55,7 @@ pub struct Entry {
 }
 
 /// All that is needed to check one more expression against a model.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Names {
     pub(super) modules: Vec<Module>,
     entries: FxHashMap<Arc<str>, Vec<Entry>>,
@@ -62,6 +64,8 @@ pub struct Names {
     pub(super) sig_types: Vec<Types>,
     /// That of the main file.
     pub(super) dialect: Dialect,
+    /// A module that has the main one's signatures and fields as if they were its own.
+    pub(super) guest: Option<ModuleId>,
 }
 
 pub fn builtin_sig(name: &str) -> Option<SigId> {
@@ -71,6 +75,12 @@ pub fn builtin_sig(name: &str) -> Option<SigId> {
         "seq/Int" => Some(SigId::SEQ_INT),
         "String" => Some(SigId::STRING),
         _ => None,
+    }
+}
+
+impl Module {
+    pub fn of(file: FileId) -> Module {
+        Module { file, ..Module::default() }
     }
 }
 
@@ -104,8 +114,20 @@ impl Names {
 
     /// Whether `from`, which looks into `within`, can use the entry.
     fn is_visible(&self, from: ModuleId, within: ModuleId, entry: &Entry) -> bool {
+        if self.is_lent(within, entry) {
+            return self.is_visible(ModuleId::MAIN, ModuleId::MAIN, entry);
+        }
         let reached = entry.module == within || self.modules[within.0].sees.get(entry.module.0) == Some(&true);
         reached && (entry.module == from || !entry.is_private)
+    }
+
+    fn is_lent(&self, to: ModuleId, entry: &Entry) -> bool {
+        self.guest == Some(to) && matches!(entry.item, Item::Sig(_) | Item::Field(_))
+    }
+
+    /// Whether a module declares the entry itself.
+    pub(super) fn is_own(&self, module: ModuleId, entry: &Entry) -> bool {
+        entry.module == if self.is_lent(module, entry) { ModuleId::MAIN } else { module }
     }
 
     /// The module that the qualifiers of a name lead to, and the rest of the name.
@@ -137,8 +159,8 @@ impl Names {
         let Some((within, name)) = self.follow(from, name) else { return Vec::new() };
         let usable = |entry: &&Entry| wanted(&entry.item) && self.is_visible(from, within, entry);
         let mut found: Vec<&Entry> = self.all(name).iter().filter(usable).collect();
-        if found.iter().any(|entry| entry.module == within) {
-            found.retain(|entry| entry.module == within);
+        if found.iter().any(|entry| self.is_own(within, entry)) {
+            found.retain(|entry| self.is_own(within, entry));
         }
         found
     }

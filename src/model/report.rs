@@ -53,6 +53,10 @@ impl Report {
         self.errors > 0 || self.limit.is_some()
     }
 
+    pub fn error_places(&self) -> Vec<Span> {
+        self.diagnostics.iter().filter(|found| found.is_error()).filter_map(|error| error.span).collect()
+    }
+
     /// A point to which [`Report::withdraw`] can return.
     pub fn mark(&self) -> usize {
         self.diagnostics.len()

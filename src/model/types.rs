@@ -1,8 +1,9 @@
 //! Types of expressions.
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::SigId;
+use super::{Model, SigId};
 
 /// One column of primitive signatures per position; never empty.
 pub type Product = SmallVec<[SigId; 4]>;
@@ -38,6 +39,23 @@ impl Type {
         match self {
             Type::Relation { products, .. } => products,
             Type::Formula | Type::Int => &[],
+        }
+    }
+}
+
+impl Model {
+    /// Whether two relations have one arity and, unless one is always empty, can share a tuple.
+    pub fn may_overlap(&self, a: &Type, b: &Type) -> bool {
+        let meet = |(&a, &b)| self.names.hierarchy.meet(a, b).is_some();
+        let mut pairs = a.products().iter().cartesian_product(b.products()).peekable();
+        a.arity() == b.arity() && (pairs.peek().is_none() || pairs.any(|(a, b)| a.iter().zip(b).all(meet)))
+    }
+
+    /// The type of a relation as one would declare it, as in `Node -> Int + Leaf -> Int`.
+    pub fn type_text(&self, ty: &Type) -> String {
+        match ty.products() {
+            [] => vec!["none"; ty.arity()].join(" -> "),
+            products => products.iter().map(|it| it.iter().map(|&sig| &self[sig].name).join(" -> ")).join(" + "),
         }
     }
 }

@@ -295,7 +295,7 @@ fn core(sources: &Sources, core: &crate::analysis::Core) -> Core {
     }
 }
 
-fn scopes(model: &Model, scopes: &problem::Scopes) -> Scopes {
+pub fn scopes(model: &Model, scopes: &problem::Scopes) -> Scopes {
     let size = |sig| scopes.of(sig).map(|problem::Size { atoms, exact }| Size { atoms, exact });
     let sigs = shown_sigs(model).chain([SigId::STRING]);
     Scopes {
@@ -313,11 +313,11 @@ fn atom(instance: &instance::Instance, atom: instance::Atom) -> Atom {
     }
 }
 
-fn tuples<'t>(instance: &instance::Instance, tuples: impl IntoIterator<Item = &'t instance::Tuple>) -> Tuples {
+pub fn tuples<'t>(instance: &instance::Instance, tuples: impl IntoIterator<Item = &'t instance::Tuple>) -> Tuples {
     tuples.into_iter().map(|tuple| tuple.iter().map(|&it| atom(instance, it)).collect()).collect()
 }
 
-fn instance(model: &Model, found: &instance::Instance) -> Instance {
+pub fn instance(model: &Model, found: &instance::Instance) -> Instance {
     let name = |sig| sig_name(model, sig).to_owned();
     let state = |state: &instance::State| State {
         sigs: shown_sigs(model).map(|sig| (name(sig), tuples(found, state.sig(sig)).concat())).collect(),

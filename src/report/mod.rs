@@ -5,6 +5,7 @@ mod core;
 mod diagnostic;
 mod dot;
 pub mod games;
+pub mod grade;
 pub mod json;
 mod lasso;
 mod names;

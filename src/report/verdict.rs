@@ -7,7 +7,7 @@ use super::names::{is_constant, shown_sigs, sig_name};
 use super::style::{Ink, Style, hanging, indent};
 use super::{Checked, counted, diagnostics, instance_text, title};
 use crate::analysis::Verdict;
-use crate::model::{CommandKind, Model, SigId};
+use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
 use crate::source::Span;
 
@@ -16,7 +16,8 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
     let Checked { model, outcome, .. } = checked;
     let mut facts = String::new();
     if let Some(scopes) = &outcome.scopes {
-        facts += &hanging("scope: ", &scope_words(checked, scopes).join(", "));
+        facts +=
+            &hanging("scope: ", &scope_words(model, &checked.command().scopes, scopes, checked.no_overflow).join(", "));
     }
     facts += if outcome.certified { "the solver's proof was checked\n" } else { "" };
     facts += &statistics(checked).unwrap_or_default();
@@ -70,8 +71,7 @@ fn headline(checked: Checked, style: Style) -> String {
 }
 
 /// The scopes that tell something: those of singletons, and those that a child merely inherits, do not.
-fn scope_words(checked: Checked, scopes: &Scopes) -> Vec<String> {
-    let (model, written) = (checked.model, &checked.command().scopes);
+pub fn scope_words(model: &Model, written: &ScopeSpec, scopes: &Scopes, no_overflow: bool) -> Vec<String> {
     let tells = |sig: SigId, size: Size| {
         let inherited = model[sig].parent().and_then(|parent| scopes.of(parent)).map(|parent| parent.atoms);
         let is_stated = written.sigs.iter().any(|scope| scope.sig == sig);
@@ -96,7 +96,7 @@ fn scope_words(checked: Checked, scopes: &Scopes) -> Vec<String> {
         Steps { min, max: Some(max) } => format!("{min}..{max} steps"),
         Steps { min, max: None } => format!("{min}.. steps"),
     }));
-    words.extend(checked.no_overflow.then(|| "no overflow".to_owned()));
+    words.extend(no_overflow.then(|| "no overflow".to_owned()));
     words
 }
 

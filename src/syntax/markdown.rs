@@ -7,7 +7,7 @@ use crate::source::SourceFile;
 pub fn code(file: &SourceFile) -> Option<String> {
     let named = file.name.to_ascii_lowercase().ends_with(".md");
     // `---` is also a comment, so front matter alone does not settle it.
-    let has_front_matter = file.text.starts_with("---\n") && file.text.lines().any(opens_code);
+    let has_front_matter = file.text.starts_with("---\n") && has_code_block(&file.text);
     if !named && !has_front_matter {
         return None;
     }
@@ -22,6 +22,10 @@ pub fn code(file: &SourceFile) -> Option<String> {
         }
     }
     Some(code)
+}
+
+pub fn has_code_block(text: &str) -> bool {
+    text.lines().any(opens_code)
 }
 
 fn opens_code(line: &str) -> bool {

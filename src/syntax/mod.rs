@@ -11,6 +11,7 @@ mod parser;
 mod token;
 
 use crate::source::{Diagnostic, FileId, SourceFile, Span};
+pub use markdown::has_code_block;
 use token::Token;
 
 /// How deeply expressions may nest.
@@ -59,6 +60,16 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
 /// Parses text that is one expression, or several formulas in a row.
 pub fn parse_expression(id: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
     parser::expression(id, text, dialect)
+}
+
+/// Parses the scopes of a command, with or without their `for`.
+pub fn parse_scopes(id: FileId, text: &str, dialect: Dialect) -> Result<Vec<ast::Scope>, Vec<Diagnostic>> {
+    parser::scopes(id, text, dialect)
+}
+
+/// The tokens of a text as they are written, without its comments and spacing.
+pub fn words(text: &str) -> Vec<&str> {
+    lexer::lex(FileId(0), text, Dialect::V6).lexemes.iter().map(|lexeme| &text[lexeme.span.range()]).collect()
 }
 
 pub fn is_keyword(word: &str) -> bool {

@@ -246,7 +246,7 @@ impl<'a> Checker<'a> {
             if self.model.sources.in_library(span) {
                 error.span = Some(call);
                 error.labels.clear();
-            } else if !(call.file == span.file && call.start <= span.start && span.end <= call.end) {
+            } else if !call.contains(span) {
                 error = error.label(call, "in the macro that is used here");
             }
         }

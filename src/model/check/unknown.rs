@@ -52,7 +52,11 @@ impl Checker<'_> {
             return Some(error("is out of scope here", hint).label(variable.span, "it is declared here"));
         }
         let (module, base) = self.names.follow(self.context.module, name)?;
-        let entry = self.names.all(base).iter().min_by_key(|entry| entry.module != module)?;
+        let entry = self.names.all(base).iter().min_by_key(|entry| !self.names.is_own(module, entry))?;
+        // A guest must not learn what else its host declares.
+        if self.names.guest.is_some_and(|guest| !self.names.is_own(guest, entry)) {
+            return None;
+        }
         Some(match entry.item {
             Item::Func(_) if !self.sees_functions => {
                 error("is a function or predicate, which a declaration cannot call", "state the constraint in a fact")
@@ -76,7 +80,7 @@ impl Checker<'_> {
         };
         let locals = || self.context.locals.iter().filter(|(_, bound)| !bound.is_empty()).map(|(name, _)| &**name);
         let visible = || self.names.visible_names(within);
-        let is_own = |known: &&str| self.names.all(known).iter().any(|entry| entry.module == within);
+        let is_own = |known: &&str| self.names.all(known).iter().any(|entry| self.names.is_own(within, entry));
         let near_own = closest(base, locals().chain(visible().filter(is_own)).chain(KEYWORDS.split_whitespace()));
         let foreign = FOREIGN.iter().find(|(words, _)| words.contains(&base));
         let is_field = |known: &&str| {

@@ -120,7 +120,7 @@ impl Builder<'_> {
 
     /// `some params | p[params]`, where a function's call must lie in its declared result.
     fn run_of(&mut self, func: FuncId, span: Span) -> Checked<Expr> {
-        let (module, written) = self.funcs[func.0 as usize];
+        let (_, module, written) = self.funcs[func.0 as usize];
         let (decls, result) = self.head(module, written)?;
         let variable = |&var: &VarId| Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), span);
         let args = decls.iter().flat_map(|decl| &decl.vars).map(variable).collect();
@@ -135,7 +135,7 @@ impl Builder<'_> {
         Ok(Expr::formula(ExprKind::Quantified { quantifier: Quantifier::Some, decls, body }, span))
     }
 
-    fn scopes(&mut self, written: &[ast::Scope]) -> Checked<ScopeSpec> {
+    pub(super) fn scopes(&mut self, written: &[ast::Scope]) -> Checked<ScopeSpec> {
         let mut spec = ScopeSpec::default();
         for scope in written {
             let ast::Scope { start, end, span, .. } = *scope;

@@ -3,6 +3,7 @@
 
 mod commands;
 mod fields;
+mod guest;
 mod modules;
 mod paragraphs;
 mod reflection;
@@ -10,56 +11,36 @@ mod sigs;
 
 use std::sync::Arc;
 
+pub use self::guest::{Guest, admit};
 use super::check::{Checker, Effort, Place};
-use super::files::File;
+use super::files::{File, Files};
 use super::names::{ModuleId, Names};
 use super::report::{Checked, Report, Reported};
-use super::{FuncId, Model, SigId};
-use crate::source::{Diagnostic, Sources, Span};
+use super::{FuncId, Model, ScopeSpec, SigId};
+use crate::source::{Diagnostic, FileId, Sources, Span};
 use crate::syntax::ast;
 
 struct Builder<'a> {
-    files: &'a [File],
+    files: &'a Files,
     model: Model,
     names: Names,
     report: &'a mut Report,
     effort: Effort,
     /// The length of the modules' texts together.
     text_bytes: usize,
-    /// By module.
-    instances: Vec<&'a File>,
+    /// The modules before this one were complete when building began.
+    first_module: usize,
     /// By signature.
     sigs: Vec<sigs::Written<'a>>,
-    /// By function.
-    funcs: Vec<(ModuleId, &'a ast::Func)>,
+    /// The functions that are being built, in order.
+    funcs: Vec<(FuncId, ModuleId, &'a ast::Func)>,
 }
 
 /// The model is complete only if the report has no errors.
-pub fn model(files: &[File], sources: Sources, report: &mut Report) -> Checked<Model> {
-    let model = Model {
-        sources,
-        sigs: Vec::new(),
-        fields: Vec::new(),
-        funcs: Vec::new(),
-        vars: Vec::new(),
-        facts: Vec::new(),
-        assertions: Vec::new(),
-        commands: Vec::new(),
-        names: Arc::default(),
-    };
-    let (names, effort) = (Names::default(), Effort::default());
-    let mut builder = Builder {
-        files,
-        model,
-        names,
-        report,
-        effort,
-        text_bytes: 0,
-        instances: Vec::new(),
-        sigs: Vec::new(),
-        funcs: Vec::new(),
-    };
-    builder.names.dialect = files[0].dialect;
+pub fn model(files: Files, sources: Sources, report: &mut Report) -> Checked<Model> {
+    let files = Arc::new(files);
+    let mut builder = Builder::new(&files, Model { sources, files: files.clone(), ..Model::default() }, report);
+    builder.names.dialect = files[FileId(0)].dialect;
     builder.add_builtin_sigs();
     builder.link_modules()?;
     let parents_first = builder.link_sigs()?;
@@ -68,25 +49,57 @@ pub fn model(files: &[File], sources: Sources, report: &mut Report) -> Checked<M
     builder.declare_funcs();
     builder.declare_fields(&parents_first, true);
     builder.reject_field_clashes();
-    if files.iter().any(|file| file.module.uses_reflection) {
+    if builder.modules().iter().any(|(_, text)| text.uses_reflection) {
         builder.reflect()?;
     }
     builder.check_bodies();
     builder.check_commands();
-    Ok(Model { names: Arc::new(builder.names), ..builder.model })
+    Ok(builder.finish())
+}
+
+/// Resolves scopes as if a command of the main module stated them.
+pub fn scopes(model: &Model, written: &[ast::Scope], report: &mut Report) -> Checked<ScopeSpec> {
+    Builder::new(&model.files, model.clone(), report).scopes(written)
 }
 
 impl<'a> Builder<'a> {
+    fn new(files: &'a Files, model: Model, report: &'a mut Report) -> Builder<'a> {
+        let (names, effort) = (Names::clone(&model.names), Effort::default());
+        let first_module = names.modules.len();
+        Builder {
+            files,
+            model,
+            names,
+            report,
+            effort,
+            text_bytes: 0,
+            first_module,
+            sigs: Vec::new(),
+            funcs: Vec::new(),
+        }
+    }
+
+    fn finish(self) -> Model {
+        Model { names: Arc::new(self.names), ..self.model }
+    }
+
     fn checker(&mut self, module: ModuleId, place: Place) -> Checker<'_> {
         Checker::new(&mut self.model, &self.names, self.report, &self.effort, module, place)
     }
 
-    /// The paragraphs of every module, the main one's first.
+    fn file(&self, module: ModuleId) -> &'a File {
+        &self.files[self.names.modules[module.0].file]
+    }
+
+    /// The modules that are being built, the main one first.
+    fn modules(&self) -> Vec<(ModuleId, &'a ast::Module)> {
+        let ids = (self.first_module..self.names.modules.len()).map(ModuleId);
+        ids.map(|id| (id, &self.file(id).module)).collect()
+    }
+
     fn paragraphs(&self) -> impl Iterator<Item = (ModuleId, &'a ast::ParagraphKind)> + use<'a> {
-        let of = |(index, file): (usize, &'a File)| {
-            file.module.paragraphs.iter().map(move |paragraph| (ModuleId(index), &paragraph.kind))
-        };
-        self.instances.clone().into_iter().enumerate().flat_map(of)
+        let of = |(id, text): (ModuleId, &'a ast::Module)| text.paragraphs.iter().map(move |it| (id, &it.kind));
+        self.modules().into_iter().flat_map(of)
     }
 
     fn sig_mut(&mut self, sig: SigId) -> &mut super::Sig {

@@ -12,19 +12,20 @@ use crate::syntax::ast;
 
 const MAX_MODULES: usize = 2000;
 
-type Known = FxHashMap<(FileId, Vec<SigId>), ModuleId>;
+/// The module of each file and list of arguments.
+pub type Known = FxHashMap<(FileId, Vec<SigId>), ModuleId>;
 
 impl<'a> Builder<'a> {
     pub(super) fn link_modules(&mut self) -> Checked<()> {
         let main = self.instantiate(FileId(0), Span::default())?;
         self.link_opens(main, &mut Known::default())?;
-        (0..self.instances.len()).for_each(|module| self.names.survey(ModuleId(module)));
+        (0..self.names.modules.len()).for_each(|module| self.names.survey(ModuleId(module)));
         self.name_modules();
         Ok(())
     }
 
     fn instantiate(&mut self, file: FileId, blamed: Span) -> Checked<ModuleId> {
-        if self.instances.len() >= MAX_MODULES {
+        if self.names.modules.len() >= MAX_MODULES {
             let message = format!("the model passes the limit of {MAX_MODULES} modules");
             return Err(self.report.limit(message, blamed, "each enum, and each list of arguments, makes a module"));
         }
@@ -33,15 +34,14 @@ impl<'a> Builder<'a> {
             let message = format!("the model's modules together pass the limit of {} MiB", MAX_TOTAL_BYTES >> 20);
             return Err(self.report.limit(message, blamed, "a file counts once for each list of arguments"));
         }
-        let (module, file) = (ModuleId(self.instances.len()), &self.files[file.0 as usize]);
-        self.instances.push(file);
-        self.names.modules.push(Module::default());
-        self.declare_sigs(module, &file.module).map(|()| module)
+        let module = ModuleId(self.names.modules.len());
+        self.names.modules.push(Module::of(file));
+        self.declare_sigs(module, &self.file(module).module).map(|()| module)
     }
 
     /// An argument may be declared in a module that is opened later, so this goes in rounds.
     fn link_opens(&mut self, module: ModuleId, known: &mut Known) -> Checked<()> {
-        let mut waiting: Vec<&'a Open> = self.instances[module.0].opens.iter().collect();
+        let mut waiting: Vec<&'a Open> = self.file(module).opens.iter().collect();
         while !waiting.is_empty() {
             self.names.survey(module);
             let is_ready =
@@ -51,19 +51,30 @@ impl<'a> Builder<'a> {
                 return self.link_circle(module, &stuck, known);
             }
             for open in ready {
-                let key = (open.file, self.arguments(module, open)?);
-                let target = known.get(&key).copied();
-                let target = match target {
-                    Some(target) => target,
-                    None => {
-                        let target = self.instantiate(open.file, open.written.span)?;
-                        self.fill(target, open, key.1, known).map(|()| target)?
-                    }
-                };
-                self.link(module, open, target);
+                let args = self.arguments(module, open)?;
+                self.link_open(module, open, args, known)?;
             }
             waiting = stuck;
         }
+        Ok(())
+    }
+
+    pub(super) fn link_open(
+        &mut self,
+        module: ModuleId,
+        open: &Open,
+        args: Vec<SigId>,
+        known: &mut Known,
+    ) -> Checked<()> {
+        let key = (open.file, args);
+        let target = match known.get(&key) {
+            Some(&target) => target,
+            None => {
+                let target = self.instantiate(open.file, open.written.span)?;
+                self.fill(target, open, key.1, known).map(|()| target)?
+            }
+        };
+        self.link(module, open, target);
         Ok(())
     }
 
@@ -87,8 +98,8 @@ impl<'a> Builder<'a> {
         self.names.modules[module.0].opens.push(link);
     }
 
-    fn params_of(&self, file: FileId) -> &'a [ast::ModuleParam] {
-        self.files[file.0 as usize].module.header.as_ref().map_or(&[], |header| &header.params)
+    pub(super) fn params_of(&self, file: FileId) -> &'a [ast::ModuleParam] {
+        self.files[file].module.header.as_ref().map_or(&[], |header| &header.params)
     }
 
     fn arguments(&mut self, module: ModuleId, open: &Open) -> Checked<Vec<SigId>> {

@@ -5,7 +5,7 @@ use super::sigs::Written;
 use crate::model::algebra::Types;
 use crate::model::check::{Place, describe};
 use crate::model::names::{Item, ModuleId};
-use crate::model::report::Checked;
+use crate::model::report::{Checked, Reported};
 use crate::model::{Bound, Decl, Expr, ExprKind, Func, FuncId, Paragraph, VarId};
 use crate::source::{Diagnostic, Span};
 use crate::syntax::ast::{self, ParagraphKind};
@@ -21,8 +21,8 @@ fn paragraph(claim: &ast::Claim, body: Expr) -> Paragraph {
 
 impl Builder<'_> {
     pub(super) fn name_paragraphs(&mut self) {
-        for file in self.files {
-            let kinds = || file.module.paragraphs.iter().map(|paragraph| &paragraph.kind);
+        for (_, text) in self.modules() {
+            let kinds = || text.paragraphs.iter().map(|paragraph| &paragraph.kind);
             let macros =
                 kinds().filter_map(|kind| if let ParagraphKind::Macro(it) = kind { Some(&it.name) } else { None });
             let assertions = kinds()
@@ -32,9 +32,9 @@ impl Builder<'_> {
         for (module, kind) in self.paragraphs() {
             match kind {
                 ParagraphKind::Func(func) => {
-                    let (name, is_private) = (&func.name, func.is_private);
-                    self.names.declare(&name.text, module, is_private, Item::Func(FuncId(self.funcs.len() as u32)));
-                    self.funcs.push((module, func));
+                    let (id, name, is_private) = (FuncId(self.model.funcs.len() as u32), &func.name, func.is_private);
+                    self.names.declare(&name.text, module, is_private, Item::Func(id));
+                    self.funcs.push((id, module, func));
                     let (name, span, body) = (name.text.to_string(), name.span, unchecked(name.span));
                     self.model.funcs.push(Func { name, span, params: Vec::new(), result: None, body, is_private });
                 }
@@ -43,7 +43,7 @@ impl Builder<'_> {
                     let item = distinct.map_or(Item::Broken, |()| Item::Macro(definition.clone()));
                     self.names.declare(&definition.name.text, module, definition.is_private, item);
                 }
-                ParagraphKind::Assertion(claim) => {
+                ParagraphKind::Assertion(claim) if self.names.guest.is_none() => {
                     if let Some(name) = &claim.name {
                         self.names.declare(&name.text, module, false, Item::Assertion(self.model.assertions.len()));
                     }
@@ -55,8 +55,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn declare_funcs(&mut self) {
-        for id in self.model.func_ids() {
-            let (module, func) = self.funcs[id.0 as usize];
+        for (id, module, func) in self.funcs.clone() {
             match self.head(module, func) {
                 Ok(head) => (self.func_mut(id).params, self.func_mut(id).result) = head,
                 Err(_) => self.names.declare(&func.name.text, module, false, Item::Broken),
@@ -77,7 +76,7 @@ impl Builder<'_> {
         let (mut funcs, mut assertions) = (self.model.func_ids(), 0..);
         for (module, kind) in self.paragraphs() {
             match kind {
-                ParagraphKind::Func(func) => funcs.next().into_iter().for_each(|id| self.check_func(module, id, func)),
+                ParagraphKind::Func(func) => drop(funcs.next().map(|id| self.check_func(module, id, func))),
                 ParagraphKind::Fact(claim) => {
                     let body = self.checker(module, Place::Body).formula(&claim.body);
                     self.model.facts.extend(body.map(|body| paragraph(claim, body)));
@@ -99,11 +98,11 @@ impl Builder<'_> {
         }
     }
 
-    fn check_func(&mut self, module: ModuleId, id: FuncId, func: &ast::Func) {
+    pub(super) fn check_func(&mut self, module: ModuleId, id: FuncId, func: &ast::Func) -> Checked<()> {
         let Func { params, result, .. } = &self.model[id];
         let head_failed = params.len() != func.params.len() || result.is_some() != func.result.is_some();
         if head_failed {
-            return;
+            return Err(Reported);
         }
         let (vars, result): (Vec<VarId>, _) = (self.model[id].param_vars().collect(), result.clone());
         let mut checker = self.checker(module, Place::Body);
@@ -115,9 +114,7 @@ impl Builder<'_> {
                 body.and_then(|body| self.check_result(func, &declared, &body).map(|()| body))
             }
         };
-        if let Ok(body) = body {
-            self.func_mut(id).body = body;
-        }
+        body.map(|body| self.func_mut(id).body = body)
     }
 
     fn check_result(&mut self, func: &ast::Func, declared: &Types, body: &Expr) -> Checked<()> {

@@ -40,7 +40,8 @@ impl Parser<'_> {
             None => Target::Block(self.body()?),
         };
         let mut command = Command { is_check, label, target, scopes: Vec::new(), expect: None, span: start };
-        if !matches!(&command.target, Target::Block(block) if matches!(block.kind, Kind::Error)) {
+        if !matches!(&command.target, Target::Block(block) if matches!(block.kind, Kind::Error)) && self.eat(Token::For)
+        {
             command.scopes = self.scopes()?;
         }
         if self.eat(Token::Expect) {
@@ -56,10 +57,8 @@ impl Parser<'_> {
         Ok(value)
     }
 
-    fn scopes(&mut self) -> Parse<Vec<Scope>> {
-        if !self.eat(Token::For) {
-            return Ok(Vec::new());
-        }
+    /// What follows `for`.
+    pub(super) fn scopes(&mut self) -> Parse<Vec<Scope>> {
         let mut scopes = Vec::new();
         if let Token::Number(size) = self.peek() {
             let span = self.take();

@@ -37,11 +37,15 @@ pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
 }
 
 pub fn expression(file: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
-    let mut parser = Parser::new(file, text, dialect);
-    match parser.whole_expression() {
-        Ok(expr) if parser.diagnostics.is_empty() => Ok(expr),
-        _ => Err(parser.diagnostics),
-    }
+    Parser::new(file, text, dialect).fragment(Parser::whole_expression)
+}
+
+pub fn scopes(file: FileId, text: &str, dialect: Dialect) -> Result<Vec<ast::Scope>, Vec<Diagnostic>> {
+    Parser::new(file, text, dialect).fragment(|parser| {
+        parser.eat(Token::For);
+        let scopes = parser.scopes()?;
+        parser.expect(Token::End, "the end of the scopes").map(|_| scopes)
+    })
 }
 
 /// Whether `var` is a keyword in these three tokens, and so the file is surely Alloy 6.
@@ -61,6 +65,10 @@ impl<'a> Parser<'a> {
         let declares_var = lexemes.windows(3).any(starts_var_declaration);
         let module = ast::Module { declares_var, ..ast::Module::default() };
         Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics }
+    }
+
+    fn fragment<T>(mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Result<T, Vec<Diagnostic>> {
+        parse(&mut self).ok().filter(|_| self.diagnostics.is_empty()).ok_or(self.diagnostics)
     }
 
     fn lexeme(&self, ahead: usize) -> Lexeme {

@@ -1,0 +1,68 @@
+//! Gradebooks: CSV for a spreadsheet, and Gradescope's `results.json`.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Row, explanation, headline, word};
+use crate::analysis::grade::{Grade, Graded, Rubric};
+use crate::report::{Style, diagnostics};
+
+/// The points of one correct predicate. By default each is worth one.
+fn share(rubric: &Rubric, points: Option<f64>) -> f64 {
+    points.map_or(1.0, |total| total / rubric.exercises.len() as f64)
+}
+
+fn rounded(points: f64) -> f64 {
+    (points * 1e4).round() / 1e4
+}
+
+/// A row for each submission: its file, each result and its score.
+pub fn csv(rubric: &Rubric, rows: &[Row], points: Option<f64>) -> String {
+    let names = rubric.exercises.iter().map(|exercise| cell(&exercise.name)).join(",");
+    let mut text = format!("file,{names},score\r\n");
+    for Row { file, grades } in rows {
+        let correct = grades.iter().filter(|&&grade| grade == Grade::Correct).count();
+        let score = rounded(correct as f64 * share(rubric, points));
+        text += &format!("{},{},{score}\r\n", cell(file), grades.iter().map(|&grade| word(grade)).join(","));
+    }
+    // Excel takes a file with no byte order mark for the local code page.
+    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+}
+
+/// Text that no spreadsheet takes for a formula, whichever separator it splits at.
+fn cell(text: &str) -> String {
+    let mut safe = String::new();
+    let mut starts_cell = true;
+    for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+        if starts_cell && matches!(c, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
+            safe.push('\'');
+        }
+        starts_cell = matches!(c, ',' | ';') || (starts_cell && (c.is_whitespace() || c == '"'));
+        safe.push(c);
+    }
+    if safe.contains([',', ';', '"']) { format!("\"{}\"", safe.replace('"', "\"\"")) } else { safe }
+}
+
+/// One test for each predicate, with what its author may read.
+pub fn gradescope(rubric: &Rubric, graded: &Graded, points: Option<f64>) -> String {
+    let (model, worth) = (&graded.model, share(rubric, points));
+    let tests = rubric.exercises.iter().zip(&graded.marks).map(|(exercise, mark)| {
+        let passed = mark.grade == Grade::Correct;
+        json!({
+            "name": exercise.name,
+            "status": if passed { "passed" } else { "failed" },
+            "score": rounded(if passed { worth } else { 0.0 }),
+            "max_score": rounded(worth),
+            "output": headline(exercise, mark, Style::Plain) + &explanation(model, exercise, mark, Style::Plain),
+            "extra_data": { "result": word(mark.grade) },
+        })
+    });
+    let results = json!({
+        "score": rounded(graded.correct() as f64 * worth),
+        "output": diagnostics(&model.sources, &graded.diagnostics, Style::Plain),
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests.collect_vec(),
+    });
+    format!("{results:#}\n")
+}
