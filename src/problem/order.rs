@@ -18,16 +18,21 @@ struct Ordering<'a> {
 /// Those that every instance must satisfy, as conjuncts of a fact or of the goal.
 fn orderings<'a>(model: &'a Model, command: &'a Command) -> Vec<Ordering<'a>> {
     let singleton_facts = model.sig_ids().filter(|&sig| is_singleton(model, sig));
-    let facts = model.facts.iter().map(|fact| &fact.body).chain(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
+    let facts =
+        model.facts.iter().map(|fact| &fact.body).chain(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
     let mut pending: Vec<(&Expr, bool)> = facts.map(|fact| (fact, true)).collect();
     pending.push((&command.formula, command.kind == CommandKind::Run));
     let (mut found, mut called) = (Vec::new(), FxHashSet::default());
     while let Some((fact, holds)) = pending.pop() {
         match (&fact.kind, holds) {
-            (ExprKind::And(parts), _) if holds || parts.len() == 1 => pending.extend(parts.iter().map(|part| (part, holds))),
+            (ExprKind::And(parts), _) if holds || parts.len() == 1 => {
+                pending.extend(parts.iter().map(|part| (part, holds)))
+            }
             (ExprKind::Or(parts), false) => pending.extend(parts.iter().map(|part| (part, false))),
             (ExprKind::Not(inner), _) => pending.push((inner, !holds)),
-            (ExprKind::Implies(condition, consequence), false) => pending.extend([(&**condition, true), (consequence, false)]),
+            (ExprKind::Implies(condition, consequence), false) => {
+                pending.extend([(condition, true), (consequence, false)])
+            }
             (ExprKind::Call(func, _), _) if called.insert((*func, holds)) => pending.push((&model[*func].body, holds)),
             (ExprKind::TotalOrder { set, first, next }, true) => {
                 if let (&ExprKind::Sig(sig), Some(first), Some(next)) =
