@@ -78,6 +78,12 @@ impl Budget {
         }
     }
 
+    /// A budget for a side task that leaves half of the time for what follows it.
+    pub fn halved(&self) -> Budget {
+        self.deadline
+            .map_or_else(|| self.clone(), |(end, _)| self.at_most(end.saturating_duration_since(Instant::now()) / 2))
+    }
+
     /// A budget for a side task that ends at the same point on every run: after `work` more units, or
     /// with this one if that is sooner.
     pub fn rationed(&self, work: u64) -> Budget {

@@ -4,8 +4,6 @@
 //! that cannot be are listed. A scope is listed when another size makes the core satisfiable. What
 //! cannot be decided in time is listed too.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 
 use super::job::Job;
@@ -14,7 +12,9 @@ use crate::model::{FieldBody, Multiplicity, ScopeSpec};
 use crate::problem::{Declaration, Members, Question, Scopes};
 use crate::source::Span;
 
-const TIME_PER_TRIAL: Duration = Duration::from_secs(1);
+/// The rations of one trial, and of them all.
+const TRIAL_WORK: u64 = 10_000;
+const TOTAL_WORK: u64 = 60_000;
 
 /// A number in a command's scopes.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Knob {
 impl Job<'_> {
     /// Scopes come first, since one is often the culprit.
     pub(super) fn given(&self, core: &[Member]) -> Vec<Given> {
-        let mut given = self.given_scopes(core);
+        let mut given = self.rationed(TOTAL_WORK / 2).given_scopes(core);
         let model = self.model;
         let span_of = |declaration: &Declaration| match *declaration {
             Declaration::Sig(sig) => model[sig].span,
@@ -58,7 +58,7 @@ impl Job<'_> {
         let declarations = sigs.map(Declaration::Sig).chain(fields.map(Declaration::Field));
         let own: Vec<Declaration> = declarations.filter(|each| !model.sources.in_library(span_of(each))).collect();
         let mut relaxed = Vec::new();
-        self.relax(core, &own, &mut relaxed);
+        self.rationed(TOTAL_WORK / 2).relax(core, &own, &mut relaxed);
         let needed = own.iter().filter(|each| !relaxed.contains(each)).map(span_of).sorted().dedup();
         given.extend(needed.map(|span| Given { span, role: Role::Declaration, remark: None }));
         given
@@ -66,7 +66,7 @@ impl Job<'_> {
 
     /// `None` if that cannot be decided in time.
     fn has_instance(&self, core: &[Member], scopes: &Scopes, relaxed: &[Declaration]) -> Option<bool> {
-        let trial = Job { budget: self.budget.at_most(TIME_PER_TRIAL), ..self.clone() };
+        let trial = self.rationed(TRIAL_WORK);
         trial.budget.check().ok()?;
         trial.is_satisfiable(Question { members: Members::Only(core), scopes, relaxed, ..self.question() }).ok()
     }

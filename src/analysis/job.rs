@@ -1,15 +1,20 @@
 //! One command at one set of scopes, from its problem to a re-checked verdict.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::search::Search;
-use super::{Cores, Outcome, Request, Verdict};
+use super::{Cores, Outcome, Request, Verdict, silence};
 use crate::budget::{Budget, Stop};
 use crate::eval::{self, Rejection};
 use crate::instance::Instance;
 use crate::model::{Command, CommandKind, Model};
 use crate::problem::{self, Halt, Members, Question, Reach, Scopes};
 use crate::source::Diagnostic;
+
+/// The time for a core, unless the command's own limit ends sooner.
+const CORE_TIME: Duration = Duration::from_secs(30);
+/// The ration for saying why a counterexample is one.
+const WHY_WORK: u64 = 10_000;
 
 #[derive(Clone)]
 pub struct Job<'a> {
@@ -59,7 +64,7 @@ impl<'a> Job<'a> {
     /// Whether the question has an instance, which is neither read nor re-checked.
     pub fn is_satisfiable(&self, question: Question) -> Result<bool, Halt> {
         let problem = problem::build(question, &self.budget)?;
-        let mut search = Search::new(&problem, &self.request.backend(), &self.budget);
+        let mut search = self.side_search(&problem);
         Ok(search.attempt(search.longest(), &[])?.is_ok())
     }
 
@@ -83,15 +88,16 @@ impl<'a> Job<'a> {
         outcome
     }
 
-    /// Adds a core to an unsatisfiable outcome, if the request asks for one.
+    /// Adds what the request asks for beyond the verdict: a core, audits, reasons and a sweep.
     pub fn explain(&self, outcome: &mut Outcome) {
+        let effort = self.budget.spent();
         let wanted = match self.request.cores {
             Cores::Never => false,
             Cores::ForRuns => self.command.kind == CommandKind::Run,
             Cores::Always => true,
         };
         if wanted && outcome.verdict == Verdict::Unsat {
-            match self.core() {
+            match (Job { budget: self.budget.at_most(CORE_TIME), ..self.clone() }).core() {
                 Ok(core) => outcome.core = Some(core),
                 Err(halt) => {
                     let message = format!("no core is shown: {}", describe_halt(halt, self.command).1.message);
@@ -99,6 +105,16 @@ impl<'a> Job<'a> {
                 }
             }
         }
+        if self.request.audits && outcome.verdict != Verdict::Error {
+            if let (CommandKind::Check, Some(instance)) = (self.command.kind, outcome.instances.first()) {
+                outcome.why = self.rationed(WHY_WORK).why(instance);
+            }
+            self.audit(outcome, effort);
+        }
+        if self.request.sweep && outcome.verdict != Verdict::Error {
+            self.sweep(outcome);
+        }
+        silence(self.model, Some(self.command), &mut outcome.diagnostics);
     }
 
     fn find_instances(&self, question: Question, outcome: &mut Outcome) -> Result<(), Halt> {
@@ -115,8 +131,12 @@ impl<'a> Job<'a> {
         let result = search.shortest();
         let is_unbounded = self.scopes.steps.is_some_and(|steps| steps.max.is_none());
         match (result, search.cleared()) {
-            (Ok(Some(found)), _) => {
+            (Ok(Some(mut found)), _) => {
                 outcome.verdict = Verdict::Sat;
+                let is_incremental = self.request.backend() == self.request.side_backend();
+                if self.request.shrink && self.command.kind == CommandKind::Check && is_incremental {
+                    found = self.shrink(search, &[], found, self.budget.spent());
+                }
                 self.list_instances(search, found, outcome)
             }
             (Ok(None), _) if !is_unbounded => {

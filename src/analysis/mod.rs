@@ -1,6 +1,9 @@
-//! Answers requests about a typed model: verdicts, instances and cores.
+//! Answers requests about a typed model: verdicts, instances, cores, audits and explanations.
 
+mod aside;
+mod audit;
 mod core;
+mod formulas;
 mod given;
 pub mod grade;
 mod job;
@@ -8,12 +11,17 @@ mod outcome;
 mod repeat;
 mod request;
 mod search;
+mod small;
 mod stages;
+mod starts;
+mod sweep;
+mod why;
 
 use crate::budget::Budget;
 use crate::model::{Command, Model};
 pub use crate::problem::{Member, Role, Tuning};
 use crate::source::Diagnostic;
+pub use audit::silence;
 use job::{Job, describe_halt};
 pub use outcome::*;
 pub use request::*;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::instance::Instance;
+use crate::instance::{Instance, Tuple};
 use crate::problem::{Member, Role, Scopes};
 use crate::source::{Diagnostic, Span};
 
@@ -31,6 +31,10 @@ pub struct Outcome {
     /// Whether the search for further instances showed that there are none.
     pub exhausted: bool,
     pub core: Option<Core>,
+    /// Why the first instance of a check is a counterexample.
+    pub why: Vec<Step>,
+    /// The verdicts at other scopes, if they were asked for.
+    pub sweep: Vec<Swept>,
     /// Whether the solver's proof was checked.
     pub certified: bool,
     pub stats: Stats,
@@ -45,6 +49,8 @@ impl Outcome {
             instances: Vec::new(),
             exhausted: false,
             core: None,
+            why: Vec::new(),
+            sweep: Vec::new(),
             certified: false,
             stats: Stats::default(),
         }
@@ -60,6 +66,52 @@ pub struct Core {
     pub given: Vec<Given>,
     /// Whether it was shown that no member can go. False only when the budget ran out.
     pub minimal: bool,
+    pub near_miss: Option<NearMiss>,
+}
+
+/// An instance that breaks the first member of a core, and meets the others.
+#[derive(Clone, Debug)]
+pub struct NearMiss {
+    pub instance: Instance,
+    /// Whether it also meets the facts and the parts of the goal that are not in the core.
+    pub meets_all: bool,
+    pub why: Vec<Step>,
+}
+
+/// A formula on the path to the one that is to blame.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub span: Span,
+    pub holds: bool,
+    /// The state in which it is read; `None` for a static command.
+    pub state: Option<usize>,
+    /// How many formulas above it are explained by several parts, as an `or` is.
+    pub depth: usize,
+    /// The values of a quantifier's variables in the steps that follow.
+    pub bindings: Vec<Reading>,
+    /// Whether every binding fails, and this one by the least.
+    pub is_nearest: bool,
+    /// The values of its operands.
+    pub values: Vec<Reading>,
+}
+
+/// An expression with its value. A number is a tuple of one atom.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub text: String,
+    pub tuples: Vec<Tuple>,
+    pub is_truncated: bool,
+}
+
+/// One row of a sweep.
+#[derive(Clone, Debug)]
+pub struct Swept {
+    /// The scopes as a command would state them.
+    pub text: String,
+    pub scopes: Scopes,
+    pub verdict: Verdict,
+    /// Whether these are the command's own scopes.
+    pub is_written: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -37,6 +37,12 @@ pub struct Request {
     pub solver: SolverChoice,
     pub no_overflow: bool,
     pub cores: Cores,
+    /// Audits the answer, gives a core its near miss, and says why a counterexample is one.
+    pub audits: bool,
+    /// Makes the first counterexample small.
+    pub shrink: bool,
+    /// Runs the command at other scopes too.
+    pub sweep: bool,
     /// How many different instances to look for; at least 1.
     pub repeat: usize,
     /// Has the proof of an unsatisfiable answer checked. It implies varisat.
@@ -52,6 +58,9 @@ impl Default for Request {
             solver: SolverChoice::Auto,
             no_overflow: false,
             cores: Cores::ForRuns,
+            audits: true,
+            shrink: true,
+            sweep: false,
             repeat: 1,
             certify: false,
             tuning: Tuning::default(),
@@ -60,6 +69,15 @@ impl Default for Request {
 }
 
 impl Request {
+    /// For side questions, which need a solver that is incremental and counts its work.
+    pub(super) fn side_backend(&self) -> Backend {
+        match &self.solver {
+            SolverChoice::Auto | SolverChoice::External(_) => Backend::Auto,
+            SolverChoice::Varisat => Backend::Varisat,
+            SolverChoice::Cadical => Backend::Cadical,
+        }
+    }
+
     pub(super) fn backend(&self) -> Backend {
         match &self.solver {
             _ if self.certify => Backend::Certified,

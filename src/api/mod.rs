@@ -41,7 +41,11 @@ impl Model {
     }
 
     fn load(path: &Path, loader: &(impl Loader + Sync), dialect: Dialect) -> Result<Model, LoadError> {
-        let Loaded { sources, diagnostics: found, model } = on_big_stack(|| model::load(path, loader, dialect));
+        let Loaded { sources, diagnostics: found, model } = on_big_stack(|| {
+            let mut loaded = model::load(path, loader, dialect);
+            loaded.model.iter().for_each(|model| analysis::silence(model, None, &mut loaded.diagnostics));
+            loaded
+        });
         let diagnostics = json::diagnostics(&sources, &found, None);
         match model {
             Some(typed) => Ok(Model { typed, diagnostics }),
@@ -133,7 +137,7 @@ impl fmt::Debug for Command<'_> {
 }
 
 /// How to check a command. The default is that of `temper check`: no time limit, integers that wrap, one
-/// instance, and a core for an unsatisfiable `run`.
+/// instance, audits, and a core for an unsatisfiable `run`.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options(Request);
@@ -157,6 +161,11 @@ impl Options {
     /// Looks for up to this many different instances, and always for one.
     pub fn repeat(self, instances: usize) -> Options {
         Options(Request { repeat: instances.max(1), ..self.0 })
+    }
+
+    /// Whether to warn of answers that may not mean what they seem to, and to explain counterexamples and cores.
+    pub fn audits(self, audits: bool) -> Options {
+        Options(Request { audits, shrink: audits, ..self.0 })
     }
 
     /// Finds a core for every unsatisfiable command, a `check` that holds included, or for none.

@@ -15,7 +15,7 @@ use super::select::select;
 use crate::analysis::{self, Cores, Request, SolverChoice, Verdict};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Tally, Times, json};
-use crate::source::{Diagnostic, Sources};
+use crate::source::{Diagnostic, Severity, Sources};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,6 +31,12 @@ pub struct Arguments {
     /// Find an unsat core also for a check that holds
     #[arg(long, conflicts_with = "verdict_only")]
     core: bool,
+    /// Exit with status 1 if there is a warning about a model
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Run each command at smaller and larger scopes too, and warn where the verdict flips
+    #[arg(long)]
+    sweep: bool,
     /// Look for up to N different instances of each command
     #[arg(long, value_name = "N")]
     repeat: Option<NonZeroUsize>,
@@ -64,6 +70,9 @@ pub fn run(arguments: Arguments) -> Status {
         },
         repeat: arguments.repeat.map_or(1, NonZeroUsize::get),
         certify: arguments.certify,
+        audits: !arguments.verdict_only,
+        shrink: !arguments.verdict_only,
+        sweep: arguments.sweep,
         ..arguments.options.request()
     };
     let pool = Pool::new(arguments.jobs);
@@ -78,7 +87,14 @@ pub fn run(arguments: Arguments) -> Status {
     if job.arguments.options.format == Format::Text {
         common::print(printer.tally.text(job.style));
     }
-    printer.status
+    match printer.tally.warnings {
+        1.. if job.arguments.deny_warnings => printer.status.max(Status::NotAsHoped),
+        _ => printer.status,
+    }
+}
+
+fn count_warnings(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics.iter().filter(|it| it.severity == Severity::Warning && !it.is_about_limits()).count()
 }
 
 /// What all tasks share.
@@ -99,6 +115,7 @@ struct Opened {
 
 struct Answered {
     status: Status,
+    warnings: usize,
     report: Report,
 }
 
@@ -114,6 +131,7 @@ impl Job {
         let parsing = start.elapsed();
         let mut opened = Opened { sources, diagnostics, commands: Vec::new() };
         let Some(model) = model.map(Arc::new) else { return opened };
+        analysis::silence(&model, None, &mut opened.diagnostics);
         let selected = select(&model, &self.arguments.command).map_err(|error| opened.diagnostics.push(error));
         let selected = selected.unwrap_or_default();
         for &index in &selected {
@@ -149,7 +167,7 @@ impl Job {
             Format::Text => Report::Text(report::command_text(checked, !arguments.verdict_only, *style)),
             Format::Json => Report::Json(Box::new(json::command(checked))),
         };
-        Answered { status, report }
+        Answered { status, warnings: count_warnings(&outcome.diagnostics), report }
     }
 }
 
@@ -168,6 +186,7 @@ impl Printer<'_> {
             opened.unwrap_or_else(|| Opened { diagnostics: vec![internal_error(&name)], ..Opened::default() });
         let (is_text, is_rejected) =
             (arguments.options.format == Format::Text, diagnostics.iter().any(Diagnostic::is_error));
+        self.tally.warnings += count_warnings(&diagnostics);
         if is_rejected {
             self.tally.rejected_files += 1;
             self.status = Status::Error;
@@ -184,6 +203,7 @@ impl Printer<'_> {
         for (title, pending) in commands {
             let answered = self.pool.wait(pending, || Progress::start(title.as_str()));
             self.count(answered.as_ref().map_or(Status::Error, |answered| answered.status));
+            self.tally.warnings += answered.as_ref().map_or(0, |answered| answered.warnings);
             match answered.map(|answered| answered.report) {
                 Some(Report::Text(text)) => common::print(text),
                 Some(Report::Json(report)) => reports.push(*report),

@@ -54,7 +54,7 @@ impl From<Diagnostic> for Refusal {
 }
 
 pub fn run(arguments: Arguments) -> Status {
-    let request = Request { cores: Cores::Never, ..arguments.options.request() };
+    let request = Request { cores: Cores::Never, audits: false, ..arguments.options.request() };
     let Loaded { sources, diagnostics, model } = arguments.options.load(&arguments.file);
     let result = model.ok_or(Refusal(Status::Error, diagnostics)).and_then(|model| {
         let (instance, skolems) = match &arguments.instance {

@@ -38,6 +38,10 @@ impl Width {
         Width { bits, min: -(1 << (bits - 1)), max: (1 << (bits - 1)) - 1 }
     }
 
+    pub fn widened(self) -> Width {
+        Width { bits: i64::BITS - 1, ..self }
+    }
+
     pub fn has_atom(self, value: i64) -> bool {
         (self.min..=self.max).contains(&value)
     }

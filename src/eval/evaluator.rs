@@ -136,6 +136,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The same evaluator with arithmetic that does not wrap. `Int` holds the atoms that it did.
+    pub fn without_wrapping(self) -> Evaluator<'a> {
+        Evaluator { width: self.width.widened(), ..self }
+    }
+
     /// The value of `expr` at a position of the unrolled trace.
     pub fn value(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Value, Failure> {
         let mut outcome = self.eval(expr, env, Moment::positive(time));

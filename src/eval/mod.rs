@@ -19,7 +19,7 @@ mod term;
 mod zone;
 
 pub use env::Env;
-pub use evaluator::{Evaluator, Value};
+pub use evaluator::{Evaluator, Failure, Value, Wrap};
 pub use query::{Query, Reply};
-pub use recheck::{Rejection, conjuncts, recheck};
+pub use recheck::{Rejection, conjuncts, obligations, recheck};
 pub use rel::Rel;

@@ -53,7 +53,7 @@ pub fn recheck(
 }
 
 /// The closed formulas that must hold in the first state, each with what to say if it does not.
-fn obligations(model: &Model, command: &Command) -> Vec<(Expr, &'static str)> {
+pub fn obligations(model: &Model, command: &Command) -> Vec<(Expr, &'static str)> {
     let mut all = Vec::new();
     let mut always = |formula: Expr, what| {
         all.push((Expr::formula(ExprKind::Temporal(TemporalOp::Always, formula.clone()), formula.span), what));

@@ -96,7 +96,7 @@ impl Evaluator<'_> {
 
     /// Empty at bitwidth 0, where numbers have no atoms.
     fn int_atom(&self, value: i64) -> Rel {
-        if self.width.has_atom(value) { Rel::atom(Atom::Int(value)) } else { Rel::empty(1) }
+        if self.width.has_atom(0) { Rel::atom(Atom::Int(value)) } else { Rel::empty(1) }
     }
 
     fn unary(&self, op: UnaryOp, operand: Rel, time: usize) -> Result<Rel, TooLarge> {

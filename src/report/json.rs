@@ -8,6 +8,7 @@ use super::Checked;
 use super::names::{field_path, shown_fields, shown_sigs, sig_name};
 use super::order::orders;
 use super::value::shown_tuples;
+use super::why;
 use crate::analysis::{Role, Verdict};
 use crate::eval;
 use crate::instance;
@@ -39,6 +40,10 @@ pub struct Command {
     pub repeat: Option<Repeat>,
     #[serde(flatten)]
     pub core: Option<Core>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<why::Step>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sweep: Vec<why::Swept>,
     pub certified: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exports: Vec<String>,
@@ -57,6 +62,8 @@ pub struct Core {
     pub core: Vec<Member>,
     pub given: Vec<Member>,
     pub core_minimal: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near_miss: Option<why::NearMiss>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -227,7 +234,7 @@ pub fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("the wire format has only strings as keys") + "\n"
 }
 
-fn place(sources: &Sources, span: Span) -> Place {
+pub fn place(sources: &Sources, span: Span) -> Place {
     let file = sources.file(span.file);
     let (start, end) = (file.position(span.start), file.position(span.end));
     Place {
@@ -270,7 +277,9 @@ pub fn command(checked: Checked) -> Command {
         diagnostics: diagnostics(&model.sources, &outcome.diagnostics, Some(command.span)),
         instance: instances.first().cloned(),
         repeat: checked.repeated.then_some(Repeat { instances, exhausted: outcome.exhausted }),
-        core: outcome.core.as_ref().map(|found| core(&model.sources, found)),
+        core: outcome.core.as_ref().map(|found| core(model, found)),
+        why: outcome.instances.first().map(|first| why::steps(model, first, &outcome.why)).unwrap_or_default(),
+        sweep: outcome.sweep.iter().map(|row| why::swept(model, row)).collect(),
         certified: outcome.certified,
         exports: checked.exports.to_vec(),
         stats: checked.times.map(|times| Stats {
@@ -286,12 +295,14 @@ pub fn command(checked: Checked) -> Command {
     }
 }
 
-fn core(sources: &Sources, core: &crate::analysis::Core) -> Core {
+fn core(model: &Model, core: &crate::analysis::Core) -> Core {
+    let sources = &model.sources;
     let member = |span, role, negated, remark| Member { place: place(sources, span), role, negated, remark };
     Core {
         core: core.members.iter().map(|it| member(it.span, it.role, it.negated, None)).collect(),
         given: core.given.iter().map(|it| member(it.span, it.role, false, it.remark.clone())).collect(),
         core_minimal: core.minimal,
+        near_miss: core.near_miss.as_ref().map(|found| why::near_miss(model, found)),
     }
 }
 

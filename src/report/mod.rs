@@ -15,6 +15,7 @@ mod style;
 mod table;
 mod value;
 mod verdict;
+mod why;
 mod xml;
 
 use std::time::Duration;

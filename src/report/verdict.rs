@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::core::core_text;
 use super::names::{is_constant, shown_sigs, sig_name};
 use super::style::{Ink, Style, hanging, indent};
+use super::why::{near_miss_text, sweep_text, why_text};
 use super::{Checked, counted, diagnostics, instance_text, title};
 use crate::analysis::Verdict;
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
@@ -29,9 +30,14 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
             let text = instance_text(model, instance, &instance.skolems(model), style);
             let heading = style.paint(Ink::Strong, &format!("{} {number}", noun(checked)));
             paragraphs.push(if checked.repeated { format!("{heading}\n{}", indent(&text)) } else { text });
+            paragraphs.extend(
+                (number == 1 && !outcome.why.is_empty()).then(|| why_text(model, instance, &outcome.why, style)),
+            );
         }
         paragraphs.extend(outcome.core.iter().map(|core| core_text(&model.sources, core, style)));
+        paragraphs.extend(outcome.core.iter().filter_map(|core| near_miss_text(model, core, style)));
     }
+    paragraphs.extend((!outcome.sweep.is_empty()).then(|| sweep_text(&outcome.sweep, noun(checked), style)));
     let body = paragraphs.iter().filter(|text| !text.is_empty()).map(|text| format!("\n{}\n", text.trim_end()));
     format!("{}\n{}\n", headline(checked, style), indent(&(facts + &body.collect::<String>())))
 }
@@ -125,6 +131,7 @@ pub struct Tally {
     pub unknown: usize,
     pub errors: usize,
     pub rejected_files: usize,
+    pub warnings: usize,
 }
 
 impl Tally {
@@ -141,6 +148,7 @@ impl Tally {
         let parts = present.map(|(count, words, ink)| style.paint(*ink, &format!("{count} {words}"))).join(", ");
         let rejected = style.paint(Ink::Bad, &format!("{} rejected", counted(self.rejected_files, "file")));
         let commands = (commands > 0).then(|| format!("{}: {parts}", counted(commands, "command")));
-        commands.into_iter().chain((self.rejected_files > 0).then_some(rejected)).join("; ") + "\n"
+        let warnings = (self.warnings > 0).then(|| style.paint(Ink::Doubtful, &counted(self.warnings, "warning")));
+        commands.into_iter().chain((self.rejected_files > 0).then_some(rejected)).chain(warnings).join("; ") + "\n"
     }
 }

@@ -61,6 +61,11 @@ impl Diagnostic {
         self
     }
 
+    /// Whether it says that a limit ended the work, and nothing about the model.
+    pub fn is_about_limits(&self) -> bool {
+        matches!(self.code, "timeout" | "interrupted" | "limit")
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -1,0 +1,53 @@
+//! `empty-body`: a body that says nothing is true, so whatever uses it is easier to meet than it looks.
+
+use itertools::Itertools;
+
+use crate::analysis::formulas::bare;
+use crate::model::{Command, CommandKind, Expr, ExprKind, Model, Target};
+use crate::source::{Diagnostic, Span};
+
+pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnostic> {
+    let has_comment =
+        |body: &Expr| model.sources.text(body.span).contains(|c: char| !c.is_whitespace() && !"{}".contains(c));
+    let warn = |subject: String, body: &Expr, head: Span| {
+        let state = if has_comment(body) { "holds only a comment" } else { "is empty" };
+        Diagnostic::warning("empty-body", format!("{subject} {state}, so it is always true"))
+            .at(head.to(body.span))
+            .hint("fill it in, or remove it")
+    };
+    let (is_run, goal) = (command.kind == CommandKind::Run, &command.formula);
+    let mut found = Vec::new();
+    if is_empty(goal) && (!is_run || has_comment(goal)) {
+        found.push(match command.target {
+            Target::Assertion(index) => {
+                let assertion = &model.assertions[index];
+                warn(format!("the assertion `{}`", assertion.name.as_deref().unwrap_or_default()), goal, assertion.span)
+            }
+            _ => warn("this command's block".into(), goal, goal.span),
+        });
+    }
+    let run_directly = match (command.target, &bare(goal).kind) {
+        (Target::Func(func), _) | (_, &ExprKind::Call(func, _)) if is_run => Some(func),
+        _ => None,
+    };
+    for node in nodes.iter().filter(|node| !model.sources.in_library(node.span)) {
+        match &node.kind {
+            ExprKind::Call(id, _) if is_empty(&model[*id].body) => {
+                let func = &model[*id];
+                let is_idiom = run_directly == Some(*id) && !has_comment(&func.body);
+                if !is_idiom && !func.name.eq_ignore_ascii_case("true") {
+                    found.push(warn(format!("the predicate `{}`", func.name), &func.body, func.span));
+                }
+            }
+            ExprKind::Implies(_, block) if is_empty(block) => {
+                found.push(warn("the right side of this `implies`".into(), block, node.span));
+            }
+            _ => {}
+        }
+    }
+    found.into_iter().unique_by(|diagnostic| diagnostic.span).collect()
+}
+
+fn is_empty(body: &Expr) -> bool {
+    matches!(&bare(body).kind, ExprKind::And(parts) if parts.is_empty())
+}

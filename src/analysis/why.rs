@@ -1,0 +1,335 @@
+//! Says why a formula has the wrong truth value in an instance: the path to the part that is to blame,
+//! with the bindings on the way and the values at its end. It asks only the evaluator.
+
+use itertools::Itertools;
+
+use super::formulas::{Context, bare};
+use super::job::Job;
+use super::{Reading, Step};
+use crate::budget::Stop;
+use crate::eval::{Env, Evaluator, Failure, Rel, Value, obligations};
+use crate::instance::{Atom, Instance, Tuple};
+use crate::model::{Decl, Expr, ExprKind, Model, Multiplicity, Quantifier, Shape, TemporalOp, Type, VarId};
+use crate::source::Span;
+
+const MOST_STEPS: usize = 24;
+/// Of the alternatives that all fail, this many are followed.
+const MOST_BRANCHES: usize = 4;
+const MOST_TUPLES: usize = 12;
+/// How many values of a variable, and how many bindings of a `some`, are tried.
+const MOST_VALUES: usize = 512;
+
+impl Job<'_> {
+    /// Why the instance is a counterexample; as much as the budget allows.
+    pub(super) fn why(&self, instance: &Instance) -> Vec<Step> {
+        let mut walk = Walk::new(self, instance);
+        walk.blame(&self.command.formula, true, &Place::default()).ok();
+        walk.steps
+    }
+
+    /// How the instance breaks the constraint at `target`; `None` if the evaluator finds that it does not,
+    /// or that it breaks something else although `alone` is set.
+    pub(super) fn why_broken(&self, instance: &Instance, target: Span, alone: bool) -> Option<Vec<Step>> {
+        let (mut walk, mut path) = (Walk::new(self, instance), None);
+        for (formula, _) in obligations(self.model, self.command) {
+            walk.target = Some(target);
+            if walk.is(&formula, false, &Place::default()).ok()? {
+                walk.blame(&formula, true, &Place::default()).ok()?;
+                let steps = std::mem::take(&mut walk.steps);
+                match walk.target {
+                    None => path = path.or(Some(steps)),
+                    Some(_) if alone => return None,
+                    Some(_) => {}
+                }
+            }
+        }
+        path
+    }
+}
+
+/// Where a part of a formula is read.
+#[derive(Clone, Default)]
+struct Place {
+    names: Context,
+    env: Env,
+    time: usize,
+    depth: usize,
+}
+
+struct Walk<'a> {
+    model: &'a Model,
+    instance: &'a Instance,
+    evaluator: Evaluator<'a>,
+    no_overflow: bool,
+    /// A part that the path must pass through, until it has.
+    target: Option<Span>,
+    steps: Vec<Step>,
+}
+
+/// Looks at one binding, and says whether the search is over.
+type Visit<'v, 'a> = dyn FnMut(&mut Walk<'a>, &Place) -> Result<bool, Stop> + 'v;
+
+impl<'a> Walk<'a> {
+    fn new(job: &'a Job, instance: &'a Instance) -> Walk<'a> {
+        let (model, no_overflow) = (job.model, job.request.no_overflow);
+        let evaluator = Evaluator::new(model, instance, no_overflow, &job.budget);
+        Walk { model, instance, evaluator, no_overflow, target: None, steps: Vec::new() }
+    }
+
+    fn value(&mut self, expr: &Expr, place: &Place) -> Result<Option<Value>, Stop> {
+        match self.evaluator.value(&place.names.somewhere(expr.clone()), &place.env, place.time) {
+            Ok(value) => Ok(Some(value)),
+            Err(Failure::Undecided { .. }) => Ok(None),
+            Err(Failure::Stopped(stop)) => Err(stop),
+        }
+    }
+
+    /// Whether the formula is known to have this truth value.
+    fn is(&mut self, formula: &Expr, truth: bool, place: &Place) -> Result<bool, Stop> {
+        // Where overflow is forbidden, a formula and its negation can both be false.
+        let (asked, truth) = if self.no_overflow && !truth { (&formula.negated(), true) } else { (formula, truth) };
+        Ok(self.value(asked, place)? == Some(Value::Formula(truth)))
+    }
+
+    /// Explains a formula whose truth is not the wanted one.
+    fn blame(&mut self, formula: &Expr, wanted: bool, place: &Place) -> Result<(), Stop> {
+        let (formula, model) = (bare(formula), self.model);
+        if self.target == Some(formula.span) {
+            self.target = None;
+        }
+        if self.steps.len() >= MOST_STEPS {
+            return Ok(());
+        }
+        let deeper = Place { depth: place.depth + 1, ..place.clone() };
+        match (&formula.kind, wanted) {
+            (ExprKind::Not(inner), _) if inner.span != formula.span || operands(inner).is_empty() => {
+                self.blame(inner, !wanted, place)
+            }
+            (ExprKind::And(parts), true) | (ExprKind::Or(parts), false) => {
+                self.first_of(parts.iter().map(|part| (part, place.clone())), wanted, |_, _| Ok(())).map(drop)
+            }
+            (ExprKind::And(parts) | ExprKind::Or(parts), _) => {
+                self.note(formula, !wanted, place)?;
+                parts.iter().take(MOST_BRANCHES).try_for_each(|part| self.blame(part, wanted, &deeper))
+            }
+            (ExprKind::Implies(premise, conclusion), true) => {
+                self.note(premise, true, place)?;
+                self.blame(conclusion, true, place)
+            }
+            (ExprKind::Implies(premise, conclusion), false) => match self.is(premise, false, place)? {
+                true => self.blame(premise, true, place),
+                false => self.blame(conclusion, false, place),
+            },
+            (ExprKind::If { condition, then, otherwise }, _) => {
+                let holds = self.is(condition, true, place)?;
+                self.note(condition, holds, place)?;
+                self.blame(if holds { then } else { otherwise }, wanted, place)
+            }
+            (ExprKind::Iff(left, right), _) => {
+                self.note(formula, !wanted, place)?;
+                [left, right].into_iter().try_for_each(|side| {
+                    let holds = self.is(side, true, place)?;
+                    if holds { self.note(side, true, &deeper) } else { self.blame(side, true, &deeper) }
+                })
+            }
+            (ExprKind::Quantified { quantifier, decls, body }, _) => {
+                self.quantified(formula, (*quantifier, decls, body), wanted, place)
+            }
+            (ExprKind::Temporal(op, body), _) => self.temporal(formula, (*op, body), wanted, place),
+            (kind, _) => {
+                let inside = place.names.enter(model, formula);
+                if !matches!(kind, ExprKind::Let { .. }) {
+                    self.note(formula, !wanted, place)?;
+                }
+                inside.map_or(Ok(()), |(names, body)| self.blame(body, wanted, &Place { names, ..place.clone() }))
+            }
+        }
+    }
+
+    /// Explains the first candidate that is wrong and leads to the target, after `lead` has had its say.
+    fn first_of<'e>(
+        &mut self,
+        candidates: impl IntoIterator<Item = (&'e Expr, Place)>,
+        wanted: bool,
+        lead: impl Fn(&mut Self, &Place) -> Result<(), Stop>,
+    ) -> Result<bool, Stop> {
+        for (formula, place) in candidates {
+            if self.is(formula, !wanted, &place)? {
+                let before = self.steps.clone();
+                lead(self, &place)?;
+                self.blame(formula, wanted, &place)?;
+                if self.target.is_none() {
+                    return Ok(true);
+                }
+                self.steps = before;
+            }
+        }
+        Ok(false)
+    }
+
+    fn quantified(
+        &mut self,
+        formula: &Expr,
+        (quantifier, decls, body): (Quantifier, &[Decl], &Expr),
+        wanted: bool,
+        place: &Place,
+    ) -> Result<(), Stop> {
+        let vars = decls.iter().flat_map(|decl| decl.vars.iter().map(move |&var| (decl, var))).collect_vec();
+        let is_existential = wanted == (quantifier == Quantifier::Some);
+        let wanted_of_body = wanted != (quantifier == Quantifier::No);
+        let lead = |walk: &mut Self, bound: &Place| {
+            let mut bindings = Vec::new();
+            for &(_, var) in &vars {
+                bindings.extend(walk.reading(&walk.variable(var), bound)?);
+            }
+            walk.push(Step { bindings, is_nearest: is_existential, ..walk.step(formula, !wanted, place) });
+            Ok(())
+        };
+        let is_explained = match quantifier {
+            Quantifier::Lone | Quantifier::One => false,
+            _ if !is_existential => self.bindings(&vars, place, &mut |walk, bound| {
+                walk.first_of([(body, bound.clone())], wanted_of_body, lead)
+            })?,
+            _ => {
+                // The nearest binding is the one that meets the most parts of the body, the first ones above all.
+                let (parts, mut ranked) = (Context::default().conjuncts(self.model, body), Vec::new());
+                self.bindings(&vars, place, &mut |walk, bound| {
+                    let missed: Vec<bool> =
+                        parts.iter().map(|part| walk.is(part, !wanted_of_body, bound)).try_collect()?;
+                    ranked.push(((missed.iter().filter(|&&missed| missed).count(), missed), bound.clone()));
+                    Ok(ranked.len() == MOST_VALUES)
+                })?;
+                ranked.sort_by(|a, b| a.0.cmp(&b.0));
+                self.first_of(ranked.into_iter().map(|(_, bound)| (body, bound)), wanted_of_body, lead)?
+            }
+        };
+        if !is_explained {
+            self.target.take_if(|target| decls.iter().any(|decl| decl.span.to(*target) == *target));
+            self.note(formula, !wanted, place)?;
+        }
+        Ok(())
+    }
+
+    fn variable(&self, var: VarId) -> Expr {
+        Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), self.model[var].span)
+    }
+
+    /// Visits the bindings of the variables, those that the solver chose first.
+    fn bindings(&mut self, vars: &[(&Decl, VarId)], place: &Place, visit: &mut Visit<'_, 'a>) -> Result<bool, Stop> {
+        let Some((&(decl, var), later)) = vars.split_first() else { return visit(self, place) };
+        let chosen = self.instance.witnesses.iter().filter(|witness| witness.var == var);
+        let mut values = chosen.map(|witness| Rel::of_relation(decl.bound.shape.arity(), &witness.value)).collect_vec();
+        if let (true, Shape::Plain(range)) = (decl.is_first_order(), &decl.bound.shape)
+            && let Some(Value::Relation(range)) = self.value(range, place)?
+        {
+            values.extend(range.first_tuples(MOST_VALUES).iter().map(|tuple| Rel::tuple(tuple)));
+        }
+        let earlier = decl.vars.iter().take_while(|&&other| decl.disjoint && other != var);
+        let apart = earlier.map(|&other| ExprKind::Disjoint(vec![self.variable(other), self.variable(var)]));
+        let laws = apart.chain([ExprKind::In(self.variable(var), decl.bound.clone())]);
+        let fits = Expr::formula(ExprKind::And(laws.map(|law| Expr::formula(law, decl.span)).collect()), decl.span);
+        for value in values.into_iter().unique() {
+            let bound = Place { env: place.env.bind(var, value), ..place.clone() };
+            if self.is(&fits, true, &bound)? && self.bindings(later, &bound, visit)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn temporal(
+        &mut self,
+        formula: &Expr,
+        (op, body): (TemporalOp, &Expr),
+        wanted: bool,
+        place: &Place,
+    ) -> Result<(), Stop> {
+        let (now, length) = (place.time, self.instance.states.len());
+        let times = match (op, wanted) {
+            (TemporalOp::Always, true) | (TemporalOp::Eventually, false) => (now..now + 2 * length).collect(),
+            (TemporalOp::Historically, true) | (TemporalOp::Once, false) => (0..=now).rev().collect(),
+            (TemporalOp::After, _) => vec![now + 1],
+            (TemporalOp::Before, _) => Vec::from_iter(now.checked_sub(1)),
+            // Every state is to blame. The last one shows where the trace ends up.
+            (TemporalOp::Always | TemporalOp::Eventually, _) => vec![now.max(length - 1)],
+            (TemporalOp::Historically | TemporalOp::Once, _) => vec![now],
+        };
+        let candidates = times.into_iter().map(|time| (body, Place { time, ..place.clone() }));
+        let lead = |walk: &mut Self, _: &Place| {
+            if body.span == formula.span { Ok(()) } else { walk.note(formula, !wanted, place) }
+        };
+        if self.first_of(candidates, wanted, lead)? { Ok(()) } else { self.note(formula, !wanted, place) }
+    }
+
+    fn step(&self, formula: &Expr, holds: bool, place: &Place) -> Step {
+        let length = self.instance.states.len();
+        let state = |start: usize| {
+            if place.time < length { place.time } else { start + (place.time - start) % (length - start) }
+        };
+        Step {
+            span: bare(formula).span,
+            holds,
+            state: self.instance.loop_to.map(state),
+            depth: place.depth,
+            bindings: Vec::new(),
+            is_nearest: false,
+            values: Vec::new(),
+        }
+    }
+
+    /// Adds a step with the values of the formula's operands.
+    fn note(&mut self, formula: &Expr, holds: bool, place: &Place) -> Result<(), Stop> {
+        let mut step = self.step(formula, holds, place);
+        for operand in operands(bare(formula)) {
+            let reading = self.reading(operand, place)?;
+            step.values.extend(reading.filter(|reading| self.is_news(reading) && !step.values.contains(reading)));
+        }
+        self.push(step);
+        Ok(())
+    }
+
+    /// False for a literal or a singleton, which is its own value.
+    fn is_news(&self, reading: &Reading) -> bool {
+        match reading.tuples.concat()[..] {
+            [Atom::Object(index)]
+                if self.model[self.instance.objects[index as usize].sig].multiplicity == Multiplicity::One =>
+            {
+                self.model[self.instance.objects[index as usize].sig].name != reading.text
+            }
+            [atom] => self.instance.name(atom) != reading.text,
+            _ => reading.text != "none" && reading.text != "Int",
+        }
+    }
+
+    /// A signature's fact has one place for its `this` and for its text, and so one step.
+    fn push(&mut self, mut step: Step) {
+        if let Some(outer) = self.steps.pop_if(|last| last.span == step.span && last.holds == step.holds) {
+            step.bindings.splice(0..0, outer.bindings);
+        }
+        self.steps.push(step);
+    }
+
+    fn reading(&mut self, expr: &Expr, place: &Place) -> Result<Option<Reading>, Stop> {
+        let expr = if let ExprKind::SetToInt(set) = &expr.kind { set } else { expr };
+        let mut tuples = match self.value(expr, place)? {
+            Some(Value::Int(number)) => vec![Tuple::from_iter([Atom::Int(number)])],
+            Some(Value::Relation(relation)) => relation.first_tuples(MOST_TUPLES + 1),
+            Some(Value::Formula(_)) | None => return Ok(None),
+        };
+        let is_truncated = tuples.len() > MOST_TUPLES;
+        tuples.truncate(MOST_TUPLES);
+        let text = match expr.kind {
+            ExprKind::Var(var) => self.model[var].name.clone(),
+            _ => self.model.sources.excerpt(expr.span),
+        };
+        Ok(Some(Reading { text, tuples, is_truncated }))
+    }
+}
+
+/// The expressions whose values say why a formula that has no formulas in it holds or fails.
+fn operands(formula: &Expr) -> Vec<&Expr> {
+    match &formula.kind {
+        ExprKind::Not(inner) => operands(inner),
+        _ => formula.children().into_iter().filter(|operand| operand.ty != Type::Formula).collect(),
+    }
+}
