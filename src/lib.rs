@@ -37,6 +37,8 @@ mod games;
 mod instance;
 mod model;
 mod problem;
+#[cfg(test)]
+mod properties;
 mod report;
 mod sat;
 mod source;
