@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Checked, title};
 use crate::instance::{Atom, Instance, Relation, State};
 use crate::model::{FieldId, Model, Multiplicity, SigId, SigKind, Type};
+use crate::source::SourceFile;
 
 pub fn xml(checked: Checked, instance: &Instance) -> String {
     let model = checked.model;
@@ -17,7 +18,7 @@ pub fn xml(checked: Checked, instance: &Instance) -> String {
         instance.bitwidth,
         instance.max_seq,
         escaped(&title(checked.command())),
-        escaped(&model.sources.file(Default::default()).name),
+        location(model.sources.file(Default::default())),
         instance.states.len(),
         instance.loop_to.unwrap_or(0),
     );
@@ -29,10 +30,14 @@ pub fn xml(checked: Checked, instance: &Instance) -> String {
         writer.text += "\n</instance>\n";
     }
     for file in model.sources.files().filter(|file| !file.library) {
-        writer.text +=
-            &format!("\n<source filename=\"{}\" content=\"{}\"/>\n", escaped(&file.name), escaped(&file.text));
+        writer.text += &format!("\n<source filename=\"{}\" content=\"{}\"/>\n", location(file), escaped(&file.text));
     }
     writer.text + "\n</alloy>\n"
+}
+
+/// Alloy's evaluator finds a source in the XML only under its canonical path.
+fn location(file: &SourceFile) -> String {
+    escaped(&std::fs::canonicalize(&file.name).map_or(file.name.clone(), |path| path.display().to_string()))
 }
 
 /// Pure ASCII. The control characters that XML cannot hold become spaces.

@@ -62,6 +62,8 @@ fn xml_is_well_formed_and_holds_the_source() {
     assert_eq!(attributes("field", "label"), ["f", "s"]);
     assert_eq!(attributes("skolem", "label"), ["$loop_a"]);
     assert_eq!(attributes("source", "content"), [MODEL]);
+    let whole_path = folder.path("m.als").canonicalize().unwrap();
+    assert_eq!(["instance", "source"].map(|tag| attributes(tag, "filename")), [[whole_path.to_str().unwrap()]; 2]);
 }
 
 #[test]
