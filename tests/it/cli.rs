@@ -6,9 +6,6 @@ use serde_json::json;
 use crate::common::{Folder, check, each, temper};
 
 const THREE: &str = "sig A {}\nfirst: run { some A }\nsecond: check { lone A } for 1\nfinal: run { some A } for 2\n";
-/// No solver refutes this in hours: twelve-bit products do not depend on how they are grouped.
-const ENDLESS: &str = "one sig A { a, b, c: Int }
-    hard: check { mul[mul[A.a, A.b], A.c] = mul[A.a, mul[A.b, A.c]] } for 24 Int\n";
 
 #[test]
 fn the_status_says_whether_all_is_as_hoped() {
@@ -26,29 +23,6 @@ fn the_status_says_whether_all_is_as_hoped() {
     for (commands, status) in cases {
         assert_eq!(check(&format!("sig A {{}} {commands}"), &[]).status, status, "{commands}");
     }
-}
-
-#[test]
-fn running_out_of_time_is_unknown_and_yields_to_worse_news() {
-    let flags = ["--timeout", "0.1"];
-    check(ENDLESS, &flags).assert(3, &["? check hard: unknown", "time limit", "1 command: 1 unknown"]);
-    check(&format!("{ENDLESS} check {{ no A }}"), &["--timeout", "1"]).assert(1, &["1 not as hoped, 1 unknown"]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn an_interrupt_is_unknown() {
-    use std::io::{BufRead, BufReader};
-
-    let folder = Folder::with(&[("quick.als", THREE), ("hard.als", ENDLESS)]);
-    let arguments = ["check", "quick.als", "hard.als", "--format", "json"];
-    let mut child = crate::common::program(&folder.path(""), &arguments).spawn().unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.next().unwrap().contains("quick.als"), "results come as they are ready");
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert!(lines.next().unwrap().contains(r#""verdict":"unknown""#));
-    assert_eq!(crate::common::finish(child).status, 3);
 }
 
 #[test]
@@ -151,13 +125,6 @@ fn times_appear_only_with_stats() {
 }
 
 #[test]
-fn a_proof_can_be_certified() {
-    let text = "sig A { f: A } check { some A implies some iden & ^f } for 4";
-    check(text, &["--certify"]).assert(0, &["the solver's proof was checked"]);
-    assert!(!check(text, &[]).stdout.contains("proof"));
-}
-
-#[test]
 fn bad_usage_is_refused_before_any_work() {
     for (flags, phrase) in [
         (&["--timeout", "0"][..], "positive number"),
@@ -170,4 +137,27 @@ fn bad_usage_is_refused_before_any_work() {
         run.assert(2, &[phrase]);
         assert_eq!(run.stdout, "");
     }
+}
+
+#[test]
+fn a_lasso_shows_what_changes_and_where_it_loops() {
+    let text =
+        "one sig A, B {} var sig On in A + B {} run { no On and after On = A and after always On' = A + B - On }";
+    let lasso = [
+        "state 0",
+        "  On = {}",
+        "state 1 (the loop starts here)",
+        "  On = {A}   (+ A)",
+        "state 2",
+        "  On = {B}   (+ B  - A)",
+        "then back to state 1, for ever",
+    ];
+    check(text, &[]).assert(0, &["1..10 steps", &lasso.join("\n  ")]);
+}
+
+#[test]
+fn open_ended_steps_find_a_short_trace_or_say_how_far_they_looked() {
+    let text = "var lone sig A {} fact { no A }";
+    check(&format!("{text} check {{ always no A }} for 1.. steps"), &[]).assert(1, &["counterexample found"]);
+    check(&format!("{text} check {{ eventually no A }} for 1.. steps"), &[]).assert(3, &["of up to 32 steps"]);
 }

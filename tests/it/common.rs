@@ -111,3 +111,8 @@ pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
     let objects = list.as_array().unwrap_or_else(|| panic!("not a list: {list}"));
     objects.iter().map(|object| object[field].as_str().unwrap_or_else(|| panic!("no `{field}` in {object}"))).collect()
 }
+
+/// The values of `--solver` that name a solver of this build.
+pub fn solvers() -> impl Iterator<Item = &'static str> {
+    std::iter::once("varisat").chain(cfg!(feature = "cadical").then_some("cadical"))
+}

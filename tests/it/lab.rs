@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 use serde_json::Value;
 use temper::{Atom, Model, Options, Verdict};
 
-use crate::common::{check, each, temper};
+use crate::common::{check, each, solvers, temper};
 
 const CHOMP: &str = include_str!("../../specs/chomp.als");
 
@@ -16,7 +16,7 @@ fn core_of(file: &str, command: &str) -> Value {
 
 #[test]
 fn every_command_meets_its_expectation_on_each_solver() {
-    for solver in ["auto", "varisat"].into_iter().chain(cfg!(feature = "cadical").then_some("cadical")) {
+    for solver in solvers().chain(["auto"]) {
         let run = temper(&["check", "specs/chomp.als", "--solver", solver, "--verdict-only"]);
         run.assert(0, &["9 commands: 9 as hoped"]);
         assert_eq!(run.stdout.matches("within this scope, as expected").count(), 9);
@@ -79,6 +79,28 @@ fn the_core_of_the_square_start_names_the_lines_that_clash() {
     let rules = ["choicen < pre.rows", "post.rows = choicen", "post.cols = pre.cols", "choicen < pre.cols"];
     for wanted in ["m.post.rows = m.post.cols", "first.rows = first.cols"].iter().chain(&rules) {
         assert!(members.contains(wanted), "`{wanted}` is not in {members:#?}");
+    }
+}
+
+#[test]
+fn that_core_is_unsatisfiable_and_no_member_can_go() {
+    let command = "playerOneStrategyBuggyAllowsSquareStart";
+    let core = core_of("specs/chomp.als", command);
+    let members: Vec<u64> = core.as_array().unwrap().iter().map(|member| member["line"].as_u64().unwrap()).collect();
+    let verdict_without = |dropped: Option<u64>| {
+        let is_constraint = |line: &str| {
+            line.starts_with(' ') && line.trim().contains(' ') && !line.contains(['{', '}']) && !line.contains(": one")
+        };
+        let stays = |&(line, number): &(&str, u64)| {
+            !is_constraint(line) || (members.contains(&number) && dropped != Some(number))
+        };
+        let text: Vec<&str> = CHOMP.lines().zip(1..).filter(stays).map(|(line, _)| line).collect();
+        let model = Model::from_text("part.als", &text.join("\n")).unwrap();
+        model.command(command).unwrap().check(&Options::default().cores(false)).verdict()
+    };
+    assert_eq!(verdict_without(None), Verdict::Unsat);
+    for &line in &members {
+        assert_eq!(verdict_without(Some(line)), Verdict::Sat, "line {line} can go");
     }
 }
 

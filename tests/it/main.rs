@@ -8,3 +8,5 @@ mod exports;
 mod games;
 mod games_play;
 mod lab;
+mod models;
+mod solvers;
