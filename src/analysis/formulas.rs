@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Command, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, TemporalOp, VarId};
+use crate::model::{Command, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, TemporalOp, UnaryOp, VarId};
 use crate::source::Span;
 
 /// The most parts that a formula is split into, however often its calls repeat them.
@@ -41,6 +41,14 @@ pub fn nodes<'a>(model: &'a Model, roots: impl IntoIterator<Item = &'a Expr>) ->
 /// All that the command's answer depends on, its own formula first.
 pub fn reached<'a>(model: &'a Model, command: &'a Command) -> Vec<&'a Expr> {
     nodes(model, std::iter::once(&command.formula).chain(laws(model)))
+}
+
+/// Whether the formula speaks of any state but the present one.
+pub fn is_temporal(model: &Model, formula: &Expr) -> bool {
+    use ExprKind::*;
+    nodes(model, [formula])
+        .iter()
+        .any(|it| matches!(it.kind, Temporal(..) | TemporalBinary(..) | Unary(UnaryOp::Prime, _)))
 }
 
 /// The formula without the braces around it.

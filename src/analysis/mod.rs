@@ -3,6 +3,7 @@
 mod aside;
 mod audit;
 mod core;
+pub mod diff;
 mod formulas;
 mod given;
 pub mod grade;

@@ -9,7 +9,7 @@ use super::{Reading, Step};
 use crate::budget::Stop;
 use crate::eval::{Env, Evaluator, Failure, Rel, Value, obligations};
 use crate::instance::{Atom, Instance, Tuple};
-use crate::model::{Decl, Expr, ExprKind, Model, Multiplicity, Quantifier, Shape, TemporalOp, Type, VarId};
+use crate::model::*;
 use crate::source::Span;
 
 const MOST_STEPS: usize = 24;
@@ -180,7 +180,7 @@ impl<'a> Walk<'a> {
         let lead = |walk: &mut Self, bound: &Place| {
             let mut bindings = Vec::new();
             for &(_, var) in &vars {
-                bindings.extend(walk.reading(&walk.variable(var), bound)?);
+                bindings.extend(walk.reading(&walk.variable(var), walk.model[var].name.clone(), bound)?);
             }
             walk.push(Step { bindings, is_nearest: is_existential, ..walk.step(formula, !wanted, place) });
             Ok(())
@@ -281,7 +281,12 @@ impl<'a> Walk<'a> {
     fn note(&mut self, formula: &Expr, holds: bool, place: &Place) -> Result<(), Stop> {
         let mut step = self.step(formula, holds, place);
         for operand in operands(bare(formula)) {
-            let reading = self.reading(operand, place)?;
+            // The operands of a spelled-out declaration have no text of their own.
+            let is_written = operand.span != bare(formula).span;
+            let Some(text) = (if is_written { Some(self.quote(operand)) } else { self.spell(operand) }) else {
+                continue;
+            };
+            let reading = self.reading(operand, text, place)?;
             step.values.extend(reading.filter(|reading| self.is_news(reading) && !step.values.contains(reading)));
         }
         self.push(step);
@@ -309,7 +314,26 @@ impl<'a> Walk<'a> {
         self.steps.push(step);
     }
 
-    fn reading(&mut self, expr: &Expr, place: &Place) -> Result<Option<Reading>, Stop> {
+    fn quote(&self, expr: &Expr) -> String {
+        match &expr.kind {
+            ExprKind::Var(var) => self.model[*var].name.clone(),
+            _ => self.model.sources.excerpt(expr.span),
+        }
+    }
+
+    fn spell(&self, expr: &Expr) -> Option<String> {
+        Some(match &expr.kind {
+            ExprKind::Var(var) => self.model[*var].name.clone(),
+            ExprKind::Sig(sig) => self.model[*sig].name.clone(),
+            ExprKind::Field(field) => self.model[*field].name.clone(),
+            ExprKind::Unary(UnaryOp::Prime, now) => self.spell(now)? + "'",
+            ExprKind::Binary(BinaryOp::Join, a, b) => format!("{}.{}", self.spell(a)?, self.spell(b)?),
+            ExprKind::Binary(BinaryOp::Union, a, b) => format!("{} + {}", self.spell(a)?, self.spell(b)?),
+            _ => return None,
+        })
+    }
+
+    fn reading(&mut self, expr: &Expr, text: String, place: &Place) -> Result<Option<Reading>, Stop> {
         let expr = if let ExprKind::SetToInt(set) = &expr.kind { set } else { expr };
         let mut tuples = match self.value(expr, place)? {
             Some(Value::Int(number)) => vec![Tuple::from_iter([Atom::Int(number)])],
@@ -318,10 +342,6 @@ impl<'a> Walk<'a> {
         };
         let is_truncated = tuples.len() > MOST_TUPLES;
         tuples.truncate(MOST_TUPLES);
-        let text = match expr.kind {
-            ExprKind::Var(var) => self.model[var].name.clone(),
-            _ => self.model.sources.excerpt(expr.span),
-        };
         Ok(Some(Reading { text, tuples, is_truncated }))
     }
 }

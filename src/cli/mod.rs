@@ -2,6 +2,7 @@
 
 mod check;
 mod common;
+mod diff;
 mod eval;
 mod export;
 mod games;
@@ -29,6 +30,8 @@ struct Cli {
 enum Command {
     /// Run the commands of Alloy models, and show instances, counterexamples and unsat cores
     Check(check::Arguments),
+    /// Show what an edit changed in the meaning of a model
+    Diff(diff::Arguments),
     /// Evaluate expressions on an instance
     Eval(eval::Arguments),
     /// Grade submissions by comparing the meaning of their predicates with a reference's
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Status {
     match command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Solve(args) => games::solve::run(&args),

@@ -3,6 +3,7 @@
 
 mod core;
 mod diagnostic;
+pub mod diff;
 mod dot;
 pub mod games;
 pub mod grade;

@@ -12,7 +12,7 @@ use crate::instance::Instance;
 use crate::model::Model;
 use crate::source::{FileId, Span};
 
-fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> String {
+pub fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> String {
     let equation = |reading: &analysis::Reading| match (names.value(&reading.tuples), reading.is_truncated) {
         (value, true) => format!("{} {verb} {}, …}}", reading.text, value.trim_end_matches('}')),
         (value, false) => format!("{} {verb} {value}", reading.text),
@@ -97,7 +97,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, Serialize)]
-struct Reading {
+pub struct Reading {
     text: String,
     value: Tuples,
     truncated: bool,
@@ -118,20 +118,24 @@ pub struct Swept {
     written: bool,
 }
 
-pub fn steps(model: &Model, instance: &Instance, steps: &[analysis::Step]) -> Vec<Step> {
+pub fn readings(instance: &Instance, readings: &[analysis::Reading]) -> Vec<Reading> {
     let reading = |analysis::Reading { text, tuples, is_truncated }: &analysis::Reading| Reading {
         text: text.clone(),
         value: json::tuples(instance, tuples),
         truncated: *is_truncated,
     };
+    readings.iter().map(reading).collect()
+}
+
+pub fn steps(model: &Model, instance: &Instance, steps: &[analysis::Step]) -> Vec<Step> {
     let step = |step: &analysis::Step| Step {
         place: json::place(&model.sources, step.span),
         holds: step.holds,
         state: step.state,
         depth: step.depth,
-        bindings: step.bindings.iter().map(reading).collect(),
+        bindings: readings(instance, &step.bindings),
         nearest: step.is_nearest,
-        values: step.values.iter().map(reading).collect(),
+        values: readings(instance, &step.values),
     };
     steps.iter().map(step).collect()
 }

@@ -156,18 +156,13 @@ impl Audit<'_> {
         else {
             return;
         };
-        let Starts { excluded, total, examples, description, halt } = starts;
+        let Starts { excluded, total, ref examples, .. } = starts;
         if excluded == 0 {
             let question = format!("{question}, beyond the {total} that it allows so far");
-            self.settled(halt.map_or(Ok(()), Err), "excluded-start", &question);
+            self.settled(starts.halt.map_or(Ok(()), Err), "excluded-start", &question);
             return;
         }
-        let count = match halt {
-            None => format!("{excluded} of the {total} starts that the facts allow"),
-            Some(_) => format!("at least {excluded} starts that the facts allow, of {total} tried"),
-        };
-        let description = description.map(|text| format!(": those with `{text}`")).unwrap_or_default();
-        let message = format!("the premise {} rules out {count}{description}", self.quote(premise));
+        let message = format!("the premise {} excludes {}", self.quote(premise), starts.summary());
         let examples = examples.iter().map(|start| format!("\n  {start}")).join("");
         let mut warning = Diagnostic::warning("excluded-start", message)
             .at(premise.span)

@@ -14,7 +14,7 @@ use super::search::Search;
 use super::small::all_within;
 use crate::circuit::{Circuit, Lit};
 use crate::encode::{Cell, Entry};
-use crate::instance::Relation;
+use crate::instance::{Instance, Relation};
 use crate::model::Expr;
 use crate::problem::{Halt, Problem};
 use describe::Describer;
@@ -36,6 +36,20 @@ pub struct Starts {
     pub description: Option<String>,
     /// Why not all starts were tried.
     pub halt: Option<Halt>,
+    plainest: Option<Start>,
+}
+
+impl Starts {
+    /// As in "7 of 49 starts, those with `rows = cols`".
+    pub fn summary(&self) -> String {
+        let Starts { excluded, total, .. } = self;
+        let (count, tried) = match (&self.halt, total) {
+            (None, 1) => ("the only start".to_owned(), ""),
+            (None, _) => (format!("{excluded} of {total} starts"), "those"),
+            (Some(_), _) => (format!("at least {excluded} of the starts ({total} were tried)"), "so far those"),
+        };
+        self.description.iter().fold(count, |count, text| format!("{count}, {tried} with `{text}`"))
+    }
 }
 
 impl Job<'_> {
@@ -75,8 +89,23 @@ impl Job<'_> {
             total: tried.len(),
             examples: excluded.iter().take(MOST_EXAMPLES).map(|start| describer.spell(start, &tried)).collect(),
             description: (!excluded.is_empty()).then(|| describer.describe(&tried)).flatten(),
+            plainest: excluded.first().map(|&start| start.clone()),
             halt,
         })
+    }
+
+    /// A small instance of the command from the plainest of the excluded starts.
+    pub(super) fn instance_from(&self, states: &States, starts: &Starts) -> Result<Option<Instance>, Halt> {
+        let Some(start) = &starts.plainest else { return Ok(None) };
+        let problem = self.problem()?;
+        let mut search = self.side_search(&problem);
+        let parts = states.cells(&mut search)?;
+        let is_start = equals(search.gates(), &parts, start);
+        search.gates().assert(is_start);
+        let Some(found) = search.shortest()? else { return Ok(None) };
+        let found = self.shrink(&mut search, &[], found, 0);
+        let instance = search.instance(self.model, &found);
+        self.recheck(&instance).map(|_| Some(instance))
     }
 }
 

@@ -3,11 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::formulas::{nodes, reached};
+use crate::analysis::formulas::{is_temporal, nodes, reached};
 use crate::analysis::search::Search;
 use crate::encode::Cell;
 use crate::eval::conjuncts;
-use crate::model::{BinaryOp, Command, Expr, ExprKind, FieldId, FuncId, Model, SigId, Type, UnaryOp, VarId};
+use crate::model::{BinaryOp, Command, Expr, ExprKind, FieldId, FuncId, Model, SigId, Type, VarId};
 use crate::problem::Halt;
 
 /// What changes from state to state.
@@ -78,12 +78,7 @@ impl<'a> States<'a> {
 
     /// Whether the formula mentions no state but the first.
     pub fn is_about_start(&self, formula: &Expr) -> bool {
-        use ExprKind::*;
-        let Some(order) = self.order else {
-            let travels =
-                |node: &&Expr| matches!(node.kind, Temporal(..) | TemporalBinary(..) | Unary(UnaryOp::Prime, _));
-            return !nodes(self.model, [formula]).iter().any(travels);
-        };
+        let Some(order) = self.order else { return !is_temporal(self.model, formula) };
         let model = self.model;
         let mut later = vec![family(model, order.sig)];
         let links = model.field_ids().filter(|&id| !self.parts.contains(&Part::Field(id)));
