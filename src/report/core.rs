@@ -20,7 +20,7 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     let last_line = spans.map(|span| sources.file(span.file).position(span.end).line).max().unwrap_or(1);
     let page = Page { sources, style, gutter: last_line.to_string().len() };
 
-    let mut text = style.paint(Ink::Strong, &heading(core)) + "\n";
+    let mut text = style.paint(Ink::Strong, &core_heading(core)) + "\n";
     for ((role, file), members) in &own.iter().chunk_by(|member| (member.role, member.span.file)) {
         let origin = if role == Role::Goal { "the command" } else { "the facts" };
         text += &format!("from {origin}{}:\n", page.elsewhere(file));
@@ -46,7 +46,7 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     text
 }
 
-fn heading(core: &Core) -> String {
+pub fn core_heading(core: &Core) -> String {
     match (core.members.len(), core.minimal) {
         (0, _) => "Unsat core: the declarations and scopes alone cannot be met.".into(),
         (1, true) => "Unsat core: this constraint cannot hold.".into(),

@@ -9,7 +9,7 @@ pub mod games;
 pub mod grade;
 pub mod json;
 mod lasso;
-mod names;
+pub mod names;
 mod order;
 mod picture;
 mod style;
@@ -21,13 +21,14 @@ mod xml;
 
 use std::time::Duration;
 
+pub use core::core_heading;
 pub use diagnostic::diagnostics;
 pub use dot::dot;
 pub use names::Names;
 pub use picture::instance_text;
 pub use style::Style;
 pub use value::value_text;
-pub use verdict::{Tally, command_text, file_heading};
+pub use verdict::{Tally, answer, command_text, file_heading, scope_words};
 pub use xml::xml;
 
 use crate::analysis::{Outcome, Request, Verdict};

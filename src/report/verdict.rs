@@ -52,6 +52,16 @@ fn noun(checked: Checked) -> &'static str {
 }
 
 fn headline(checked: Checked, style: Style) -> String {
+    let (mark, ink) = match checked.as_hoped() {
+        Some(true) => ("✓", Ink::Good),
+        None if checked.outcome.verdict == Verdict::Unknown => ("?", Ink::Doubtful),
+        _ => ("✗", Ink::Bad),
+    };
+    format!("{} {}: {}", style.paint(ink, mark), style.paint(Ink::Strong, &title(checked.command())), answer(checked))
+}
+
+/// The verdict in words.
+pub fn answer(checked: Checked) -> String {
     let (noun, outcome) = (noun(checked), checked.outcome);
     let answer = match outcome.verdict {
         Verdict::Sat if checked.repeated => {
@@ -63,17 +73,12 @@ fn headline(checked: Checked, style: Style) -> String {
         Verdict::Unknown => "unknown, no answer was reached".to_owned(),
         Verdict::Error => "error, the command cannot run".to_owned(),
     };
-    let (mark, ink) = match checked.as_hoped() {
-        Some(true) => ("✓", Ink::Good),
-        None if outcome.verdict == Verdict::Unknown => ("?", Ink::Doubtful),
-        _ => ("✗", Ink::Bad),
-    };
     let expectation = match (checked.command().expect, checked.as_hoped()) {
         (Some(_), Some(true)) => ", as expected".to_owned(),
         (Some(expected), Some(false)) => format!(", against `expect {}`", u8::from(expected)),
         _ => String::new(),
     };
-    format!("{} {}: {answer}{expectation}", style.paint(ink, mark), style.paint(Ink::Strong, &title(checked.command())))
+    answer + &expectation
 }
 
 /// The scopes that tell something: those of singletons, and those that a child merely inherits, do not.
