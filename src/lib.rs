@@ -43,6 +43,7 @@ mod report;
 mod sat;
 mod source;
 mod syntax;
+mod web;
 
 pub use analysis::Verdict;
 pub use api::{Answer, Command, Core, Instance, LoadError, Model, Options, State};

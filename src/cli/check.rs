@@ -16,6 +16,7 @@ use crate::analysis::{self, Cores, Request, SolverChoice, Verdict};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Tally, Times, json};
 use crate::source::{Diagnostic, Severity, Sources};
+use crate::web::{Handout, Shown};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -82,10 +83,14 @@ pub fn run(arguments: Arguments) -> Status {
         pool.queue.submit((file, 0), move || job.open(file, &queue))
     };
     let files: Vec<Pending<Opened>> = (0..job.arguments.files.len()).map(submit).collect();
-    let mut printer = Printer { job: &job, pool, tally: Tally::default(), status: Status::AsHoped };
+    let mut printer =
+        Printer { job: &job, pool, tally: Tally::default(), status: Status::AsHoped, handouts: Vec::new() };
     files.into_iter().enumerate().for_each(|(file, pending)| printer.file(file, pending));
     if job.arguments.options.format == Format::Text {
         common::print(printer.tally.text(job.style));
+    }
+    if let Err(message) = job.arguments.exports.write_html(&printer.handouts) {
+        return common::fail(message);
     }
     match printer.tally.warnings {
         1.. if job.arguments.deny_warnings => printer.status.max(Status::NotAsHoped),
@@ -117,6 +122,8 @@ struct Answered {
     status: Status,
     warnings: usize,
     report: Report,
+    /// For `--html`, with the plain text.
+    shown: Option<(Shown, String)>,
 }
 
 enum Report {
@@ -167,7 +174,9 @@ impl Job {
             Format::Text => Report::Text(report::command_text(checked, !arguments.verdict_only, *style)),
             Format::Json => Report::Json(Box::new(json::command(checked))),
         };
-        Answered { status, warnings: count_warnings(&outcome.diagnostics), report }
+        let show = || (Shown::new(checked), report::command_text(checked, true, Style::Plain));
+        let shown = arguments.exports.html.is_some().then(show);
+        Answered { status, warnings: count_warnings(&outcome.diagnostics), report, shown }
     }
 }
 
@@ -176,6 +185,7 @@ struct Printer<'a> {
     pool: Pool,
     tally: Tally,
     status: Status,
+    handouts: Vec<Handout>,
 }
 
 impl Printer<'_> {
@@ -199,19 +209,26 @@ impl Printer<'_> {
             common::print(heading + &report::diagnostics(&sources, &diagnostics, self.job.style));
         }
 
-        let mut reports = Vec::new();
+        let (mut reports, mut shown) = (Vec::new(), Vec::new());
         for (title, pending) in commands {
-            let answered = self.pool.wait(pending, || Progress::start(title.as_str()));
+            let mut answered = self.pool.wait(pending, || Progress::start(title.as_str()));
+            shown.extend(answered.as_mut().and_then(|answered| answered.shown.take()));
             self.count(answered.as_ref().map_or(Status::Error, |answered| answered.status));
             self.tally.warnings += answered.as_ref().map_or(0, |answered| answered.warnings);
             match answered.map(|answered| answered.report) {
                 Some(Report::Text(text)) => common::print(text),
                 Some(Report::Json(report)) => reports.push(*report),
-                None if is_text => {
-                    common::print(report::diagnostics(&sources, &[internal_error(&title)], self.job.style))
+                None => {
+                    let error = [internal_error(&title)];
+                    if is_text {
+                        common::print(report::diagnostics(&sources, &error, self.job.style));
+                    }
+                    diagnostics.extend(error);
                 }
-                None => diagnostics.push(internal_error(&title)),
             }
+        }
+        if arguments.exports.html.is_some() {
+            self.handouts.push(Handout::new(name.clone(), &sources, &diagnostics, shown));
         }
         if !is_text {
             let diagnostics = json::diagnostics(&sources, &diagnostics, None);

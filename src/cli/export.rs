@@ -10,6 +10,7 @@ use itertools::Itertools;
 use crate::analysis::{self, Request, Verdict};
 use crate::report::{self, Checked};
 use crate::source::Diagnostic;
+use crate::web;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Exports (PATH is a file or a folder; several results get distinct names)")]
@@ -23,6 +24,9 @@ pub struct Exports {
     /// Write each command's formula in DIMACS CNF
     #[arg(long, value_name = "PATH")]
     dimacs: Option<PathBuf>,
+    /// Write all results, with their models and pictures, as one page that needs no server
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 /// Where one command stands among those of the run.
@@ -37,7 +41,11 @@ pub struct Setting<'a> {
 impl Exports {
     /// Refuses before any work is done what could only end in lost work.
     pub fn validate(&self, inputs: &[PathBuf]) -> std::result::Result<(), String> {
-        let files = [&self.xml, &self.dot, &self.dimacs].into_iter().flatten().filter(|path| !is_folder(path));
+        if let Some(folder) = self.html.as_ref().filter(|path| is_folder(path)) {
+            return Err(format!("--html writes one file, and {} is a folder", folder.display()));
+        }
+        let files =
+            [&self.xml, &self.dot, &self.dimacs, &self.html].into_iter().flatten().filter(|path| !is_folder(path));
         if let Some(twice) = files.clone().duplicates_by(|path| std::path::absolute(path).ok()).next() {
             return Err(format!("two exports would both be written to {}", twice.display()));
         }
@@ -70,6 +78,12 @@ impl Exports {
             }
         }
         (written, errors)
+    }
+
+    /// Writes the page, if it was asked for.
+    pub fn write_html(&self, models: &[web::Handout]) -> std::result::Result<(), String> {
+        let Some(path) = &self.html else { return Ok(()) };
+        replace(path, &web::html(models)).map_err(|error| format!("cannot write {}: {error}", path.display()))
     }
 }
 

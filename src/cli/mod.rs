@@ -10,6 +10,7 @@ mod grade;
 mod options;
 mod pool;
 mod select;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Grade submissions by comparing the meaning of their predicates with a reference's
     Grade(grade::Arguments),
+    /// Edit and run models in the browser, look at their instances, and play the games
+    Serve(serve::Arguments),
     /// Solve a position of Chomp or a related game: the outcome and every winning move
     Solve(games::solve::Args),
     /// Count the losing positions of Chomp, by number of tiles or within a box
@@ -63,6 +66,7 @@ fn run(command: Command) -> Status {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Grade(arguments) => grade::run(arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Solve(args) => games::solve::run(&args),
         Command::Census(args) => games::census::run(&args),
         Command::Plot(args) => games::plot::run(&args),

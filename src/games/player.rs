@@ -11,7 +11,8 @@ use super::staircase::Staircase;
 use super::table::{Table, winning_moves_by_rule};
 use crate::budget::Stop;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Level {
     /// Moves at random unless it can leave a tiny losing position.
     Easy,

@@ -1,0 +1,91 @@
+//! Results as one HTML file that needs no server and no network.
+//!
+//! It holds the workbench's own modules, as `data:` URLs in an import map, and the results as JSON.
+//! Where scripts do not run, as in many previews, it shows the text report.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde::Serialize;
+use serde_json::json;
+
+use super::assets::{HANDOUT, RESULTS};
+use super::view::Shown;
+use crate::report::{self, Style, json};
+use crate::source::{Diagnostic, Sources};
+
+/// One model with its results.
+#[derive(Serialize)]
+pub struct Handout {
+    file: String,
+    /// The text of each of the user's files, by name.
+    sources: BTreeMap<String, String>,
+    diagnostics: Vec<json::Diagnostic>,
+    results: Vec<Shown>,
+    #[serde(skip)]
+    text: String,
+}
+
+impl Handout {
+    /// Each result comes with its plain text.
+    pub fn new(file: String, sources: &Sources, diagnostics: &[Diagnostic], results: Vec<(Shown, String)>) -> Handout {
+        let (results, texts): (_, String) = results.into_iter().unzip();
+        let own = sources.files().filter(|source| !source.library);
+        Handout {
+            text: report::file_heading(&file, Style::Plain)
+                + &report::diagnostics(sources, diagnostics, Style::Plain)
+                + &texts,
+            file,
+            sources: own.map(|source| (source.name.clone(), source.text.clone())).collect(),
+            diagnostics: json::diagnostics(sources, diagnostics, None),
+            results,
+        }
+    }
+}
+
+pub fn html(models: &[Handout]) -> String {
+    let files = |extension| RESULTS.iter().chain(HANDOUT).filter(move |(name, _)| name.ends_with(extension));
+    let imports: BTreeMap<_, _> = files(".js").map(|(name, text)| (name, module_url(text))).collect();
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+ content="default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data:">
+<title>{title} · temper</title>
+<style>{styles}</style>
+<script type="importmap">{imports}</script>
+<script type="application/json" id="models">{models}</script>
+<script type="module">import "handout.js";</script>
+<pre id="plain">{text}</pre>
+</html>
+"#,
+        title = escape(&models.iter().map(|model| &model.file).join(", ")),
+        styles = files(".css").map(|(_, text)| text).join("\n"),
+        imports = inert_json(&json!({ "imports": imports })),
+        text = escape(&models.iter().map(|model| &model.text).join("")),
+        models = inert_json(&models),
+    )
+}
+
+/// A module at a `data:` URL has no neighbours, so its imports lose their `./` and go through the map.
+fn module_url(text: &str) -> String {
+    let mut url = "data:text/javascript;charset=utf-8,".to_owned();
+    for byte in text.replace(" from \"./", " from \"").bytes() {
+        match byte {
+            b'%' | b'#' | b'?' | ..b' ' | 0x7f.. => url += &format!("%{byte:02X}"),
+            _ => url.push(byte.into()),
+        }
+    }
+    url
+}
+
+/// With no `<` in it, nothing can end the script element that holds it.
+fn inert_json(value: &impl Serialize) -> String {
+    json::line(value).replace('<', "\\u003c")
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}

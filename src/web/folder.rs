@@ -1,0 +1,221 @@
+//! The only way from the server to the disk: the models inside one folder.
+//!
+//! A model is a regular file named `.als`, or `.md` with an Alloy block, that is not hidden. That must
+//! hold of the path as asked for, and again once its links are followed.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use itertools::Itertools;
+
+use super::http::{Refusal, Status};
+use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode, normalize};
+
+/// How many entries a listing looks at, nearest first, so that serving a home folder stays quick.
+const MAX_ENTRIES: usize = 20_000;
+const UNLISTED_FOLDERS: [&str; 2] = ["node_modules", "target"];
+
+pub struct Folder {
+    /// With its links followed.
+    root: PathBuf,
+    /// Two saves cannot both find the file unchanged.
+    saving: Mutex<()>,
+}
+
+/// A file as it was read.
+pub struct Stored {
+    pub text: String,
+    /// Differs when the bytes do.
+    pub version: String,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> io::Result<Folder> {
+        let root = path.canonicalize()?;
+        fs::read_dir(&root)?;
+        Ok(Folder { root, saving: Mutex::default() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The paths of the models, with `/` between their parts. Links to folders are not followed.
+    pub fn list(&self) -> Vec<String> {
+        let (mut models, mut folders, mut room) = (Vec::new(), VecDeque::from([PathBuf::new()]), MAX_ENTRIES);
+        while let Some(folder) = folders.pop_front() {
+            for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten().take(room) {
+                room -= 1;
+                let path = folder.join(entry.file_name());
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    let is_listed = is_plain(&path) && !UNLISTED_FOLDERS.iter().any(|name| entry.file_name() == *name);
+                    folders.extend(is_listed.then_some(path));
+                } else if self.locate(&path).is_ok_and(|real| !is_markdown(&real) || self.bytes(&path).is_ok()) {
+                    models.extend(path.to_str().map(|path| path.replace(std::path::MAIN_SEPARATOR, "/")));
+                }
+            }
+        }
+        models.into_iter().sorted_by_key(|path| (path.contains('/'), path.clone())).collect()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Stored, Refusal> {
+        self.bytes(path).map(|bytes| Stored { text: decode(&bytes), version: version(&bytes) })
+    }
+
+    /// Replaces the file if it is still at the version `base`, or creates it if there is no `base` and no
+    /// file. Gives the new version. A reader sees the old bytes or the new, never a part.
+    pub fn save(&self, path: &Path, text: &str, base: Option<&str>) -> Result<String, Refusal> {
+        let _turn = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed = |error: io::Error| match error.kind() {
+            ErrorKind::AlreadyExists => Status::Conflict.because(format_args!("{} exists already", path.display())),
+            _ => Status::Failed.because(format_args!("cannot save {}: {error}", path.display())),
+        };
+        let Some(base) = base else {
+            let real = self.locate_new(path)?;
+            require_model(path, text.as_bytes())?;
+            let draft = draft(&real, text.as_bytes(), None).map_err(failed)?;
+            draft.persist_noclobber(&real).map_err(|error| failed(error.error))?;
+            return Ok(version(text.as_bytes()));
+        };
+        let unchanged = || match self.bytes(path) {
+            Ok(bytes) if version(&bytes) == base => Ok(bytes),
+            Err(refusal) if refusal.status != Status::NotFound => Err(refusal),
+            _ => Err(Status::Conflict.because(format_args!("{} has changed on disk", path.display()))),
+        };
+        let bytes = in_style_of(&unchanged()?, text);
+        let real = self.locate(path)?;
+        require_model(&real, &bytes)?;
+        let permissions = real.metadata().map_err(failed)?.permissions();
+        if permissions.readonly() {
+            return Err(Status::Forbidden.because(format_args!("{} is read-only", path.display())));
+        }
+        let draft = draft(&real, &bytes, Some(permissions)).map_err(failed)?;
+        // Writing the draft took time, so look again just before the rename.
+        unchanged()?;
+        draft.persist(&real).map_err(|error| failed(error.error))?;
+        Ok(version(&bytes))
+    }
+
+    /// Reads `main` as `text`, and what that opens from the folder.
+    pub fn loader<'a>(&'a self, main: &'a Path, text: &'a str) -> Result<Buffer<'a>, Refusal> {
+        require_name(main, main)?;
+        Ok(Buffer { folder: self, main, text, strayed: Cell::new(false) })
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
+        let real = self.locate(path)?;
+        let bytes = Disk.read(&real).map_err(|error| unreadable(path, &error))?;
+        require_model(&real, &bytes).map(|()| bytes)
+    }
+
+    /// Where a file that exists really is.
+    fn locate(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        require_name(path, path)?;
+        let real = self.root.join(path).canonicalize().map_err(|error| unreadable(path, &error))?;
+        require_name(real.strip_prefix(&self.root).unwrap_or(&real), path)?;
+        if real.is_file() { Ok(real) } else { Err(outside(path)) }
+    }
+
+    /// Where a new file would really be. Its folder must exist.
+    fn locate_new(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        require_name(path, path)?;
+        let parent = path.parent().unwrap_or(path);
+        let folder = self.root.join(parent).canonicalize().map_err(|error| unreadable(parent, &error))?;
+        let real = folder.join(path.file_name().unwrap_or_default());
+        require_name(real.strip_prefix(&self.root).unwrap_or(&real), path).map(|()| real)
+    }
+}
+
+/// The files of a model whose main file is being edited.
+pub struct Buffer<'a> {
+    folder: &'a Folder,
+    main: &'a Path,
+    text: &'a str,
+    /// Whether a module was sought where the server may not read.
+    pub strayed: Cell<bool>,
+}
+
+impl Loader for Buffer<'_> {
+    /// What is out of bounds counts as missing, so that the search goes on to the library.
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if normalize(path) == normalize(self.main) {
+            return Ok(self.text.into());
+        }
+        self.folder.bytes(path).map_err(|Refusal { status, cause }| {
+            self.strayed.set(self.strayed.get() || status == Status::Forbidden);
+            let is_missing = matches!(status, Status::Forbidden | Status::NotFound);
+            if is_missing { ErrorKind::NotFound.into() } else { io::Error::other(cause) }
+        })
+    }
+}
+
+/// Whether the path is relative, and only descends through names that are not hidden.
+fn is_plain(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn is_markdown(path: &Path) -> bool {
+    has_extension(path, "md")
+}
+
+/// A refusal names only the path that was `asked` for.
+fn require_name(path: &Path, asked: &Path) -> Result<(), Refusal> {
+    if is_plain(path) && (has_extension(path, "als") || is_markdown(path)) { Ok(()) } else { Err(outside(asked)) }
+}
+
+fn require_model(path: &Path, bytes: &[u8]) -> Result<(), Refusal> {
+    let name = path.file_name().unwrap_or_default().display();
+    if bytes.len() > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Status::TooLarge.because(format_args!("{name} is larger than the limit of {limit} MiB")));
+    }
+    if is_markdown(path) && !decode(bytes).lines().any(|line| line.trim_end() == "```alloy") {
+        return Err(Status::Forbidden.because(format_args!("{name} is not a model: it has no ```alloy block")));
+    }
+    Ok(())
+}
+
+fn outside(path: &Path) -> Refusal {
+    Status::Forbidden.because(format_args!("{} is not an .als or .md model inside the folder", path.display()))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Refusal {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => {
+            Status::NotFound.because(format_args!("there is no {} in the folder", path.display()))
+        }
+        _ => Status::Failed.because(format_args!("cannot read {}: {error}", path.display())),
+    }
+}
+
+fn version(bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
+}
+
+/// The text in UTF-8, with the line ends and the byte order mark of the bytes that it replaces.
+fn in_style_of(old: &[u8], text: &str) -> Vec<u8> {
+    let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+    let line_end = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    format!("{mark}{}", text.replace('\n', line_end)).into_bytes()
+}
+
+/// A complete, hidden file beside `target`, which is removed unless it is renamed.
+fn draft(target: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<tempfile::NamedTempFile> {
+    let mut draft =
+        tempfile::Builder::new().make_in(target.parent().unwrap_or(target), |path| fs::File::create_new(path))?;
+    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}

@@ -1,0 +1,113 @@
+// The values that the server sends. `../view.rs` and `../../report/json.rs` write them.
+
+interface Place {
+  file: string;
+  line: number;
+  column: number;
+  end_line: number;
+  end_column: number;
+  text: string;
+}
+
+type Diagnostic = (Place | { line: null }) & {
+  severity: "error" | "warning" | "note";
+  code: string;
+  message: string;
+  hints: string[];
+  labels: (Place & { message: string })[];
+};
+
+interface Member extends Place {
+  role: string;
+  negated?: boolean;
+  remark?: string;
+}
+
+type Atom = string | number;
+type Tuple = Atom[];
+
+interface State {
+  sigs: Record<string, Atom[]>;
+  fields: Record<string, Tuple[]>;
+}
+
+interface Instance {
+  states: State[];
+  loop_to: number | null;
+  orders: Record<string, Atom[]>;
+  skolems: Record<string, Tuple[]>;
+}
+
+interface Schema {
+  sigs: { name: string; family: string; subset: boolean; one: boolean; constant: boolean }[];
+  fields: { path: string; name: string; label: string; owner: string; variable: boolean }[];
+}
+
+interface Command {
+  kind: "run" | "check";
+  label: string;
+  line: number | null;
+}
+
+interface Outline {
+  commands: Command[];
+}
+
+interface Result extends Command {
+  verdict: "sat" | "unsat" | "unknown" | "error";
+  as_hoped: boolean | null;
+  answer: string;
+  scope: string[];
+  diagnostics: Diagnostic[];
+  schema: Schema;
+  instance?: Instance;
+  instances?: Instance[];
+  exhausted?: boolean;
+  core?: Member[];
+  given?: Member[];
+  core_heading: string | null;
+  stats?: { total_seconds: number };
+}
+
+interface Evaluation {
+  value: string | null;
+  diagnostics: Diagnostic[];
+}
+
+interface Handout {
+  file: string;
+  sources: Record<string, string>;
+  diagnostics: Diagnostic[];
+  results: Result[];
+}
+
+type Pair = [number, number];
+type GameName = "chomp" | "halving" | "break";
+
+interface Board {
+  game: GameName;
+  rows: number[];
+}
+
+interface Position {
+  rows: number[];
+  moves: { move: Pair; eats: Pair }[];
+}
+
+interface Draft {
+  path: string;
+  text: string;
+}
+
+/** What each route takes and gives. */
+interface Routes {
+  list: [object, { folder: string; files: string[] }];
+  read: [{ path: string; known: string | null }, { text: string | null; version: string }];
+  save: [Draft & { base: string | null }, { version: string }];
+  parse: [Draft, { diagnostics: Diagnostic[]; outline: Outline | null }];
+  run: [Draft & { command: number; count: number; core: boolean }, { id: number | null; result: Result }];
+  evaluate: [{ result: number; instance: number; state: number; expression: string }, Evaluation];
+  position: [Board & { chosen?: Pair }, Position];
+  reply: [Board & { level: string; seed: number }, { move: Pair }];
+  hint: [Board, { moves: Pair[] }];
+}
