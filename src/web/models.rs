@@ -46,6 +46,7 @@ struct Found {
     /// Random, so that a page from before a restart is not answered about another instance.
     id: u32,
     model: Model,
+    /// Or the near miss alone.
     instances: Vec<Instance>,
 }
 
@@ -78,7 +79,10 @@ pub struct Run {
     /// How many instances to look for.
     count: usize,
     /// Whether a check that holds gets a core too.
+    #[serde(default)]
     core: bool,
+    #[serde(default)]
+    sweep: bool,
 }
 
 #[derive(Deserialize)]
@@ -109,23 +113,30 @@ impl Models {
     }
 
     pub fn parse(&self, draft: Draft) -> Reply {
-        let Loaded { sources, diagnostics, model } = self.load(&draft)?;
+        let Loaded { sources, mut diagnostics, model } = self.load(&draft)?;
+        if let Some(model) = &model {
+            analysis::silence(model, None, &mut diagnostics);
+        }
         let diagnostics = json::diagnostics(&sources, &diagnostics, None);
         Ok(json!({ "diagnostics": diagnostics, "outline": model.as_ref().map(view::outline) }))
     }
 
-    pub fn run(&self, Run { draft, command: index, count, core }: Run, cancel: &Cancel) -> Reply {
+    pub fn run(&self, Run { draft, command: index, count, core, sweep }: Run, cancel: &Cancel) -> Reply {
         let model = self.model(&draft)?;
         let command = model.commands.get(index).ok_or_else(|| Status::NotFound.because("there is no such command"))?;
         if count > MAX_INSTANCES {
             return Err(Status::TooLarge.because(format_args!("the page lists at most {MAX_INSTANCES} instances")));
         }
         let cores = if core { Cores::Always } else { Cores::ForRuns };
-        let request = Request { cancel: cancel.clone(), cores, repeat: count.max(1), ..self.settings.request.clone() };
+        // The page has the audits and the sweep already when it asks for further instances.
+        let (repeat, audits, sweep) = (count.max(1), count <= 1, sweep && count <= 1);
+        let request = Request { cancel: cancel.clone(), cores, repeat, audits, sweep, ..self.settings.request.clone() };
         let (outcome, total) = self.solve(cancel, || analysis::analyse(&model, command, &request))?;
         let times = Some(Times { parsing: Duration::ZERO, total });
         let shown = Shown::new(Checked { times, ..Checked::new(&model, index, &outcome, &request) });
-        let id = (!outcome.instances.is_empty()).then(|| self.keep(model, outcome.instances));
+        let mut instances = outcome.instances;
+        instances.extend(outcome.core.and_then(|core| core.near_miss).map(|miss| miss.instance));
+        let id = (!instances.is_empty()).then(|| self.keep(model, instances));
         Ok(json!({ "id": id, "result": shown }))
     }
 

@@ -26,7 +26,7 @@ const candidates = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
 const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
 assert(executablePath, "Chromium is not on the PATH; install it, or set CHROMIUM");
-const browser = await chromium.launch({ executablePath });
+const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
 after(() => browser.close());
 
 /**
@@ -112,4 +112,17 @@ export async function retype(page, old, typed) {
     [start, start + old.length],
   );
   await page.keyboard.insertText(typed);
+}
+
+/**
+ * The evaluator's answer.
+ * @param {Page} page
+ * @param {string} expression
+ */
+export async function evaluate(page, expression) {
+  await page.getByRole("textbox", { name: "Evaluator" }).fill(expression);
+  await page.keyboard.press("Enter");
+  const answer = page.locator(".log > :last-child");
+  await sees(answer, /^[^…]/);
+  return answer.innerText();
 }

@@ -9,4 +9,5 @@ mod games;
 mod games_play;
 mod lab;
 mod models;
+mod serve;
 mod solvers;

@@ -26,6 +26,8 @@ export class Commands {
   /** The command that is being solved. @type {{ key: string, view: HTMLElement } | undefined} */
   #busy;
   #work = new Latest();
+  /** The search for further instances. */
+  #seeking = new Latest();
   #preferences = new Preferences();
   actions = h("div", { class: "actions" });
   #chips = h("div", { class: "chips", role: "group", "aria-label": "Commands" });
@@ -66,6 +68,7 @@ export class Commands {
 
   cancel() {
     this.#work.stop();
+    this.#seeking.stop();
   }
 
   /** @param {Entry} entry */
@@ -79,9 +82,9 @@ export class Commands {
 
   /**
    * @param {() => (Entry | undefined)[]} pick Is asked once the commands are known.
-   * @param {boolean} [core] Whether a check that holds gets a core too.
+   * @param {Extras} [extras]
    */
-  async #start(pick, core = false) {
+  async #start(pick, extras) {
     const signal = this.#work.start();
     if (!(await this.bench.settle())) return;
     const [{ path, text }, entries] = [this.bench.file, pick().filter((entry) => entry !== undefined)];
@@ -91,7 +94,7 @@ export class Commands {
       this.#busy = busy;
       if (entries.length === 1) this.#chosen = key;
       this.render();
-      const request = { path, text, command: index, count: 1, core };
+      const request = { path, text, command: index, count: 1, ...extras };
       const view = (/** @type {unknown} */ error) =>
         verdict(signal.aborted ? "stop" : "bad", signal.aborted ? "Cancelled" : prose(causeOf(error)));
       const run = await this.#solve(request, signal).catch((error) => ({ text, view: view(error) }));
@@ -117,17 +120,23 @@ export class Commands {
       reveal: (place) => this.bench.reveal(place, request.text),
       evaluate: (instance, state, expression) => call("evaluate", { result: id ?? 0, instance, state, expression }),
       more: async (count) => {
-        const again = await call("run", { ...request, count }, this.#work.start());
+        const again = await call("run", { ...request, count }, this.#seeking.start());
         if (again.id === null) throw new Error(again.result.diagnostics.at(-1)?.message);
         id = again.id;
         return again.result;
       },
     });
-    if (result.kind === "check" && result.verdict === "unsat" && !result.core && !request.core) {
-      view.append(
-        button("Show why it holds", () => this.#start(() => [this.#entry], true), { title: "Find an unsat core" }),
-      );
-    }
+    const offer = (/** @type {string} */ label, /** @type {Extras} */ extra) =>
+      button(label, () => this.#start(() => [this.#entry], { core: request.core, sweep: request.sweep, ...extra }));
+    const holds = result.kind === "check" && result.verdict === "unsat";
+    view.append(
+      h(
+        "div",
+        { class: "actions" },
+        holds && !result.core && !request.core && offer("Show why it holds", { core: true }),
+        result.verdict !== "error" && !request.sweep && offer("Try other scopes", { sweep: true }),
+      ),
+    );
     return { text: request.text, result, view };
   }
 

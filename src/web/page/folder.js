@@ -118,6 +118,7 @@ export class Folder {
       trouble,
       h("div", { class: "actions" }, actions),
     );
+    /** @type {HTMLDialogElement} */
     const dialog = h("dialog", { "aria-label": "New model", onclose: () => dialog.remove() }, form);
     document.body.append(dialog);
     dialog.showModal();

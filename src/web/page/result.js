@@ -1,10 +1,10 @@
 // The result of one command: its verdict, what was noticed, and its instances or its core.
 
-import { button, causeOf, classes, h, icon, prose, refill, sentence, stepper } from "./dom.js";
+import { button, causeOf, h, icon, prose, refill, sentence, stepper } from "./dom.js";
 import { evaluator } from "./evaluator.js";
 import { rangeOf } from "./highlight.js";
 import { InstanceView } from "./instance.js";
-import { snippet } from "./source.js";
+import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 
 /** @import { Mark } from "./highlight.js" */
 
@@ -17,19 +17,6 @@ import { snippet } from "./source.js";
  * @property {(count: number) => Promise<Result>} [more] Runs the command again for this many instances.
  * @property {(instance: number, state: number, expression: string) => Promise<Evaluation>} [evaluate]
  */
-
-/** @param {Place} place */
-const inLibrary = ({ file }) => /^util\/\w+$/.test(file);
-
-/**
- * @param {Place} place
- * @param {Pick<Host, "file" | "reveal">} host
- */
-export function placeLink(place, host) {
-  const label = `${place.file === host.file ? "line " : `${place.file}:`}${place.line}`;
-  const attributes = { class: "place", title: "Show in the model", "data-key": `${label}:${place.column}` };
-  return inLibrary(place) ? h("span", { class: "place" }, label) : button(label, () => host.reveal(place), attributes);
-}
 
 /**
  * @param {Diagnostic[]} all
@@ -52,15 +39,16 @@ export function diagnostics(all, host) {
  * What to mark in one file of a model.
  * @param {string} file
  * @param {string} text
- * @param {Pick<Result, "diagnostics" | "core" | "given">} findings
+ * @param {Pick<Result, "diagnostics" | "core" | "given" | "why">} findings
  * @returns {Mark[]}
  */
-export function marksOf(file, text, { diagnostics, core = [], given = [] }) {
+export function marksOf(file, text, { diagnostics, core = [], given = [], why = [] }) {
   const mark = (/** @type {Place} */ place, /** @type {Mark["kind"]} */ kind) =>
     place.file === file ? { ...rangeOf(text, place), kind } : [];
   return [
     ...core.flatMap((member, at) => mark(member, at === 0 ? "suspect" : "core")),
     ...given.flatMap((member) => mark(member, "given")),
+    ...why.slice(-1).flatMap((step) => mark(step, "suspect")),
     ...diagnostics.flatMap((it) => (it.line === null ? [] : mark(it, it.severity))),
   ];
 }
@@ -83,44 +71,38 @@ export function moodOf({ as_hoped, verdict, diagnostics }) {
 export const verdict = (mood, title, ...details) =>
   h("header", { class: `verdict ${mood}` }, icon(mood), h("div", { role: "status" }, h("h2", {}, title), ...details));
 
+/** What a command looks for. @param {Command} command */
+const nounOf = ({ kind }) => (kind === "run" ? "instance" : "counterexample");
+
 /**
- * @param {Member[]} members
+ * The evaluator, where there is a server to ask.
  * @param {Host} host
- * @param {boolean} isCore
+ * @param {() => { index: number, view?: InstanceView, name?: string | false }} shown
  */
-function memberList(members, host, isCore) {
-  const item = (/** @type {Member} */ it, /** @type {number} */ at) => {
-    const remark = it.negated
-      ? "asked to be false"
-      : (it.remark ?? (isCore && (it.role === "goal" ? "command" : it.role)));
-    return h(
-      "li",
-      { class: classes(isCore && at === 0 && "suspect") },
-      placeLink(it, host),
-      snippet(it),
-      h("small", {}, remark),
-    );
-  };
-  return members.length > 0 && h("ol", { class: classes("members", isCore && "core") }, members.map(item));
+function prompt({ evaluate }, shown) {
+  if (!evaluate) return;
+  return evaluator(async (expression) => {
+    const { index, view, name } = shown();
+    const where = [name, view?.scene.isTemporal && `state ${view.step}`].filter(Boolean).join(", ");
+    return { ...(await evaluate(index, view?.step ?? 0, expression)), where };
+  });
 }
 
 /**
  * @param {Result} result
  * @param {Host} host
  */
-function core({ core = [], given = [], core_heading }, host) {
-  const [library, own] = [core.filter(inLibrary), core.filter((it) => !inLibrary(it))];
-  const folded = (/** @type {string} */ summary, /** @type {Member[]} */ members, open = false) =>
-    members.length > 0 &&
-    h("details", { open }, h("summary", {}, `${summary} (${members.length})`), memberList(members, host, false));
-  const [title, explanation = ""] = core_heading?.split(/: (.*)/) ?? [];
+function nearMiss({ near_miss, core: [suspect] = [], schema }, host) {
+  if (!near_miss || !suspect) return;
+  const view = new InstanceView(schema, near_miss.instance, host.preferences);
+  const rest = near_miss.meets_all ? "everything" : "all of the core";
   return h(
     "section",
-    { "aria-label": title },
-    h("h3", {}, title, h("small", {}, sentence(explanation))),
-    memberList(own, host, true),
-    folded("From the library", library),
-    folded("Given these declarations and scopes", given, own.length === 0 || given.some((it) => it.remark)),
+    { "aria-label": "Near miss" },
+    h("h3", {}, "Near miss", h("small", {}, `This instance meets ${rest} but `, placeLink(suspect, host), ".")),
+    stepList(near_miss.why, view.scene, host),
+    view.element,
+    prompt(host, () => ({ index: 0, view })),
   );
 }
 
@@ -130,8 +112,8 @@ function core({ core = [], given = [], core_heading }, host) {
  * @param {Host} host
  */
 function instances(first, host) {
-  const noun = first.kind === "run" ? "instance" : "counterexample";
-  const [heading, body] = [h("div", { class: "heading" }), h("div")];
+  const noun = nounOf(first);
+  const [heading, body] = [h("div", { class: "heading" }), h("section")];
   let [result, index, remark, isSeeking] = [first, 0, "", false];
   /** @type {InstanceView | undefined} */
   let view;
@@ -153,7 +135,8 @@ function instances(first, host) {
     const instance = all()[wanted];
     if (!instance) return;
     [index, remark, view] = [wanted, "", new InstanceView(result.schema, instance, host.preferences)];
-    body.replaceChildren(view.element);
+    const why = index === 0 && stepList(first.why ?? [], view.scene, host);
+    refill(body, view.element, why && [h("h3", {}, "Why the claim fails"), why]);
     render();
   };
   const seek = async () => {
@@ -170,14 +153,8 @@ function instances(first, host) {
     render();
   };
   show(0);
-  const { evaluate } = host;
-  const prompt =
-    evaluate &&
-    evaluator(async (expression) => {
-      const where = classes(all().length > 1 && `${noun} ${index + 1}`, view?.scene.isTemporal && `state ${view.step}`);
-      return { ...(await evaluate(index, view?.step ?? 0, expression)), where };
-    });
-  return h("section", { "aria-label": sentence(noun) }, heading, body, prompt);
+  const shown = () => ({ index, view, name: all().length > 1 && `${noun} ${index + 1}` });
+  return h("section", { "aria-label": sentence(noun) }, heading, body, prompt(host, shown));
 }
 
 /** @param {number} seconds */
@@ -203,8 +180,10 @@ export function resultView(result, host) {
       ),
     ),
     diagnostics(result.diagnostics, host),
+    result.sweep && sweepView(result.sweep, nounOf(result)),
     result.instance && instances(result, host),
-    result.core && core(result, host),
+    result.core && coreView(result, host),
+    nearMiss(result, host),
   );
 }
 

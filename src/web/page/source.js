@@ -8,7 +8,7 @@ import { highlight, shared } from "./highlight.js";
 /** @param {Piece[]} pieces */
 const spans = (pieces) => pieces.map(([text, style]) => (style ? h("span", { class: style }, text) : text));
 
-/** A few lines of Alloy, without their common indent. @param {Place} place */
+/** A few lines of Alloy, without their common indent. @param {{ text: string }} place */
 export function snippet({ text }) {
   const indent = Math.min(...Array.from(text.matchAll(/\n([ \t]*)\S/g), ([, blank]) => blank?.length ?? 0));
   const hanging = /\n\s*[})\]]$/.test(text) ? 0 : 2;

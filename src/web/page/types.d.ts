@@ -38,6 +38,29 @@ interface Instance {
   skolems: Record<string, Tuple[]>;
 }
 
+interface Reading {
+  text: string;
+  value: Tuple[];
+  truncated: boolean;
+}
+
+interface Step extends Place {
+  holds: boolean;
+  state: number | null;
+  depth: number;
+  bindings: Reading[];
+  nearest: boolean;
+  values: Reading[];
+}
+
+type Verdict = "sat" | "unsat" | "unknown" | "error";
+
+interface Swept {
+  text: string;
+  verdict: Verdict;
+  written: boolean;
+}
+
 interface Schema {
   sigs: { name: string; family: string; subset: boolean; one: boolean; constant: boolean }[];
   fields: { path: string; name: string; label: string; owner: string; variable: boolean }[];
@@ -54,7 +77,7 @@ interface Outline {
 }
 
 interface Result extends Command {
-  verdict: "sat" | "unsat" | "unknown" | "error";
+  verdict: Verdict;
   as_hoped: boolean | null;
   answer: string;
   scope: string[];
@@ -66,6 +89,9 @@ interface Result extends Command {
   core?: Member[];
   given?: Member[];
   core_heading: string | null;
+  near_miss?: { meets_all: boolean; instance: Instance; why: Step[] };
+  why?: Step[];
+  sweep?: Swept[];
   stats?: { total_seconds: number };
 }
 
@@ -99,13 +125,19 @@ interface Draft {
   text: string;
 }
 
+/** What a run finds only on request. */
+interface Extras {
+  core?: boolean;
+  sweep?: boolean;
+}
+
 /** What each route takes and gives. */
 interface Routes {
   list: [object, { folder: string; files: string[] }];
   read: [{ path: string; known: string | null }, { text: string | null; version: string }];
   save: [Draft & { base: string | null }, { version: string }];
   parse: [Draft, { diagnostics: Diagnostic[]; outline: Outline | null }];
-  run: [Draft & { command: number; count: number; core: boolean }, { id: number | null; result: Result }];
+  run: [Draft & { command: number; count: number } & Extras, { id: number | null; result: Result }];
   evaluate: [{ result: number; instance: number; state: number; expression: string }, Evaluation];
   position: [Board & { chosen?: Pair }, Position];
   reply: [Board & { level: string; seed: number }, { move: Pair }];

@@ -1,0 +1,113 @@
+// The reasons for a verdict: an unsat core, the path to the formula that fails, and the verdicts at other scopes.
+
+import { button, classes, h, sentence } from "./dom.js";
+import { snippet } from "./source.js";
+
+/** @import { Scene } from "./frame.js" */
+/** @import { Host } from "./result.js" */
+
+/** @param {Place} place */
+const inLibrary = ({ file }) => /^util\/\w+$/.test(file);
+
+/**
+ * @param {Place} place
+ * @param {Pick<Host, "file" | "reveal">} host
+ */
+export function placeLink(place, host) {
+  const label = `${place.file === host.file ? "line " : `${place.file}:`}${place.line}`;
+  const attributes = { class: "place", title: "Show in the model", "data-key": `${label}:${place.column}` };
+  return inLibrary(place) ? h("span", { class: "place" }, label) : button(label, () => host.reveal(place), attributes);
+}
+
+/**
+ * @param {Member[]} members
+ * @param {Host} host
+ * @param {boolean} isCore
+ */
+function memberList(members, host, isCore) {
+  const item = (/** @type {Member} */ it, /** @type {number} */ at) => {
+    const remark = it.negated
+      ? "asked to be false"
+      : (it.remark ?? (isCore && (it.role === "goal" ? "command" : it.role)));
+    return h(
+      "li",
+      { class: classes(isCore && at === 0 && "suspect") },
+      placeLink(it, host),
+      snippet(it),
+      h("small", {}, remark),
+    );
+  };
+  return members.length > 0 && h("ol", { class: classes("members", isCore && "core") }, members.map(item));
+}
+
+/**
+ * @param {Result} result
+ * @param {Host} host
+ */
+export function coreView({ core = [], given = [], core_heading }, host) {
+  const [library, own] = [core.filter(inLibrary), core.filter((it) => !inLibrary(it))];
+  const folded = (/** @type {string} */ summary, /** @type {Member[]} */ members, open = false) =>
+    members.length > 0 &&
+    h("details", { open }, h("summary", {}, `${summary} (${members.length})`), memberList(members, host, false));
+  const [title, explanation = ""] = core_heading?.split(/: (.*)/) ?? [];
+  return h(
+    "section",
+    { "aria-label": title },
+    h("h3", {}, title, h("small", {}, sentence(explanation))),
+    memberList(own, host, true),
+    folded("From the library", library),
+    folded("Given these declarations and scopes", given, own.length === 0 || given.some((it) => it.remark)),
+  );
+}
+
+/**
+ * Each formula on the way to the one that is to blame, with its truth, its bindings and its values.
+ * @param {Step[]} steps
+ * @param {Scene} scene
+ * @param {Host} host
+ */
+export function stepList(steps, scene, host) {
+  const equations = (/** @type {Reading[]} */ readings, /** @type {string} */ verb) =>
+    readings.flatMap(({ text, value, truncated }, at) => {
+      const spelt = `${scene.spell(value)}${truncated ? ", …" : ""}`;
+      return [at > 0 && ", ", h("code", {}, text), ` ${verb} `, h("b", {}, value.length > 1 ? `{${spelt}}` : spelt)];
+    });
+  const item = (/** @type {Step} */ it) =>
+    h(
+      "li",
+      { class: it.holds ? "good" : "bad" },
+      placeLink(it, host),
+      h(
+        "div",
+        { "--depth": it.depth },
+        snippet({ text: it.text.replace(/\s*\n[\s\S]*/, " …") }),
+        it.bindings.length > 0 && h("p", {}, it.nearest ? "nearest is " : "for ", equations(it.bindings, "=")),
+        it.values.length > 0 && h("p", {}, equations(it.values, "is")),
+      ),
+      h("small", {}, `${it.holds}`, it.state !== null && ` in state ${it.state}`),
+    );
+  return steps.length > 0 && h("ol", { class: "members steps" }, steps.map(item));
+}
+
+/**
+ * @param {Swept[]} rows
+ * @param {string} noun What the command looks for.
+ */
+export function sweepView(rows, noun) {
+  const written = rows.find((row) => row.written)?.verdict;
+  const row = (/** @type {Swept} */ { text, verdict, ...it }) => {
+    const answer = { sat: noun, unsat: `no ${noun}`, unknown: "unknown", error: "error" }[verdict];
+    return h(
+      "tr",
+      { "aria-current": it.written },
+      h("th", { scope: "row" }, text),
+      h("td", { class: classes(verdict !== written && "changed") }, answer, it.written && " (as written)"),
+    );
+  };
+  return h(
+    "section",
+    { "aria-label": "At other scopes" },
+    h("h3", {}, "At other scopes"),
+    h("div", { class: "tables" }, h("table", {}, h("tbody", {}, rows.map(row)))),
+  );
+}
