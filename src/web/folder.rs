@@ -3,8 +3,8 @@
 //! A model is a regular file named `.als`, or `.md` with an Alloy block, that is not hidden. That must
 //! hold of the path as asked for, and again once its links are followed.
 
-use std::cell::Cell;
-use std::collections::VecDeque;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, ErrorKind, Write};
@@ -33,6 +33,9 @@ pub struct Stored {
     /// Differs when the bytes do.
     pub version: String,
 }
+
+/// The version of each of some files, or none if it cannot be read.
+pub type Versions = BTreeMap<String, Option<String>>;
 
 impl Folder {
     pub fn open(path: &Path) -> io::Result<Folder> {
@@ -65,6 +68,10 @@ impl Folder {
 
     pub fn read(&self, path: &Path) -> Result<Stored, Refusal> {
         self.bytes(path).map(|bytes| Stored { text: decode(&bytes), version: version(&bytes) })
+    }
+
+    pub fn has_changed(&self, known: &Versions) -> bool {
+        known.iter().any(|(path, old)| self.bytes(Path::new(path)).ok().as_deref().map(version) != *old)
     }
 
     /// Replaces the file if it is still at the version `base`, or creates it if there is no `base` and no
@@ -104,7 +111,7 @@ impl Folder {
     /// Reads `main` as `text`, and what that opens from the folder.
     pub fn loader<'a>(&'a self, main: &'a Path, text: &'a str) -> Result<Buffer<'a>, Refusal> {
         require_name(main, main)?;
-        Ok(Buffer { folder: self, main, text, strayed: Cell::new(false) })
+        Ok(Buffer { folder: self, main, text, strayed: Cell::new(false), sought: RefCell::default() })
     }
 
     fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
@@ -138,6 +145,7 @@ pub struct Buffer<'a> {
     text: &'a str,
     /// Whether a module was sought where the server may not read.
     pub strayed: Cell<bool>,
+    pub sought: RefCell<Versions>,
 }
 
 impl Loader for Buffer<'_> {
@@ -146,7 +154,9 @@ impl Loader for Buffer<'_> {
         if normalize(path) == normalize(self.main) {
             return Ok(self.text.into());
         }
-        self.folder.bytes(path).map_err(|Refusal { status, cause }| {
+        let bytes = self.folder.bytes(path);
+        self.sought.borrow_mut().insert(path.to_string_lossy().into(), bytes.as_deref().ok().map(version));
+        bytes.map_err(|Refusal { status, cause }| {
             self.strayed.set(self.strayed.get() || status == Status::Forbidden);
             let is_missing = matches!(status, Status::Forbidden | Status::NotFound);
             if is_missing { ErrorKind::NotFound.into() } else { io::Error::other(cause) }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::folder::Folder;
+use super::folder::{Folder, Versions};
 use super::http::{Refusal, Reply, Status};
 use super::view::{self, Shown};
 use crate::analysis::{self, Cores, Request};
@@ -113,12 +113,16 @@ impl Models {
     }
 
     pub fn parse(&self, draft: Draft) -> Reply {
-        let Loaded { sources, mut diagnostics, model } = self.load(&draft)?;
+        let (Loaded { sources, mut diagnostics, model }, modules) = self.load(&draft)?;
         if let Some(model) = &model {
             analysis::silence(model, None, &mut diagnostics);
         }
         let diagnostics = json::diagnostics(&sources, &diagnostics, None);
-        Ok(json!({ "diagnostics": diagnostics, "outline": model.as_ref().map(view::outline) }))
+        Ok(json!({ "diagnostics": diagnostics, "outline": model.as_ref().map(view::outline), "modules": modules }))
+    }
+
+    pub fn changed(&self, modules: &Versions) -> Value {
+        self.folder.has_changed(modules).into()
     }
 
     pub fn run(&self, Run { draft, command: index, count, core, sweep }: Run, cancel: &Cancel) -> Reply {
@@ -154,17 +158,18 @@ impl Models {
         Ok(json!({ "value": value, "diagnostics": json::diagnostics(&reply.sources, &reply.diagnostics, None) }))
     }
 
-    fn load(&self, draft: &Draft) -> Result<Loaded, Refusal> {
+    /// Also gives the files that were sought for its modules.
+    fn load(&self, draft: &Draft) -> Result<(Loaded, Versions), Refusal> {
         let loader = self.folder.loader(&draft.path, &draft.text)?;
         let mut loaded = model::load(&draft.path, &loader, self.settings.dialect);
         for missing in loaded.diagnostics.iter_mut().filter(|it| it.code == "unknown-module" && loader.strayed.get()) {
             missing.hints.push("temper serve opens only models inside its folder; serve one that holds both".into());
         }
-        Ok(loaded)
+        Ok((loaded, loader.sought.take()))
     }
 
     fn model(&self, draft: &Draft) -> Result<Model, Refusal> {
-        let Loaded { model, diagnostics, .. } = self.load(draft)?;
+        let (Loaded { model, diagnostics, .. }, _) = self.load(draft)?;
         let first = diagnostics.iter().find(|it| it.is_error()).map_or("", |error| &error.message);
         model.ok_or_else(|| Status::BadRequest.because(format_args!("the model has an error: {first}")))
     }

@@ -135,6 +135,7 @@ impl Site {
             "read" => with(request, |asked| models.read(asked)),
             "save" => with(request, |asked| models.save(asked)),
             "parse" => with(request, |asked| models.parse(asked)),
+            "changed" => with(request, |asked| Ok(models.changed(&asked))),
             "run" => with(request, |asked| models.run(asked, cancel)),
             "evaluate" => with(request, |asked| models.evaluate(asked, cancel)),
             "position" => with(request, |asked| games.position(asked)),

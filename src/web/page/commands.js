@@ -71,6 +71,13 @@ export class Commands {
     this.#seeking.stop();
   }
 
+  /** Drops every result, and those that are on their way. */
+  forget() {
+    this.cancel();
+    this.#runs.clear();
+    this.#busy = undefined;
+  }
+
   /** @param {Entry} entry */
   #choose(entry) {
     this.#chosen = entry.key;

@@ -125,6 +125,8 @@ interface Draft {
   text: string;
 }
 
+type Versions = Record<string, string | null>;
+
 /** What a run finds only on request. */
 interface Extras {
   core?: boolean;
@@ -136,7 +138,8 @@ interface Routes {
   list: [object, { folder: string; files: string[] }];
   read: [{ path: string; known: string | null }, { text: string | null; version: string }];
   save: [Draft & { base: string | null }, { version: string }];
-  parse: [Draft, { diagnostics: Diagnostic[]; outline: Outline | null }];
+  parse: [Draft, { diagnostics: Diagnostic[]; outline: Outline | null; modules: Versions }];
+  changed: [Versions, boolean];
   run: [Draft & { command: number; count: number } & Extras, { id: number | null; result: Result }];
   evaluate: [{ result: number; instance: number; state: number; expression: string }, Evaluation];
   position: [Board & { chosen?: Pair }, Position];

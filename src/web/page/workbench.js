@@ -13,6 +13,8 @@ const TYPING_PAUSE_MS = 250;
 export class Workbench {
   /** The latest reading of the model, and the text that was read. */
   #parsed = { text: "", diagnostics: /** @type {Diagnostic[]} */ ([]), isSound: false };
+  /** The other files that the reading rests on. @type {Versions} */
+  #modules = {};
   #parsing = new Latest();
   #pause = 0;
   /** The place that was last asked for, which is marked until the next edit. @type {import("./highlight.js").Mark[]} */
@@ -66,12 +68,17 @@ export class Workbench {
     return this.panel.run(line);
   }
 
-  /** Takes a change on disk, and then runs again what is shown. @param {boolean} [discard] */
+  /** Takes a change on disk, of the model or of a module, and then runs again what is shown. @param {boolean} [discard] */
   async follow(discard) {
     const before = [this.file.conflict, this.#trouble.reading, this.file.isEdited].join();
+    const isShowing = !!this.panel.findings;
     let isChanged = false;
     try {
       isChanged = await this.file.follow(discard);
+      if (Object.keys(this.#modules).length > 0 && (await call("changed", this.#modules))) {
+        this.commands.forget();
+        isChanged = true;
+      }
       this.#trouble.reading = "";
     } catch (error) {
       this.#trouble.reading = causeOf(error);
@@ -79,7 +86,7 @@ export class Workbench {
     if (isChanged) [this.#pointed, this.#trouble.saving] = [[], ""];
     if (isChanged || before !== [this.file.conflict, this.#trouble.reading, this.file.isEdited].join())
       await this.show();
-    if (isChanged && this.panel.findings && this.#parsed.isSound) this.run();
+    if (isChanged && isShowing && this.#parsed.isSound) this.run();
   }
 
   async save() {
@@ -119,7 +126,8 @@ export class Workbench {
     clearTimeout(this.#pause);
     const { path, text } = this.file;
     try {
-      const { diagnostics, outline } = await call("parse", { path, text }, signal);
+      const { diagnostics, outline, modules } = await call("parse", { path, text }, signal);
+      this.#modules = modules;
       this.#parsed = { text, diagnostics, isSound: outline !== null };
       if (outline) this.commands.setOutline(outline);
       if (outline && text === this.file.text)
