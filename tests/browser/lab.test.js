@@ -12,10 +12,10 @@ const LAB = { "chomp.als": spec("chomp.als") };
 
 test("a typo is marked as one types, and the mended model runs and is saved", async (t) => {
   const { page, path } = await workbench(t, LAB);
-  await retype(page, "winner[Two]", "winner[Tow]");
-  await sees(page.locator(".listing .mark-error"), "Tow");
-  await sees(page.getByRole("region", { name: "Problems" }), /Tow.*Two/s);
-  await retype(page, "winner[Tow]", "winner[Two] and first.rows = 9");
+  await retype(page, "winner[Two]", "winner[Twoo]");
+  await sees(page.locator(".listing .mark-error"), "Twoo");
+  await sees(page.getByRole("region", { name: "Problems" }), /Twoo.*mean Two/s);
+  await retype(page, "winner[Twoo]", "winner[Two] and first.rows = 9");
   await sees(page.getByRole("region", { name: "Problems" }), "No problems");
 
   await page.keyboard.press("Control+Enter");

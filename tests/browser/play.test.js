@@ -4,6 +4,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { click, sees, workbench } from "./harness.js";
 
+/** Grooves cross one another, but not near their ends. */
+const CORNER = { position: { x: 10, y: 10 } };
+
 /**
  * @param {import("node:test").TestContext} t
  * @param {Record<string, string>} settings
@@ -36,7 +39,7 @@ for (const [Game, Opponent] of /** @type {const} */ ([
     for (let moves = 1; ; moves += 2) {
       await winning.or(won).waitFor();
       if (await won.isVisible()) break;
-      await winning.click();
+      await winning.click(CORNER);
       await page.locator(`.moves li:nth-child(${moves})`).waitFor();
     }
     assert.equal(await page.locator(".board .tile").count(), 0);
@@ -47,7 +50,7 @@ test("the hardest level wins from a losing position", async (t) => {
   const page = await table(t, { Game: "Break the bar", Opponent: "Very hard" }, [2, 2]);
   await click(page, "Show winning moves");
   await sees(page.getByRole("status"), "No move wins");
-  await click(page, "leave 1×2");
+  await page.getByRole("button", { name: "leave 1×2" }).click(CORNER);
   await sees(page.getByRole("status"), "The computer wins");
   await click(page, "Undo");
   await sees(page.getByRole("status"), "Your move");

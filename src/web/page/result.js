@@ -158,7 +158,7 @@ function instances(first, host) {
 }
 
 /** @param {number} seconds */
-const duration = (seconds) => (seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`);
+const duration = (seconds) => (seconds < 1 ? `${Math.ceil(seconds * 1000)}\u00a0ms` : `${seconds.toFixed(1)}\u00a0s`);
 
 /**
  * @param {Result} result
