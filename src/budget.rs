@@ -55,6 +55,8 @@ impl fmt::Display for Stop {
 pub struct Budget {
     deadline: Option<(Instant, Duration)>,
     cancel: Cancel,
+    /// Set when a rival task has made the work needless.
+    overtaken: Option<Cancel>,
     /// Shared with the budgets of side tasks.
     spent: Arc<AtomicU64>,
     /// The value of `spent` at which the work stops.
@@ -91,6 +93,14 @@ impl Budget {
         Budget { ration: Some(self.ration.map_or(end, |outer| outer.min(end))), ..self.clone() }
     }
 
+    /// The budgets of two tasks that race, and the switch that stops both. The second counts its work
+    /// apart. `None` on a ration, where the result must not depend on who wins.
+    pub fn race(&self) -> Option<(Budget, Budget, Cancel)> {
+        let decided = Cancel::default();
+        let own = Budget { overtaken: Some(decided.clone()), ..self.clone() };
+        self.ration.is_none().then(|| (own.clone(), Budget { spent: Arc::default(), ..own }, decided))
+    }
+
     /// The units of work so far. One is about ten decisions of a solver.
     pub fn spent(&self) -> u64 {
         self.spent.load(Ordering::Relaxed)
@@ -103,7 +113,7 @@ impl Budget {
 
     /// Like [`Budget::check`], for a loop that polls after this many units of work.
     pub fn spend(&self, work: u64) -> Result<(), Stop> {
-        if self.cancel.is_cancelled() {
+        if self.cancel.is_cancelled() || self.overtaken.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
         let spent = self.spent.fetch_add(work, Ordering::Relaxed);

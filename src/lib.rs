@@ -34,6 +34,7 @@ mod cli;
 mod encode;
 mod eval;
 mod games;
+mod induction;
 mod instance;
 mod model;
 mod problem;

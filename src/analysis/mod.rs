@@ -9,6 +9,7 @@ mod given;
 pub mod grade;
 mod job;
 mod outcome;
+mod proof;
 mod repeat;
 mod request;
 mod search;

@@ -5,13 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::Stats;
+use super::{Stats, proof};
 use crate::budget::Budget;
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
 use crate::instance::Instance;
 use crate::model::Model;
-use crate::problem::{Halt, Problem};
+use crate::problem::{Halt, Problem, Steps};
 use crate::sat::{Backend, Engine, Failure, Literal};
 use crate::source::Diagnostic;
 
@@ -71,7 +71,23 @@ impl<'a> Search<'a> {
 
     /// An instance with as few states as any.
     pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
-        let Some(steps) = self.problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
+        let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
+        let Some(steps) = problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
+        if !problem.tuning.induction || matches!(backend, Backend::Certified | Backend::External(_)) {
+            return self.by_strides(steps);
+        }
+        match proof::race(problem, &backend, &budget, |budget| self.under(budget, |this| this.by_strides(steps))) {
+            (Ok(Some(found)), _) => Ok(Some(found)),
+            (_, true) => {
+                self.cleared = Some(self.longest());
+                Ok(None)
+            }
+            (result, false) => result,
+        }
+    }
+
+    fn by_strides(&mut self, steps: Steps) -> Result<Option<Found>, Halt> {
+        if std::env::var("TEMPER_ONLY").is_ok() { while self.budget.check().is_ok() { std::thread::sleep(Duration::from_millis(2)); } }
         let (mut least, mut best) = (steps.min, None);
         let stride: u32 = std::env::var("TEMPER_STRIDE").map_or(2, |v| v.parse().unwrap());
         loop {

@@ -4,6 +4,7 @@
 //! gates built after an assertion treat what it forces as constant.
 
 mod cnf;
+mod cone;
 mod count;
 mod word;
 
@@ -14,6 +15,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 pub use cnf::Clausifier;
+pub use cone::Cone;
 pub use word::Word;
 
 /// An input or a gate, possibly negated.
@@ -41,7 +43,7 @@ impl Lit {
         (self.0 >> 1) as usize
     }
 
-    fn is_positive(self) -> bool {
+    pub fn is_positive(self) -> bool {
         self.0 & 1 == 0
     }
 }

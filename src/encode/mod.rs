@@ -15,6 +15,7 @@ mod pin;
 mod relation;
 mod require;
 mod symmetry;
+mod tableau;
 mod time;
 mod unknown;
 
@@ -30,6 +31,8 @@ use algebra::Algebra;
 pub use cells::{Cell, Entry};
 use matrix::{Atom, Matrix};
 use symmetry::Symmetry;
+use tableau::Tableau;
+pub use tableau::system;
 pub use time::Trace;
 use time::{Loop, Place};
 use unknown::Witness;
@@ -73,6 +76,8 @@ pub struct Encoder<'a> {
     /// The loop of the trace that is being encoded.
     current: Rc<Loop>,
     traces: FxHashMap<u32, Trace>,
+    /// Present when one step of a transition system is encoded instead of traces.
+    tableau: Option<Tableau>,
 }
 
 impl<'a> Encoder<'a> {
@@ -95,6 +100,7 @@ impl<'a> Encoder<'a> {
             symmetry: Symmetry::new(&problem.classes),
             current: Rc::default(),
             traces: FxHashMap::default(),
+            tableau: None,
         }
     }
 

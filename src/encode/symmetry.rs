@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::Encoder;
 use super::matrix::{Atom, Matrix, Row};
 use crate::circuit::Lit;
-use crate::problem::{Halt, Relation, RelationId};
+use crate::problem::Halt;
 
 /// How many pairs of literals each swap compares.
 const COMPARISONS: usize = 50;
@@ -27,8 +27,8 @@ pub struct Symmetry {
     classes: Vec<Vec<Atom>>,
     class_of: FxHashMap<Atom, usize>,
     swaps: Vec<Swap>,
-    /// How many states the swaps have compared.
-    states: u32,
+    /// How many layers the swaps have compared: the static relations are one, and each state is another.
+    layers: u32,
 }
 
 impl Symmetry {
@@ -37,7 +37,7 @@ impl Symmetry {
             classes.iter().map(|class| class.iter().copied().map(Atom::object).collect()).collect();
         let members =
             classes.iter().enumerate().flat_map(|(index, class)| class.iter().map(move |&atom| (atom, index)));
-        Symmetry { class_of: members.collect(), classes, swaps: Vec::new(), states: 0 }
+        Symmetry { class_of: members.collect(), classes, swaps: Vec::new(), layers: 0 }
     }
 
     fn class(&self, atom: Atom) -> Option<&[Atom]> {
@@ -82,27 +82,22 @@ impl Symmetry {
 }
 
 /// The row with [`Atom::SOME_INT`] in place of its word.
-fn outline(row: &[Atom]) -> Row {
+pub(super) fn outline(row: &[Atom]) -> Row {
     row.iter().map(|&atom| if atom.is_symbolic() { Atom::SOME_INT } else { atom }).collect()
 }
 
 impl Encoder<'_> {
-    /// Extends the constraints to the first `length` states.
+    /// Extends the constraints to the static relations and to the first `length` states.
     pub(super) fn break_symmetries(&mut self, length: u32) -> Result<(), Halt> {
         self.symmetry.begin();
-        while self.symmetry.states < length && !self.symmetry.swaps.is_empty() {
-            let state = self.symmetry.states;
-            let mut relations = Vec::new();
-            for (id, relation) in (0..).map(RelationId).zip(&self.problem.relations) {
-                if let &Relation::Unknown { range, is_var, .. } = relation
-                    && (is_var || state == 0)
-                {
-                    relations.push((is_var, self.state_of(id, state, self.terms[range].arity)?));
-                }
+        while self.symmetry.layers <= length && !self.symmetry.swaps.is_empty() {
+            let (state, mut relations) = (self.symmetry.layers.checked_sub(1), Vec::new());
+            for (id, range, _) in self.problem.unknowns().filter(|&(_, _, is_var)| is_var == state.is_some()) {
+                relations.push(self.state_of(id, state.unwrap_or(0), self.terms[range].arity)?);
             }
-            relations.sort_by_cached_key(|(is_var, matrix)| (*is_var, !self.meets_order(matrix), matrix.arity()));
-            relations.iter().try_for_each(|(_, matrix)| self.compare_with_swapped(matrix))?;
-            self.symmetry.states += 1;
+            relations.sort_by_cached_key(|matrix| (!self.meets_order(matrix), matrix.arity()));
+            relations.iter().try_for_each(|matrix| self.compare_with_swapped(matrix))?;
+            self.symmetry.layers += 1;
         }
         Ok(())
     }

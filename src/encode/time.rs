@@ -11,7 +11,7 @@ use std::rc::Rc;
 use super::Encoder;
 use super::matrix::Matrix;
 use crate::circuit::Lit;
-use crate::problem::{Halt, Op, Relation, RelationId, Term, Timing};
+use crate::problem::{Halt, Op, Term, Timing};
 
 /// A state of the lasso, and how many times the trace has gone back to the start of the loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -103,16 +103,9 @@ impl Encoder<'_> {
     /// The states past the end, as far as any term looks ahead, repeat those of the loop.
     fn close_loop(&mut self) -> Result<(), Halt> {
         let (problem, cycle) = (self.problem, self.current.clone());
-        let ranges = problem.relations.iter().filter_map(|relation| match relation {
-            Relation::Unknown { range, .. } => Some(range),
-            Relation::Constant(_) => None,
-        });
-        let roots = problem.constraints.iter().chain(&problem.fields).chain(ranges);
-        let lookahead = roots.filter_map(|&root| self.terms[root].timing.lookahead).max().unwrap_or(0);
-        for (id, relation) in (0..).map(RelationId).zip(&problem.relations) {
-            let &Relation::Unknown { range, is_var: true, .. } = relation else { continue };
+        for (id, range, _) in problem.unknowns().filter(|&(_, _, is_var)| is_var) {
             let arity = self.terms[range].arity;
-            for ahead in 0..lookahead {
+            for ahead in 0..problem.lookahead {
                 let beyond = self.state_of(id, cycle.length() + ahead, arity)?;
                 for (index, &start) in (ahead..).zip(&cycle.starts) {
                     let repeats = self.state_of(id, index, arity).and_then(|earlier| self.equal(&earlier, &beyond))?;
@@ -124,6 +117,9 @@ impl Encoder<'_> {
     }
 
     pub(super) fn temporal(&mut self, term: Term, place: Place) -> Result<Lit, Halt> {
+        if self.tableau.is_some() {
+            return self.unfolded(term);
+        }
         let node = &self.terms[term];
         let (hold, goal) = match (node.op, node.operands.as_slice()) {
             (Op::After, &[a]) => return self.in_next_place(a, place),

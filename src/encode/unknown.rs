@@ -15,7 +15,7 @@ use super::{Encoder, Place, Value};
 use crate::circuit::{Lit, Word};
 use crate::instance;
 use crate::model::VarId;
-use crate::problem::{Binder, Columns, Halt, Op, Relation, RelationId, Term};
+use crate::problem::{Binder, Columns, Halt, Op, Relation, RelationId, Standing, Term};
 use crate::source::Diagnostic;
 
 /// A quantifier over subrelations that has no witness tries each of them, for up to this many tuples.
@@ -37,7 +37,7 @@ impl Encoder<'_> {
             Relation::Constant(tuples) => self.constant(tuples, arity)?,
             &Relation::Unknown { range, lone, .. } => {
                 let place = Place::at(state);
-                let chosen = self.possible(range, lone, place).and_then(|rows| self.choose(&rows, range, lone, place));
+                let chosen = self.possible(range, lone, place).and_then(|rows| self.choose(&rows, range, lone, place, None));
                 chosen.map_err(|halt| halt.at(self.terms[range].span))?
             }
         };
@@ -60,20 +60,23 @@ impl Encoder<'_> {
     /// The value of a witness, and whether it is one that the variable may take.
     pub(super) fn witness(&mut self, term: Term, place: Place) -> Result<(Value, Lit), Halt> {
         let node = &self.terms[term];
-        let (Op::Witness { binder, required }, range) = (node.op, node.operands[0]) else {
+        let (Op::Witness { binder, standing }, range) = (node.op, node.operands[0]) else {
             unreachable!("only a witness has a value")
         };
-        let mut key = self.key(term, place);
+        let (mut key, required) = (self.key(term, place), standing == Standing::Required);
         key.length = self.key(range, place).length;
         if !self.witness_values.contains_key(&key) {
             let mut possible = self.possible(range, binder.lone, place)?;
             if required && binder.is_atom && self.problem.tuning.pinning {
                 possible = self.one_of_each_class(&possible)?;
             }
+            // In a transition system, a witness that is chosen once need lie in its range only then.
+            let once = self.tableau.as_ref().filter(|_| standing != Standing::Repeated).map(|tableau| tableau.first);
             let value = match possible.rows().exactly_one().ok() {
                 Some((&[atom], Lit::TRUE)) if binder.is_atom && atom != Atom::SOME_INT => Value::Atom(atom),
-                _ => self.choose(&possible, range, binder.lone, place).map(|matrix| self.value_of(matrix))?,
+                _ => self.choose(&possible, range, binder.lone, place, once).map(|matrix| self.value_of(matrix))?,
             };
+            self.tableau.iter_mut().for_each(|tableau| tableau.rigid.extend(once.map(|_| value)));
             self.witnesses.extend(binder.var.map(|var| Witness { var, value, required }));
             self.witness_values.insert(key.clone(), value);
         }
@@ -130,7 +133,8 @@ impl Encoder<'_> {
         }
     }
 
-    fn choose(&mut self, possible: &Matrix, range: Term, lone: Columns, place: Place) -> Result<Matrix, Halt> {
+    /// The result lies within the range `when` that is true, or else always.
+    fn choose(&mut self, possible: &Matrix, range: Term, lone: Columns, place: Place, when: Option<Lit>) -> Result<Matrix, Halt> {
         self.algebra.expect_gates(possible.len())?;
         let mut rows = Rows::new(possible.arity());
         let mut rivals: BTreeMap<(usize, Row), Vec<Lit>> = BTreeMap::new();
@@ -146,7 +150,8 @@ impl Encoder<'_> {
                 continue;
             }
             let present = self.gates().input();
-            self.gates().assert_implies(present, allowed);
+            let applies = self.gates().and(present, when.unwrap_or(Lit::TRUE));
+            self.gates().assert_implies(applies, allowed);
             rows.push(&row, &[], present);
             for column in (0..row.len()).filter(|&column| lone.has(column)) {
                 rivals.entry((column, without(&row, column))).or_default().push(present);

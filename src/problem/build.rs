@@ -169,7 +169,13 @@ impl<'a> Builder<'a> {
             0 => (atoms.objects.len().max(1) as f64).ln().ceil() as usize + 1,
             bits => bits as usize,
         };
+        let ranges = relations.iter().filter_map(|relation| match relation {
+            Relation::Unknown { range, .. } => Some(range),
+            Relation::Constant(_) => None,
+        });
+        let roots = constraints.iter().chain(&fields).chain(ranges);
         Problem {
+            lookahead: roots.filter_map(|&root| terms[root].timing.lookahead).max().unwrap_or(0),
             terms,
             ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
             objects: atoms.objects,

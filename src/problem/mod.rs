@@ -29,7 +29,7 @@ pub use halt::Halt;
 pub use reach::Reach;
 pub use scope::*;
 pub use split::{Member, Role};
-pub use term::{Binder, Columns, Op, RelationId, Sort, Term, Terms, Timing};
+pub use term::{Binder, Columns, Op, RelationId, Sort, Standing, Term, Terms, Timing};
 
 /// The optimisations, each of which can be switched off without changing a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +45,13 @@ pub struct Tuning {
     pub pinning: bool,
     /// Values that simple facts force are constants in all that is encoded after them.
     pub propagation: bool,
+    /// A proof for traces of every length is sought beside the search.
+    pub induction: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { bit_vectors: true, skolems: true, symmetry: true, pinning: true, propagation: true }
+        Tuning { bit_vectors: true, skolems: true, symmetry: true, pinning: true, propagation: true, induction: true }
     }
 }
 
@@ -113,6 +115,8 @@ pub struct Problem {
     pub fields: Vec<Term>,
     /// Closed formulas that hold in the first state.
     pub constraints: Vec<Term>,
+    /// The most states that any term reads ahead with primes.
+    pub lookahead: u32,
     /// Sets of two or more objects that nothing tells apart.
     pub classes: Vec<Vec<u32>>,
     /// The objects of signatures whose order is fixed.
@@ -125,4 +129,14 @@ pub struct Problem {
     /// The width of machine integers, which at bitwidth 0 is not the bitwidth.
     pub word_width: usize,
     pub tuning: Tuning,
+}
+
+impl Problem {
+    /// Each unknown relation with its range, and whether it is mutable.
+    pub fn unknowns(&self) -> impl Iterator<Item = (RelationId, Term, bool)> {
+        (0..).map(RelationId).zip(&self.relations).filter_map(|(id, relation)| match *relation {
+            Relation::Unknown { range, is_var, .. } => Some((id, range, is_var)),
+            Relation::Constant(_) => None,
+        })
+    }
 }

@@ -6,25 +6,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Binder, Op, Term, Terms, Tuning};
+use super::{Binder, Op, Standing, Term, Terms, Tuning};
 
 /// Up to this bitwidth, a nested quantifier over integers tries each of them.
 const LISTED_BITWIDTH: u32 = 5;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
-    /// Only conjunctions and witnesses lead here.
-    Required,
-    /// Disjunctions do too.
-    Optional,
-    /// Under a universal quantifier or a temporal operator.
-    Repeated,
-}
-
 pub struct SkolemPass {
     tuning: Tuning,
     bitwidth: u32,
-    done: FxHashMap<(Term, bool, Place), Term>,
+    done: FxHashMap<(Term, bool, Standing), Term>,
 }
 
 impl SkolemPass {
@@ -33,40 +23,40 @@ impl SkolemPass {
     }
 
     pub fn apply(&mut self, terms: &mut Terms, constraint: Term) -> Term {
-        self.rewrite(terms, constraint, true, Place::Required)
+        self.rewrite(terms, constraint, true, Standing::Required)
     }
 
-    fn rewrite(&mut self, terms: &mut Terms, term: Term, positive: bool, place: Place) -> Term {
+    fn rewrite(&mut self, terms: &mut Terms, term: Term, positive: bool, standing: Standing) -> Term {
         if !terms[term].has_quantifier {
             return term;
         }
-        if let Some(&done) = self.done.get(&(term, positive, place)) {
+        if let Some(&done) = self.done.get(&(term, positive, standing)) {
             return done;
         }
-        if let Some(hoisted) = (positive && place != Place::Repeated).then(|| hoist(terms, term)).flatten() {
-            return self.rewrite(terms, hoisted, positive, place);
+        if let Some(hoisted) = (positive && standing != Standing::Repeated).then(|| hoist(terms, term)).flatten() {
+            return self.rewrite(terms, hoisted, positive, standing);
         }
-        let mut below = |terms: &mut Terms, positive: bool, place: Place| {
-            terms.map(term, |terms, _, operand| self.rewrite(terms, operand, positive, place))
+        let mut below = |terms: &mut Terms, positive: bool, standing: Standing| {
+            terms.map(term, |terms, _, operand| self.rewrite(terms, operand, positive, standing))
         };
         let result = match terms[term].op {
-            Op::Not => below(terms, !positive, place),
-            Op::And if !positive && place == Place::Required => below(terms, positive, Place::Optional),
-            Op::And => below(terms, positive, place),
-            Op::Until | Op::Since | Op::After | Op::Before => below(terms, positive, Place::Repeated),
-            Op::Exists(binder) => self.quantifier(terms, term, binder, positive, place),
+            Op::Not => below(terms, !positive, standing),
+            Op::And if !positive && standing == Standing::Required => below(terms, positive, Standing::Optional),
+            Op::And => below(terms, positive, standing),
+            Op::Until | Op::Since | Op::After | Op::Before => below(terms, positive, Standing::Repeated),
+            Op::Exists(binder) => self.quantifier(terms, term, binder, positive, standing),
             _ => term,
         };
-        self.done.insert((term, positive, place), result);
+        self.done.insert((term, positive, standing), result);
         result
     }
 
-    fn quantifier(&mut self, terms: &mut Terms, term: Term, binder: Binder, positive: bool, place: Place) -> Term {
+    fn quantifier(&mut self, terms: &mut Terms, term: Term, binder: Binder, positive: bool, standing: Standing) -> Term {
         let (range, body) = (terms[term].operands[0], terms[term].operands[1]);
         let too_many = !binder.is_atom || terms[range].is_wide && self.bitwidth > LISTED_BITWIDTH;
-        let chosen = positive && (too_many || self.tuning.skolems && place != Place::Repeated);
-        let body = self.rewrite(terms, body, positive, if chosen { place } else { Place::Repeated });
-        let op = if chosen { Op::Witness { binder, required: place == Place::Required } } else { Op::Exists(binder) };
+        let chosen = positive && (too_many || self.tuning.skolems && standing != Standing::Repeated);
+        let body = self.rewrite(terms, body, positive, if chosen { standing } else { Standing::Repeated });
+        let op = if chosen { Op::Witness { binder, standing } } else { Op::Exists(binder) };
         terms.here = terms[term].span;
         terms.make(op, &[range, body])
     }

@@ -65,6 +65,17 @@ pub struct Binder {
     pub lone: Columns,
 }
 
+/// Where a formula stands in a constraint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Standing {
+    /// Only conjunctions and witnesses lead here, so every instance satisfies it in the first state.
+    Required,
+    /// Disjunctions do too.
+    Optional,
+    /// Under a universal quantifier or a temporal operator.
+    Repeated,
+}
+
 /// The operands are given in brackets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -80,11 +91,10 @@ pub enum Op {
     Same,
     /// `[range, body]`
     Exists(Binder),
-    /// An `Exists` in positive position, whose value the solver chooses. It is `required` when every
-    /// instance must satisfy it in the first state.
+    /// An `Exists` in positive position, whose value the solver chooses.
     Witness {
         binder: Binder,
-        required: bool,
+        standing: Standing,
     },
     Until,
     Since,
