@@ -61,7 +61,7 @@ impl Stepper {
         let mut cnf = transition.clauses.cnf().clone();
         let first = transition.first.unwrap_or_else(|| cnf.variable());
         let latches = transition.latches.clone();
-        Stepper { cnf, latches, first, levels: vec![first], engine: Engine::for_many_questions(backend), questions: 0 }
+        Stepper { cnf, latches, first, levels: vec![first], engine: Engine::new(backend), questions: 0 }
     }
 
     pub fn is_worn(&self) -> bool {

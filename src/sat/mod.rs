@@ -58,11 +58,6 @@ impl Engine {
         Engine { backend: backend.clone(), solver: None }
     }
 
-    /// A solver for thousands of easy questions about one formula.
-    pub fn for_many_questions(backend: &Backend) -> Engine {
-        Engine::new(if std::env::var("TEMPER_V").is_ok() { &Backend::Varisat } else { backend })
-    }
-
     pub fn backend(&self) -> &Backend {
         &self.backend
     }

@@ -64,6 +64,11 @@ impl Varisat {
         Varisat { solver, loaded: 0, sink }
     }
 
+    fn is_satisfiable(&mut self, assumptions: &[Literal]) -> Result<bool, Failure> {
+        self.solver.assume(&to_varisat(assumptions));
+        self.solver.solve().map_err(|error| self.failure(error))
+    }
+
     fn failure(&self, error: impl std::fmt::Display) -> Failure {
         let stop = self.sink.0.borrow_mut().stop.take();
         stop.map_or_else(|| Failure::Broken(format!("varisat failed: {error}")), Failure::Stopped)
@@ -80,11 +85,13 @@ impl Solver for Varisat {
             self.solver.add_clause(&to_varisat(clause));
         }
         self.loaded = cnf.clause_count();
-        self.solver.assume(&to_varisat(assumptions));
-        Ok(match self.solver.solve().map_err(|error| self.failure(error))? {
-            true => Ok(Assignment::new(cnf, self.solver.model().unwrap_or_default().iter().map(from_varisat))),
-            false => Err(self.solver.failed_core().unwrap_or_default().iter().map(from_varisat).collect()),
-        })
+        if self.is_satisfiable(assumptions)? {
+            return Ok(Ok(Assignment::new(cnf, self.solver.model().unwrap_or_default().iter().map(from_varisat))));
+        }
+        // varisat 0.2.2 can leave out a failed assumption after it has reused the number of a variable.
+        let failed: Vec<Literal> = self.solver.failed_core().unwrap_or_default().iter().map(from_varisat).collect();
+        let is_enough = assumptions.iter().all(|each| failed.contains(each)) || !self.is_satisfiable(&failed)?;
+        Ok(Err(if is_enough { failed } else { assumptions.to_vec() }))
     }
 
     fn name(&self) -> &'static str {
