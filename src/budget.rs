@@ -93,12 +93,17 @@ impl Budget {
         Budget { ration: Some(self.ration.map_or(end, |outer| outer.min(end))), ..self.clone() }
     }
 
-    /// The budgets of two tasks that race, and the switch that stops both. The second counts its work
-    /// apart. `None` on a ration, where the result must not depend on who wins.
+    /// The budgets of two tasks that race, and the switch that stops both. Each counts its work apart.
+    /// `None` on a ration, where the result must not depend on who wins.
     pub fn race(&self) -> Option<(Budget, Budget, Cancel)> {
         let decided = Cancel::default();
-        let own = Budget { overtaken: Some(decided.clone()), ..self.clone() };
-        self.ration.is_none().then(|| (own.clone(), Budget { spent: Arc::default(), ..own }, decided))
+        let racer = || Budget { overtaken: Some(decided.clone()), spent: Arc::default(), ..self.clone() };
+        self.ration.is_none().then(|| (racer(), racer(), decided.clone()))
+    }
+
+    /// Takes on work that was counted apart.
+    pub fn count(&self, work: u64) {
+        self.spent.fetch_add(work, Ordering::Relaxed);
     }
 
     /// The units of work so far. One is about ten decisions of a solver.

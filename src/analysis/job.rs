@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::proof::Conclusion;
 use super::search::Search;
 use super::{Cores, Outcome, Request, Verdict, silence};
 use crate::budget::{Budget, Stop};
@@ -96,7 +97,10 @@ impl<'a> Job<'a> {
             Cores::ForRuns => self.command.kind == CommandKind::Run,
             Cores::Always => true,
         };
-        if wanted && outcome.verdict == Verdict::Unsat {
+        if wanted && outcome.verdict == Verdict::Unsat && self.is_unbounded() {
+            let message = "no core is shown: a core needs a bound on the steps";
+            outcome.diagnostics.push(Diagnostic::note("no-core", message).at(self.command.span));
+        } else if wanted && outcome.verdict == Verdict::Unsat {
             match (Job { budget: self.budget.at_most(CORE_TIME), ..self.clone() }).core() {
                 Ok(core) => outcome.core = Some(core),
                 Err(halt) => {
@@ -128,10 +132,10 @@ impl<'a> Job<'a> {
     }
 
     fn search(&self, search: &mut Search, outcome: &mut Outcome) -> Result<(), Halt> {
-        let result = search.shortest();
-        let is_unbounded = self.scopes.steps.is_some_and(|steps| steps.max.is_none());
-        match (result, search.cleared()) {
-            (Ok(Some(mut found)), _) => {
+        let is_unbounded = self.is_unbounded();
+        let needs_proof = is_unbounded && self.request.prove;
+        match (search.conclude(needs_proof), search.cleared()) {
+            (Ok(Conclusion::Found(mut found)), _) => {
                 outcome.verdict = Verdict::Sat;
                 let is_incremental = self.request.backend() == self.request.side_backend();
                 if self.request.shrink && self.command.kind == CommandKind::Check && is_incremental {
@@ -139,7 +143,13 @@ impl<'a> Job<'a> {
                 }
                 self.list_instances(search, found, outcome)
             }
-            (Ok(None), _) if !is_unbounded => {
+            (Ok(Conclusion::Proved), _) if needs_proof => {
+                outcome.verdict = Verdict::Unsat;
+                let message = "this is proved by induction, for traces of every length";
+                outcome.diagnostics.push(Diagnostic::note("proved", message).at(self.command.span));
+                Ok(())
+            }
+            (Ok(_), _) if !is_unbounded => {
                 outcome.verdict = Verdict::Unsat;
                 Ok(())
             }
@@ -150,15 +160,20 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn is_unbounded(&self) -> bool {
+        self.scopes.steps.is_some_and(|steps| steps.max.is_none())
+    }
+
     fn bound_reached(&self, states: u32, is_unbounded: bool) -> Diagnostic {
         let sought = if self.command.kind == CommandKind::Run { "instance" } else { "counterexample" };
         let message = format!("there is no {sought} of up to {states} steps; longer traces were not searched");
         let mut diagnostic = Diagnostic::note("steps-reached", message).at(self.command.span);
         diagnostic.counts.push(("steps", states.into()));
-        if is_unbounded {
-            diagnostic.hint(format!("for a verdict, give a bound, such as `{states} steps`"))
-        } else {
-            diagnostic
+        let advice = format!("for a verdict, give a bound, such as `{states} steps`");
+        match (is_unbounded, self.request.prove) {
+            (false, _) => diagnostic,
+            (true, false) => diagnostic.hint(format!("{advice}, or try `--prove`")),
+            (true, true) => diagnostic.hint(format!("no proof was found; {advice}")),
         }
     }
 

@@ -26,6 +26,8 @@ use crate::source::Diagnostic;
 pub use audit::silence;
 use job::{Job, describe_halt};
 pub use outcome::*;
+#[cfg(test)]
+pub use proof::prove;
 pub use request::*;
 
 /// Answers one command. The thread needs a stack of [`crate::budget::STACK_BYTES`].

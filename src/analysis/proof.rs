@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::budget::{Budget, STACK_BYTES};
 use crate::encode;
-use crate::problem::Problem;
+use crate::problem::{Halt, Problem};
 use crate::sat::Backend;
 
 /// Most searches have ended by then, and need no second core.
@@ -16,26 +16,55 @@ const HEAD_START: Duration = Duration::from_millis(20);
 /// The proof is given up once a path has met all its liveness goals this many times.
 const MOST_ROUNDS: usize = 32;
 
-/// Whether a proof was found within the budget.
-pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> bool {
-    let rounds = std::env::var("TEMPER_ROUNDS").map_or(MOST_ROUNDS, |v| v.parse().unwrap());
-    encode::system(problem, budget).is_ok_and(|system| system.has_no_fair_path(rounds, backend, budget) == Ok(true))
+pub enum Conclusion<T> {
+    Found(T),
+    /// There is no instance of the lengths that were searched.
+    Exhausted,
+    /// There is no instance of any length.
+    Proved,
 }
 
-/// Runs `search` here and [`prove`] on another thread. Gives the search's result, and whether there
-/// is a proof, which will have stopped the search.
-pub fn race<T>(problem: &Problem, backend: &Backend, budget: &Budget, search: impl FnOnce(Budget) -> T) -> (T, bool) {
-    let Some((own, rival, decided)) = budget.race() else { return (search(budget.clone()), false) };
+/// Whether a proof was found within the budget.
+pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> bool {
+    let is_proved =
+        |system: crate::induction::System| system.has_no_fair_path(MOST_ROUNDS, backend, budget) == Ok(true);
+    encode::system(problem, budget).is_ok_and(is_proved)
+}
+
+/// Runs `search` here and [`prove`] on another thread, until either settles the matter. With
+/// `needs_proof`, a search that finds nothing does not settle it.
+pub fn race<T>(
+    problem: &Problem,
+    backend: &Backend,
+    budget: &Budget,
+    needs_proof: bool,
+    search: impl FnOnce(Budget) -> Result<Option<T>, Halt>,
+) -> Result<Conclusion<T>, Halt> {
+    let Some((own, rival, decided)) = budget.race() else {
+        return Ok(search(budget.clone())?.map_or(Conclusion::Exhausted, Conclusion::Found));
+    };
     let (ended, ending) = channel::<()>();
     std::thread::scope(|scope| {
-        let (budget, decided) = (&rival, &decided);
+        let (rival, decided) = (&rival, &decided);
         let prover = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-            let is_proved = ending.recv_timeout(HEAD_START) == Err(RecvTimeoutError::Timeout) && prove(problem, backend, budget);
-            is_proved.then(|| decided.cancel()).is_some()
+            let is_wanted = needs_proof || ending.recv_timeout(HEAD_START) == Err(RecvTimeoutError::Timeout);
+            (is_wanted && prove(problem, backend, rival)).then(|| decided.cancel()).is_some()
         });
-        let result = search(own);
-        decided.cancel();
+        let result = search(own.clone());
+        // A search that has outgrown a size limit leaves the proof no more time than one that has ended.
+        if !needs_proof || matches!(result, Ok(Some(_))) {
+            decided.cancel();
+        }
         drop(ended);
-        (result, prover.is_ok_and(|prover| prover.join().unwrap_or(false)))
+        match (result, prover.is_ok_and(|prover| prover.join().unwrap_or(false))) {
+            (Ok(Some(found)), _) => {
+                // Only work that no proof could have cut short is the same on every run.
+                budget.count(own.spent());
+                Ok(Conclusion::Found(found))
+            }
+            (_, true) => Ok(Conclusion::Proved),
+            (Ok(None), false) if needs_proof => budget.check().map(|()| Conclusion::Exhausted).map_err(Halt::from),
+            (result, false) => result.map(|_| Conclusion::Exhausted),
+        }
     })
 }

@@ -47,6 +47,8 @@ pub struct Request {
     pub repeat: usize,
     /// Has the proof of an unsatisfiable answer checked. It implies varisat.
     pub certify: bool,
+    /// Answers a command with no bound on its steps by a proof, if one is found.
+    pub prove: bool,
     pub tuning: Tuning,
 }
 
@@ -63,6 +65,7 @@ impl Default for Request {
             sweep: false,
             repeat: 1,
             certify: false,
+            prove: false,
             tuning: Tuning::default(),
         }
     }

@@ -5,7 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Stats, proof};
+use super::Stats;
+use super::proof::{self, Conclusion};
 use crate::budget::Budget;
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
@@ -53,7 +54,7 @@ impl<'a> Search<'a> {
         self.problem.scopes.steps.map_or(1, |steps| steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS)))
     }
 
-    /// The length up to which [`Search::shortest`] has shown that there is no trace.
+    /// The length up to which [`Search::conclude`] has shown that there is no trace.
     pub fn cleared(&self) -> Option<u32> {
         self.cleared
     }
@@ -69,32 +70,31 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// An instance with as few states as any.
-    pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
+    /// Looks for an instance with as few states as any. With `needs_proof`, the attempt to prove that
+    /// there is no trace of any length goes on after the search has ended.
+    pub fn conclude(&mut self, needs_proof: bool) -> Result<Conclusion<Found>, Halt> {
         let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
-        let Some(steps) = problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
+        let Some(steps) = problem.scopes.steps else {
+            return Ok(self.attempt(1, &[])?.map_or(Conclusion::Exhausted, Conclusion::Found));
+        };
         if !problem.tuning.induction || matches!(backend, Backend::Certified | Backend::External(_)) {
-            return self.by_strides(steps);
+            return Ok(self.by_strides(steps)?.map_or(Conclusion::Exhausted, Conclusion::Found));
         }
-        match proof::race(problem, &backend, &budget, |budget| self.under(budget, |this| this.by_strides(steps))) {
-            (Ok(Some(found)), _) => Ok(Some(found)),
-            (_, true) => {
-                self.cleared = Some(self.longest());
-                Ok(None)
-            }
-            (result, false) => result,
+        let search = |budget| self.under(budget, |this| this.by_strides(steps));
+        let conclusion = proof::race(problem, &backend, &budget, needs_proof, search)?;
+        if matches!(conclusion, Conclusion::Proved) {
+            self.cleared = Some(self.longest());
         }
+        Ok(conclusion)
     }
 
     fn by_strides(&mut self, steps: Steps) -> Result<Option<Found>, Halt> {
-        if std::env::var("TEMPER_ONLY").is_ok() { while self.budget.check().is_ok() { std::thread::sleep(Duration::from_millis(2)); } }
         let (mut least, mut best) = (steps.min, None);
-        let stride: u32 = std::env::var("TEMPER_STRIDE").map_or(2, |v| v.parse().unwrap());
         loop {
             let length = match &best {
                 None if least > self.longest() => return Ok(None),
                 None if least == steps.min => least,
-                None => self.longest().min(least + (least - 1) / stride),
+                None => self.longest().min(least + (least - 1) / 2),
                 Some(Found { length, .. }) if least == *length => return Ok(best),
                 Some(Found { length, .. }) => least.midpoint(length - 1),
             };
@@ -128,14 +128,6 @@ impl<'a> Search<'a> {
         let start = Instant::now();
         let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &self.budget);
         self.solving += start.elapsed();
-        if std::env::var("TEMPER_TRACE").is_ok() {
-            eprintln!(
-                "length {length} {:?} {:?} clauses {}",
-                answer.as_ref().map(|a| a.is_ok()),
-                start.elapsed(),
-                self.clauses.cnf().clause_count()
-            );
-        }
         Ok(match answer {
             Ok(Ok(assignment)) => {
                 Ok(Found { length, trace, valuation: self.clauses.valuation(self.encoder.circuit(), &assignment) })

@@ -44,6 +44,9 @@ pub struct Arguments {
     /// Have the solver's proof checked when there is no instance (solves with varisat)
     #[arg(long)]
     certify: bool,
+    /// Try to prove commands with `1.. steps` for traces of every length, instead of answering `unknown`
+    #[arg(long, conflicts_with = "certify")]
+    prove: bool,
     /// Report times and the size of each formula
     #[arg(long)]
     stats: bool,
@@ -71,6 +74,7 @@ pub fn run(arguments: Arguments) -> Status {
         },
         repeat: arguments.repeat.map_or(1, NonZeroUsize::get),
         certify: arguments.certify,
+        prove: arguments.prove,
         audits: !arguments.verdict_only,
         shrink: !arguments.verdict_only,
         sweep: arguments.sweep,

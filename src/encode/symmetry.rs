@@ -76,8 +76,9 @@ impl Symmetry {
     fn swaps_of(&self, atom: Atom) -> impl Iterator<Item = usize> {
         let next = self.swaps.partition_point(|swap| swap.atoms[0] < atom);
         let near = next.saturating_sub(1)..self.swaps.len().min(next + 1);
-        let limit = std::env::var("TEMPER_SBP").map_or(COMPARISONS, |v| v.parse().unwrap());
-        near.filter(move |&index| self.swaps[index].atoms.contains(&atom) && self.swaps[index].comparisons < limit)
+        near.filter(move |&index| {
+            self.swaps[index].atoms.contains(&atom) && self.swaps[index].comparisons < COMPARISONS
+        })
     }
 }
 

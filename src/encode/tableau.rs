@@ -44,7 +44,7 @@ pub fn system(problem: &Problem, budget: &Budget) -> Result<System, Halt> {
     for &constraint in &problem.constraints {
         encoder.stipulate(Demand::of(constraint, Lit::TRUE), false)?;
     }
-    if std::env::var("TEMPER_NOSYM").is_err() { encoder.break_symmetries(0)?; }
+    encoder.break_symmetries(0)?;
     for value in encoder.tableau().rigid.clone() {
         if let Value::Relation(index) = value {
             let witness = encoder.values[index as usize].clone();
@@ -92,7 +92,8 @@ impl Encoder<'_> {
         for (id, range, is_var) in self.problem.unknowns() {
             let arity = self.terms[range].arity;
             for state in 0..if is_var { lookahead } else { 1 } {
-                let (now, next) = (self.state_of(id, state, arity)?, self.state_of(id, state + u32::from(is_var), arity)?);
+                let (now, next) =
+                    (self.state_of(id, state, arity)?, self.state_of(id, state + u32::from(is_var), arity)?);
                 self.link(&now, &next);
             }
         }
@@ -119,7 +120,9 @@ impl Encoder<'_> {
         let applies = if always || self.never_changes(term) { Lit::TRUE } else { self.tableau().first };
         match (node.op, node.operands.as_slice(), positive) {
             (Op::Not, &[term], _) => self.stipulate(Demand { term, positive: !positive, ..demand }, always),
-            (Op::And, parts, true) => parts.iter().try_for_each(|&term| self.stipulate(Demand { term, ..demand }, always)),
+            (Op::And, parts, true) => {
+                parts.iter().try_for_each(|&term| self.stipulate(Demand { term, ..demand }, always))
+            }
             (Op::Until, &[Term::TRUE, bad], false) => self.stipulate(Demand { term: bad, ..demand }, true),
             (Op::Exists(binder), &[range, body], false) if binder.is_atom && self.never_changes(range) => {
                 let range = self.relation(range, place)?;

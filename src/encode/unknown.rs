@@ -37,7 +37,8 @@ impl Encoder<'_> {
             Relation::Constant(tuples) => self.constant(tuples, arity)?,
             &Relation::Unknown { range, lone, .. } => {
                 let place = Place::at(state);
-                let chosen = self.possible(range, lone, place).and_then(|rows| self.choose(&rows, range, lone, place, None));
+                let chosen =
+                    self.possible(range, lone, place).and_then(|rows| self.choose(&rows, range, lone, place, None));
                 chosen.map_err(|halt| halt.at(self.terms[range].span))?
             }
         };
@@ -134,7 +135,14 @@ impl Encoder<'_> {
     }
 
     /// The result lies within the range `when` that is true, or else always.
-    fn choose(&mut self, possible: &Matrix, range: Term, lone: Columns, place: Place, when: Option<Lit>) -> Result<Matrix, Halt> {
+    fn choose(
+        &mut self,
+        possible: &Matrix,
+        range: Term,
+        lone: Columns,
+        place: Place,
+        when: Option<Lit>,
+    ) -> Result<Matrix, Halt> {
         self.algebra.expect_gates(possible.len())?;
         let mut rows = Rows::new(possible.arity());
         let mut rivals: BTreeMap<(usize, Row), Vec<Lit>> = BTreeMap::new();

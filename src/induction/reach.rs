@@ -42,9 +42,6 @@ impl<'a> Frames<'a> {
         let bad = vec![(latches - 1, true)];
         while self.block(bad.clone())? {
             self.lemmas.push(Vec::new());
-            if std::env::var("TEMPER_TRACE").is_ok() {
-                eprintln!("latches {latches} {:?}", self.lemmas.iter().map(Vec::len).collect::<Vec<_>>());
-            }
             if let Some(level) = self.propagate()? {
                 return self.confirm(&self.lemmas[level..].concat(), &bad);
             }
@@ -75,7 +72,8 @@ impl<'a> Frames<'a> {
         // The lowest level first, and there the latest cube.
         let (mut pending, mut count) = (BinaryHeap::from([(Reverse(self.depth()), 0usize, bad)]), 0);
         while let Some((Reverse(level), age, cube)) = pending.pop() {
-            let known = (level..=self.depth()).rev().find(|&at| self.lemmas[at].iter().any(|lemma| covers(lemma, &cube)));
+            let known =
+                (level..=self.depth()).rev().find(|&at| self.lemmas[at].iter().any(|lemma| covers(lemma, &cube)));
             let blocked_at = match known {
                 Some(level) => level,
                 None => match self.enter(&cube, level - 1)? {

@@ -51,7 +51,14 @@ impl SkolemPass {
         result
     }
 
-    fn quantifier(&mut self, terms: &mut Terms, term: Term, binder: Binder, positive: bool, standing: Standing) -> Term {
+    fn quantifier(
+        &mut self,
+        terms: &mut Terms,
+        term: Term,
+        binder: Binder,
+        positive: bool,
+        standing: Standing,
+    ) -> Term {
         let (range, body) = (terms[term].operands[0], terms[term].operands[1]);
         let too_many = !binder.is_atom || terms[range].is_wide && self.bitwidth > LISTED_BITWIDTH;
         let chosen = positive && (too_many || self.tuning.skolems && standing != Standing::Repeated);

@@ -9,6 +9,7 @@ mod brute;
 mod cores;
 mod damage;
 mod generate;
+mod proofs;
 mod sequences;
 
 use std::collections::BTreeSet;
@@ -62,7 +63,14 @@ fn settings() -> Vec<(SolverChoice, Tuning)> {
         Tuning { symmetry: false, ..all },
         Tuning { pinning: false, ..all },
         Tuning { propagation: false, ..all },
-        Tuning { bit_vectors: false, skolems: false, symmetry: false, pinning: false, propagation: false },
+        Tuning {
+            bit_vectors: false,
+            skolems: false,
+            symmetry: false,
+            pinning: false,
+            propagation: false,
+            induction: false,
+        },
     ];
     let solvers = [SolverChoice::Varisat, SolverChoice::Cadical];
     let solvers = &solvers[..if cfg!(feature = "cadical") { 2 } else { 1 }];

@@ -29,11 +29,6 @@ impl Cadical {
         solver.set("factor", 0);
         // Unknown tuples start out absent, which keeps instances small.
         solver.set("phase", 0);
-        if let Ok(options) = std::env::var("TEMPER_TUNE") {
-            for option in options.split(',') {
-                solver.set_long_option(&format!("--{option}"));
-            }
-        }
         let budget = Rc::new(RefCell::new(Budget::default()));
         solver.connect_terminator(Watch(budget.clone()));
         Cadical { solver, loaded: 0, budget }
