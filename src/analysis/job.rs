@@ -137,7 +137,7 @@ impl<'a> Job<'a> {
         match (search.conclude(needs_proof), search.cleared()) {
             (Ok(Conclusion::Found(mut found)), _) => {
                 outcome.verdict = Verdict::Sat;
-                let is_incremental = self.request.backend() == self.request.side_backend();
+                let is_incremental = self.request.backend().is_incremental();
                 if self.request.shrink && self.command.kind == CommandKind::Check && is_incremental {
                     found = self.shrink(search, &[], found, self.budget.spent());
                 }

@@ -12,7 +12,7 @@ use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
 use crate::instance::Instance;
 use crate::model::Model;
-use crate::problem::{Halt, Problem, Steps};
+use crate::problem::{Halt, Problem};
 use crate::sat::{Backend, Engine, Failure, Literal};
 use crate::source::Diagnostic;
 
@@ -70,25 +70,23 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Looks for an instance with as few states as any. With `needs_proof`, the attempt to prove that
-    /// there is no trace of any length goes on after the search has ended.
+    /// Like [`Search::shortest`], with a proof for traces of every length sought beside it. With
+    /// `needs_proof`, that attempt goes on after the search has ended.
     pub fn conclude(&mut self, needs_proof: bool) -> Result<Conclusion<Found>, Halt> {
         let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
-        let Some(steps) = problem.scopes.steps else {
-            return Ok(self.attempt(1, &[])?.map_or(Conclusion::Exhausted, Conclusion::Found));
-        };
-        if !problem.tuning.induction || matches!(backend, Backend::Certified | Backend::External(_)) {
-            return Ok(self.by_strides(steps)?.map_or(Conclusion::Exhausted, Conclusion::Found));
+        if problem.scopes.steps.is_none() || !problem.tuning.induction || !backend.is_incremental() {
+            return Ok(self.shortest()?.map_or(Conclusion::Exhausted, Conclusion::Found));
         }
-        let search = |budget| self.under(budget, |this| this.by_strides(steps));
-        let conclusion = proof::race(problem, &backend, &budget, needs_proof, search)?;
+        let conclusion = proof::race(problem, &backend, &budget, needs_proof, |own| self.under(own, Search::shortest))?;
         if matches!(conclusion, Conclusion::Proved) {
             self.cleared = Some(self.longest());
         }
         Ok(conclusion)
     }
 
-    fn by_strides(&mut self, steps: Steps) -> Result<Option<Found>, Halt> {
+    /// An instance with as few states as any.
+    pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
+        let Some(steps) = self.problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
         let (mut least, mut best) = (steps.min, None);
         loop {
             let length = match &best {

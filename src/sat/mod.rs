@@ -40,6 +40,13 @@ pub enum Backend {
     External(PathBuf),
 }
 
+impl Backend {
+    /// Whether it keeps what it has learned between calls, and counts its work.
+    pub fn is_incremental(&self) -> bool {
+        !matches!(self, Backend::Certified | Backend::External(_))
+    }
+}
+
 trait Solver {
     /// Between calls, `cnf` may only grow.
     fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure>;

@@ -52,3 +52,11 @@ fn the_checker_rejects_a_proof_that_is_cut_short_or_of_another_formula() {
     assert!(varisat::check_proof(&cnf, &proof[..proof.len() / 2], &budget).is_err());
     assert!(varisat::check_proof(&pigeonhole(5, 5).0, &proof, &budget).is_err());
 }
+
+#[test]
+fn a_proof_is_checked_against_clauses_that_say_nothing() {
+    let mut cnf = Cnf::default();
+    let [a, b] = [(); 2].map(|()| cnf.variable());
+    [&[b, !b][..], &[a], &[a], &[!a]].iter().for_each(|clause| cnf.add(clause));
+    assert!(matches!(Engine::new(&Backend::Certified).solve(&cnf, &[], &Budget::default()), Ok(Err(_))));
+}

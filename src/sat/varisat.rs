@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::rc::Rc;
 
 use varisat::{ExtendFormula, Lit, ProofFormat};
-use varisat_checker::{Checker, ProofTranscriptProcessor, ProofTranscriptStep};
+use varisat_checker::{CheckedProofStep, Checker, CheckerData, ProofProcessor};
 
 use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
 use crate::budget::{Budget, Stop};
@@ -129,9 +129,9 @@ pub(super) fn prove(cnf: &Cnf, budget: &Budget) -> Result<Result<Assignment, Vec
 /// Whether a proof reached the empty clause.
 struct Conclusion(bool);
 
-impl ProofTranscriptProcessor for Conclusion {
-    fn process_step(&mut self, step: &ProofTranscriptStep) -> Result<(), anyhow::Error> {
-        self.0 |= matches!(step, ProofTranscriptStep::Unsat);
+impl ProofProcessor for Conclusion {
+    fn process_step(&mut self, step: &CheckedProofStep, _: CheckerData) -> Result<(), anyhow::Error> {
+        self.0 |= matches!(step, CheckedProofStep::AtClause { clause: [], .. });
         Ok(())
     }
 }
@@ -149,7 +149,7 @@ impl Read for Rationed<'_> {
 pub(super) fn check_proof(cnf: &Cnf, proof: &[u8], budget: &Budget) -> Result<(), Failure> {
     let mut conclusion = Conclusion(false);
     let mut checker = Checker::new();
-    checker.add_transcript(&mut conclusion);
+    checker.add_processor(&mut conclusion);
     let loaded = cnf.clauses(0).try_for_each(|clause| checker.add_clause(&to_varisat(clause)));
     let checked = loaded.and_then(|()| checker.check_proof(Rationed(proof, budget)));
     drop(checker);
