@@ -15,6 +15,7 @@ use itertools::Itertools;
 
 use super::http::{Refusal, Status};
 use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode, normalize};
+use crate::syntax::has_code_block;
 
 /// How many entries a listing looks at, nearest first, so that serving a home folder stays quick.
 const MAX_ENTRIES: usize = 20_000;
@@ -188,7 +189,7 @@ fn require_model(path: &Path, bytes: &[u8]) -> Result<(), Refusal> {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Status::TooLarge.because(format_args!("{name} is larger than the limit of {limit} MiB")));
     }
-    if is_markdown(path) && !decode(bytes).lines().any(|line| line.trim_end() == "```alloy") {
+    if is_markdown(path) && !has_code_block(&decode(bytes)) {
         return Err(Status::Forbidden.because(format_args!("{name} is not a model: it has no ```alloy block")));
     }
     Ok(())

@@ -43,10 +43,19 @@ export class InstanceView {
     const barAtoms = instance.states.flatMap((_, step) => barsIn(scene, step).map((bar) => bar.atom));
     /** @type {View[]} */
     this.views = barAtoms.length > 0 ? ["Bars", "Graph", "Tables"] : ["Graph", "Tables"];
-    const ordered = [...scene.families].filter(([family]) => family in instance.orders);
-    /** The ordered signature that plays the part of time. */
-    this.timeline = (ordered.find(([, atoms]) => atoms.some((atom) => barAtoms.includes(atom))) ?? ordered[0])?.[0];
+    this.barFamily = scene.familyOf(barAtoms[0] ?? "");
     this.render();
+  }
+
+  /** The ordered signature that plays the part of time: that of the bars, a projected one, or one named like time. */
+  get timeline() {
+    const ordered = [...this.scene.families.keys()].filter((family) => family in this.scene.instance.orders);
+    return (
+      ordered.find((it) => it === this.barFamily) ??
+      ordered.find((it) => this.preferences.projected.has(it)) ??
+      ordered.find((it) => /time|state|step|tick/i.test(it)) ??
+      ordered[0]
+    );
   }
 
   render() {
