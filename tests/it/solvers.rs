@@ -66,6 +66,8 @@ mod unix {
                 if (met) { print "s SATISFIABLE"; for (k = 1; k <= n; k++) print "v", value(k); exit }
             } }' "$1""#;
         with_script(tries_every_assignment, &["--stats"]).assert(0, &["A = {}", "B = {B$0}", "(external)"]);
+        let like_minisat = format!(r#"echo SATISFIABLE; [ -z "$2" ] || {tries_every_assignment} | tr -d v > "$2""#);
+        with_script(&like_minisat, &[]).assert(0, &["A = {}", "B = {B$0}"]);
     }
 
     #[test]
