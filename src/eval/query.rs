@@ -1,5 +1,7 @@
 //! Evaluates an expression that a user has typed, in which atoms and skolems are names.
 
+use itertools::Itertools;
+
 use super::evaluator::{Evaluator, Failure, Value, Wrap};
 use super::{Env, Rel};
 use crate::budget::Budget;
@@ -26,7 +28,7 @@ pub struct Reply {
 
 impl Query<'_> {
     pub fn ask(&self, model: &Model, text: &str, budget: &Budget) -> Reply {
-        let (names, values): (Vec<_>, Vec<_>) = self.names().filter(|((name, _), _)| text.contains(name)).unzip();
+        let (names, values): (Vec<_>, Vec<_>) = self.names(model).filter(|((name, _), _)| text.contains(name)).unzip();
         let ParsedExpr { model, vars, mut diagnostics, expr } = parse_expr(model, text, &names);
         let value = expr.and_then(|expr| {
             let env = vars.into_iter().zip(values).fold(Env::default(), |env, (var, value)| env.bind(var, value));
@@ -38,9 +40,13 @@ impl Query<'_> {
         Reply { value, diagnostics, sources: model.sources }
     }
 
-    fn names(&self) -> impl Iterator<Item = ((String, Type), Rel)> {
+    fn names(&self, model: &Model) -> impl Iterator<Item = ((String, Type), Rel)> {
         let objects = self.instance.objects.iter().zip(0..).filter(|(object, _)| object.sig > SigId::STRING);
-        let atoms = objects.map(|(it, index)| ((it.name.clone(), Type::of(it.sig)), Rel::atom(Atom::Object(index))));
+        let atoms = objects.flat_map(move |(object, index)| {
+            let atom = Atom::Object(index);
+            let names = [self.instance.name(atom), self.instance.short_name(model, atom)].into_iter().dedup();
+            names.map(move |name| ((name.into_owned(), Type::of(object.sig)), Rel::atom(atom)))
+        });
         let skolem = |it: &Skolem| ((it.name.clone(), it.ty.clone()), Rel::of_relation(it.ty.arity(), &it.value));
         atoms.chain(self.skolems.iter().map(skolem))
     }

@@ -93,6 +93,16 @@ impl Instance {
         }
     }
 
+    /// The name that people read and type: `Board$0` for `chomp/Board$0`, if only one signature is a `Board`.
+    pub fn short_name(&self, model: &Model, atom: Atom) -> Cow<'_, str> {
+        let Atom::Object(index) = atom else { return self.name(atom) };
+        let Object { name, sig, string } = &self.objects[index as usize];
+        match name.rsplit_once('/') {
+            Some((_, bare)) if string.is_none() && model.short_label(*sig) == model[*sig].name => Cow::Borrowed(bare),
+            _ => Cow::Borrowed(name),
+        }
+    }
+
     /// The atoms that a signature holds in some state.
     pub fn ever(&self, sig: SigId) -> Relation {
         self.states.iter().flat_map(|state| state.sig(sig)).cloned().collect()

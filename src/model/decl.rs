@@ -243,3 +243,12 @@ pub struct StepsScope {
     pub max: Option<u32>,
     pub span: Span,
 }
+
+impl Model {
+    /// What people call a signature: its bare name, unless one of another module has that name too.
+    pub fn short_label(&self, id: SigId) -> &str {
+        let Sig { name, label, .. } = &self[id];
+        let is_alone = || !id.is_builtin() && self.sigs.iter().filter(|other| other.name == *name).count() == 1;
+        label.strip_prefix("this/").unwrap_or_else(|| if is_alone() { name } else { label })
+    }
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs, sig_name};
+use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs};
 use super::order::{Order, orders};
 use super::style::indent;
 use super::{Checked, title};
@@ -48,7 +48,7 @@ impl<'a> Graph<'a> {
         let mut graph = Graph { names, nodes: BTreeMap::new(), edges: Vec::new() };
         for sig in shown_sigs(model) {
             if model[sig].parent().is_none() {
-                graph.add(&format!("({})", sig_name(model, sig)), state.sig(sig));
+                graph.add(&format!("({})", model.short_label(sig)), state.sig(sig));
             } else if model[sig].is_top_level() && !graph.is_plain_value(sig) {
                 for atom in state.sig(sig) {
                     graph.nodes.entry(atom[0]).or_default();

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::names::{Names, field_name, shown_fields, shown_sigs, sig_name};
+use super::names::{Names, field_name, shown_fields, shown_sigs};
 use super::style::{Ink, PAGE_WIDTH, Style, hanging};
 use crate::instance::Relation;
 
@@ -11,9 +11,9 @@ use crate::instance::Relation;
 pub fn lasso(names: Names, style: Style) -> String {
     let Names { model, instance } = names;
     let Some(loop_to) = instance.loop_to else { return String::new() };
-    let sigs = shown_sigs(model)
-        .filter(|&sig| model[sig].is_var)
-        .map(|sig| (sig_name(model, sig).to_owned(), instance.states.iter().map(|state| state.sig(sig)).collect_vec()));
+    let sigs = shown_sigs(model).filter(|&sig| model[sig].is_var).map(|sig| {
+        (model.short_label(sig).to_owned(), instance.states.iter().map(|state| state.sig(sig)).collect_vec())
+    });
     let fields = shown_fields(model)
         .filter(|&field| model[field].is_var)
         .map(|field| (field_name(model, field), instance.states.iter().map(|state| state.field(field)).collect_vec()));

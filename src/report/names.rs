@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::instance::{Atom, Instance};
 use crate::model::{FieldId, Model, Multiplicity, SigId};
 
-/// The label without the main module's `this/`.
+/// The label without the main module's `this/`, as programs get it. People get [`Model::short_label`].
 pub fn sig_name(model: &Model, sig: SigId) -> &str {
     let label = &model[sig].label;
     label.strip_prefix("this/").unwrap_or(label)
@@ -22,7 +22,7 @@ pub fn field_path(model: &Model, field: FieldId) -> String {
 pub fn field_name(model: &Model, field: FieldId) -> String {
     let name = &model[field].name;
     let shared = shown_fields(model).any(|other| other != field && model[other].name == *name);
-    if shared { field_path(model, field) } else { name.clone() }
+    if shared { format!("{}.{name}", model.short_label(model[field].owner)) } else { name.clone() }
 }
 
 /// The signatures that mean something to the user: not built in, reflected, or private to the library.
@@ -65,10 +65,10 @@ impl<'a> Names<'a> {
         if let Atom::Object(index) = atom {
             let sig = self.instance.objects[index as usize].sig;
             if self.model[sig].multiplicity == Multiplicity::One && !self.model[sig].is_var {
-                return Cow::Borrowed(sig_name(self.model, sig));
+                return Cow::Borrowed(self.model.short_label(sig));
             }
         }
-        self.instance.name(atom)
+        self.instance.short_name(self.model, atom)
     }
 
     pub fn tuple(self, tuple: &[Atom]) -> String {

@@ -9,12 +9,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::lasso::lasso;
-use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs, sig_name};
+use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs};
 use super::order::{Links, Order, links, orders, rows_of};
 use super::style::{Style, hanging};
 use super::table::Table;
 use crate::instance::{Atom, Instance, Skolem, State};
-use crate::model::{FieldId, Model, SigId};
+use crate::model::{FieldBody, FieldId, Model, Multiplicity, SigId};
 
 /// Paragraphs with an empty line between them; nothing if the declarations leave nothing to tell.
 pub fn instance_text(model: &Model, instance: &Instance, skolems: &[Skolem], style: Style) -> String {
@@ -27,7 +27,7 @@ pub fn instance_text(model: &Model, instance: &Instance, skolems: &[Skolem], sty
             table if table.header.len() > 1 => tables.push(table),
             _ => {
                 let atoms = order.atoms.iter().map(|&atom| names.atom(atom)).join(", ");
-                lines += &hanging(&format!("{}, in order: ", sig_name(model, order.sig)), &atoms);
+                lines += &hanging(&format!("{}, in order: ", model.short_label(order.sig)), &atoms);
             }
         }
     }
@@ -41,7 +41,7 @@ pub fn instance_text(model: &Model, instance: &Instance, skolems: &[Skolem], sty
         if table.header.len() > 1 {
             tables.push(table);
         } else if !is_told && !model[sig].is_var {
-            lines += &hanging(&format!("{} = ", sig_name(model, sig)), &names.set(all.iter().map(|&atom| [atom])));
+            lines += &hanging(&format!("{} = ", model.short_label(sig)), &names.set(all.iter().map(|&atom| [atom])));
         }
     }
     let mut paragraphs = tables.iter().map(|table| table.text(style)).collect_vec();
@@ -86,7 +86,7 @@ impl Picture<'_> {
             std::iter::once(self.names.atom(atom).into_owned()).chain(cells).collect()
         };
         let columns = fields.iter().map(|&field| model[field].name.clone());
-        let header = std::iter::once(sig_name(model, sig).to_owned()).chain(columns).collect();
+        let header = std::iter::once(model.short_label(sig).to_owned()).chain(columns).collect();
         Table { header, rows: atoms.iter().map(row).collect(), beside: None }
     }
 
@@ -105,11 +105,18 @@ impl Picture<'_> {
     /// Where the states are mere instants, as in `keys: Key -> Time`, each gets the fields that end in it.
     fn add_timed_fields(&mut self, table: &mut Table, order: &Order) {
         let model = self.model;
-        for id in shown_fields(model).filter(|&id| !model[id].is_var && model[id].ty.arity() > 2) {
+        let ends_in_order = |&id: &FieldId| model[id].ty.products().iter().all(|it| it.last() == Some(&order.sig));
+        let is_wide = |id: FieldId| model[id].ty.arity() > 2;
+        let is_set =
+            |id: FieldId| matches!(&model[id].body, FieldBody::Declared(it) if it.multiplicity == Multiplicity::Set);
+        let timed =
+            shown_fields(model).filter(|&id| !model[id].is_var && (is_wide(id) || is_set(id))).filter(ends_in_order);
+        // A plain `set Key` is no sign that keys are instants.
+        if !timed.clone().any(is_wide) {
+            return;
+        }
+        for id in timed {
             let last = model[id].ty.arity() - 1;
-            if model[id].ty.products().iter().any(|product| product[last] != order.sig) {
-                continue;
-            }
             table.header.push(field_name(model, id));
             for (row, &instant) in table.rows.iter_mut().zip(&order.atoms) {
                 let now = self.state.field(id).iter().filter(|tuple| tuple[last] == instant);

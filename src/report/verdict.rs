@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::core::core_text;
-use super::names::{is_constant, shown_sigs, sig_name};
+use super::names::{is_constant, shown_sigs};
 use super::style::{Ink, Style, hanging, indent};
 use super::why::{near_miss_text, sweep_text, why_text};
 use super::{Checked, counted, diagnostics, instance_text, title};
@@ -20,6 +20,7 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
         facts +=
             &hanging("scope: ", &scope_words(model, &checked.command().scopes, scopes, checked.no_overflow).join(", "));
     }
+    facts += if checked.command().span.range().is_empty() { "the model has no command of its own\n" } else { "" };
     facts += if outcome.certified { "the solver's proof was checked\n" } else { "" };
     facts += &statistics(checked).unwrap_or_default();
     facts.extend(checked.exports.iter().map(|path| format!("wrote {path}\n")));
@@ -92,14 +93,14 @@ pub fn scope_words(model: &Model, written: &ScopeSpec, scopes: &Scopes, no_overf
     let mut words = sized
         .filter(|&(sig, size)| tells(sig, size))
         .map(|(sig, size)| {
-            format!("{}{} {}", if size.exact { "exactly " } else { "" }, size.atoms, sig_name(model, sig))
+            format!("{}{} {}", if size.exact { "exactly " } else { "" }, size.atoms, model.short_label(sig))
         })
         .collect_vec();
     words.push(match (1i64 << scopes.bitwidth) / 2 {
         0 => "0 Int".to_owned(),
         half => format!("{} Int ({} to {})", scopes.bitwidth, -half, half - 1),
     });
-    if written.seq.is_some() || has_sequences(model) {
+    if written.seq.is_some_and(|(_, span)| !span.range().is_empty()) || has_sequences(model) {
         words.push(format!("{} seq", scopes.max_seq));
     }
     words.extend(scopes.steps.map(|steps| match steps {
@@ -123,9 +124,9 @@ fn statistics(checked: Checked) -> Option<String> {
     let phases = [("parsing", times.parsing), ("encoding", stats.encoding), ("solving", stats.solving)];
     let phases = phases.iter().map(|(name, time)| format!("{name} {:.1} ms", time.as_secs_f64() * 1e3)).join(", ");
     let sizes = [counted(stats.gates, "gate"), counted(stats.variables, "variable"), counted(stats.clauses, "clause")];
-    let solver = if stats.solver.is_empty() { "no solver needed" } else { stats.solver };
+    let solver = if stats.solver.is_empty() { String::new() } else { format!(" ({})", stats.solver) };
     let total = (times.parsing + times.total).as_secs_f64() * 1e3;
-    Some(format!("time: {phases}, in all {total:.1} ms\nsize: {} ({solver})\n", sizes.join(", ")))
+    Some(format!("time: {phases}, in all {total:.1} ms\nsize: {}{solver}\n", sizes.join(", ")))
 }
 
 /// How the commands of a run ended.

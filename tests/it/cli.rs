@@ -161,3 +161,24 @@ fn open_ended_steps_find_a_short_trace_or_say_how_far_they_looked() {
     check(&format!("{text} check {{ always no A }} for 1.. steps"), &[]).assert(1, &["counterexample found"]);
     check(&format!("{text} check {{ eventually no A }} for 1.. steps"), &[]).assert(3, &["of up to 32 steps"]);
 }
+
+#[test]
+fn fields_that_end_in_an_instant_are_shown_instant_by_instant() {
+    let text = "open util/ordering[T] sig T {} one sig A { n: Int one -> T, on: set T }
+        run { A.n = 1 -> first + 2 -> last and A.on = last } for 2";
+    check(text, &[]).assert(0, &["  T    n       on\n  T$0  {A->1}  {}\n  T$1  {A->2}  {A}\n"]);
+}
+
+#[test]
+fn a_file_without_commands_is_not_passed_in_silence() {
+    check("", &[]).assert(0, &["run Default", "the model has no command of its own"]);
+}
+
+#[test]
+fn people_get_short_names_from_other_modules_unless_they_clash() {
+    let main = "open parts sig B {} run { one A and one this/B and one parts/B and A.f = C } for 1";
+    let folder = Folder::with(&[("m.als", main), ("parts.als", "sig A { f: C } sig B {} one sig C {}")]);
+    folder.temper(&["check", "m.als"]).assert(0, &["  A$0  C\n", "  B = {B$0}\n", "  parts/B = {parts/B$0}\n"]);
+    folder.temper(&["check", "m.als", "--format", "json"]).assert(0, &[r#""parts/A.f":[["parts/A$0","parts/C$0"]]"#]);
+    assert_eq!(folder.temper(&["eval", "m.als", "A$0 = parts/A$0", "B$0 = parts/B$0"]).stdout, "true\nfalse\n");
+}
