@@ -1,9 +1,11 @@
 //! `temper eval`: the values of expressions on one instance, given as arguments or typed at a prompt.
 
-use std::io::{BufRead, IsTerminal};
+use std::io::{BufRead, IsTerminal, Split, StdinLock};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
 
 use super::common::{self, Format, Progress, Status};
 use super::options::{ModelOptions, style_of};
@@ -21,7 +23,7 @@ Type an expression or a formula. Atoms such as A$0 and skolems such as $show_x a
   :show      print the instance
   :state N   evaluate in state N from now on; past the last state the trace goes round its loop
   :help      print this text
-  :quit      leave, as the end of the input does
+  :quit      leave, as Ctrl-D does
 ";
 
 #[derive(Args)]
@@ -107,6 +109,34 @@ fn solve(model: &Model, selectors: &[String], request: &Request) -> Result<(Inst
     }
 }
 
+enum Input {
+    /// With line editing and history. The prompt goes to the terminal, wherever standard output goes.
+    Typed(Box<DefaultEditor>),
+    Piped(Split<StdinLock<'static>>),
+}
+
+impl Input {
+    fn open() -> Input {
+        let config = Config::builder().behavior(Behavior::PreferTerm).auto_add_history(true).build();
+        match std::io::stdin().is_terminal().then(|| DefaultEditor::with_config(config)) {
+            Some(Ok(editor)) => Input::Typed(Box::new(editor)),
+            _ => Input::Piped(std::io::stdin().lock().split(b'\n')),
+        }
+    }
+
+    /// `None` at the end of the input. Ctrl-C drops what has been typed.
+    fn line(&mut self, prompt: &str) -> Result<Option<String>, ReadlineError> {
+        match self {
+            Input::Typed(editor) => match editor.readline(prompt) {
+                Err(ReadlineError::Eof) => Ok(None),
+                Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
+                line => line.map(Some),
+            },
+            Input::Piped(lines) => Ok(lines.next().transpose()?.map(|line| String::from_utf8_lossy(&line).into())),
+        }
+    }
+}
+
 struct Session<'a> {
     arguments: &'a Arguments,
     request: Request,
@@ -136,29 +166,19 @@ impl Session<'_> {
         if !given.is_empty() {
             return (given.iter().map(|text| self.evaluate(text)).fold(Status::AsHoped, Status::max), self.results);
         }
-        let is_typed = std::io::stdin().is_terminal();
+        let (mut input, mut status) = (Input::open(), Status::AsHoped);
+        let is_typed = matches!(input, Input::Typed(_));
         if is_typed {
             common::complain(HELP);
         }
-        let mut status = Status::AsHoped;
-        let mut lines = std::io::stdin().lock().split(b'\n');
         loop {
             if self.request.cancel.is_cancelled() {
                 return (status.max(Status::NoAnswer), self.results);
             }
-            if is_typed {
-                common::complain(if self.instance.loop_to.is_some() {
-                    format!("state {}> ", self.state)
-                } else {
-                    "> ".into()
-                });
-            }
-            let result = match common::while_idle(|| lines.next()) {
-                Some(Ok(line)) => self.obey(String::from_utf8_lossy(&line).trim()),
-                Some(Err(error)) => {
-                    return (common::fail(format_args!("cannot read the input: {error}")), self.results);
-                }
-                None => None,
+            let prompt = if self.instance.loop_to.is_some() { format!("state {}> ", self.state) } else { "> ".into() };
+            let result = match common::while_idle(|| input.line(&prompt)) {
+                Ok(line) => line.and_then(|line| self.obey(line.trim())),
+                Err(error) => return (common::fail(format_args!("cannot read the input: {error}")), self.results),
             };
             let Some(result) = result else { return (status, self.results) };
             status = if is_typed { status } else { status.max(result) };
