@@ -41,7 +41,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn new(verdict: Verdict, scopes: Option<Scopes>) -> Outcome {
+    pub fn new(verdict: Verdict, scopes: Option<Scopes>) -> Outcome {
         Outcome {
             verdict,
             diagnostics: Vec::new(),

@@ -1,6 +1,7 @@
 //! `temper check`: runs the commands of models, in parallel, and reports on them in order.
 
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,7 +13,7 @@ use super::export::{Exports, Setting};
 use super::options::{ModelOptions, style_of};
 use super::pool::{Pending, Pool, Queue};
 use super::select::select;
-use crate::analysis::{self, Cores, Request, SolverChoice, Verdict};
+use crate::analysis::{self, Cores, Outcome, Request, SolverChoice, Verdict};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Tally, Times, json};
 use crate::source::{Diagnostic, Severity, Sources};
@@ -160,7 +161,13 @@ impl Job {
     fn answer(&self, model: &Model, index: usize, parsing: Duration, setting: &Setting) -> Answered {
         let Job { arguments, request, style } = self;
         let start = Instant::now();
-        let mut outcome = analysis::analyse(model, &model.commands[index], request);
+        let command = &model.commands[index];
+        // A panic has been printed already. The command still gets its place in the report.
+        let mut outcome =
+            catch_unwind(AssertUnwindSafe(|| analysis::analyse(model, command, request))).unwrap_or_else(|_| Outcome {
+                diagnostics: vec![internal_error(&report::title(command))],
+                ..Outcome::new(Verdict::Error, None)
+            });
         let times = arguments.stats.then(|| Times { parsing, total: start.elapsed() });
         let (exports, failures) =
             arguments.exports.write(Checked::new(model, index, &outcome, request), request, setting);
