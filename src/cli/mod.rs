@@ -7,6 +7,7 @@ mod eval;
 mod export;
 mod games;
 mod grade;
+mod init;
 mod options;
 mod pool;
 mod select;
@@ -39,6 +40,8 @@ enum Command {
     Grade(grade::Arguments),
     /// Edit and run models in the browser, look at their instances, and play the games
     Serve(serve::Arguments),
+    /// Copy the lessons on specification bugs into a folder
+    Init(init::Arguments),
     /// Solve a position of Chomp or a related game: the outcome and every winning move
     Solve(games::solve::Args),
     /// Count the losing positions of Chomp, by number of tiles or within a box
@@ -67,6 +70,7 @@ fn run(command: Command) -> Status {
         Command::Eval(arguments) => eval::run(arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Init(arguments) => init::run(arguments),
         Command::Solve(args) => games::solve::run(&args),
         Command::Census(args) => games::census::run(&args),
         Command::Plot(args) => games::plot::run(&args),

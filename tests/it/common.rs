@@ -1,5 +1,6 @@
 //! Runs the `temper` program as a user would.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -67,6 +68,24 @@ fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Run {
 /// Runs the program in the project's root.
 pub fn temper(arguments: &[&str]) -> Run {
     run_in(Path::new(env!("CARGO_MANIFEST_DIR")), arguments, "")
+}
+
+/// The text of each file below a folder, by its path from there.
+pub fn tree(folder: &Path) -> BTreeMap<String, String> {
+    let entry = |entry: std::fs::DirEntry| {
+        let (name, path) = (entry.file_name().into_string().expect("the name is UTF-8"), entry.path());
+        if path.is_dir() {
+            tree(&path).into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)).collect()
+        } else {
+            vec![(name, std::fs::read_to_string(path).expect("the file is text"))]
+        }
+    };
+    std::fs::read_dir(folder).expect("the folder is there").flatten().flat_map(entry).collect()
+}
+
+/// The files of the project's `specs` folder.
+pub fn specs() -> BTreeMap<String, String> {
+    tree(&Path::new(env!("CARGO_MANIFEST_DIR")).join("specs"))
 }
 
 /// A temporary folder to run the program in.

@@ -8,6 +8,8 @@ mod exports;
 mod games;
 mod games_play;
 mod lab;
+mod lessons;
 mod models;
 mod serve;
 mod solvers;
+mod transcripts;

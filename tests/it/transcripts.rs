@@ -1,0 +1,71 @@
+//! Runs the `console` blocks of Markdown files, so that quoted output is what the program prints.
+//!
+//! A block holds lines that start with `$ temper`, each followed by its whole output. In that output a
+//! line of `...` stands for any number of lines.
+
+use itertools::Itertools;
+
+use crate::common::{Folder, specs};
+
+/// A quoted command.
+pub struct Quote<'a> {
+    /// What follows `console` on the block's fence.
+    pub tag: &'a str,
+    command: &'a str,
+    output: Vec<&'a str>,
+}
+
+pub fn quotes(markdown: &str) -> Vec<Quote<'_>> {
+    let (mut quotes, mut block) = (Vec::<Quote>::new(), None);
+    for line in markdown.lines() {
+        match (block, line.strip_prefix("$ ")) {
+            _ if line.starts_with("```") => block = line.strip_prefix("```console").map(str::trim),
+            (Some(tag), Some(command)) => quotes.push(Quote { tag, command, output: Vec::new() }),
+            (Some(_), None) => quotes.last_mut().expect("a block starts with a command").output.push(line),
+            (None, _) => {}
+        }
+    }
+    quotes
+}
+
+impl Quote<'_> {
+    /// Panics unless the command, run in the folder, prints what is quoted.
+    pub fn confirm(&self, folder: &Folder) {
+        let line = self.command.strip_prefix("temper ").expect("only temper is quoted");
+        let stretches = line.split('\'').zip([false, true].into_iter().cycle());
+        let words =
+            stretches.flat_map(|(text, quoted)| if quoted { vec![text] } else { text.split_whitespace().collect() });
+        let run = folder.temper(&words.collect_vec());
+        let printed = run.stdout + &run.stderr;
+        let agrees = fits(&self.output, &printed.lines().map(str::trim_end).collect_vec());
+        assert!(agrees, "`{}` is quoted as\n{}\nbut prints\n{printed}", self.command, self.output.join("\n"));
+    }
+}
+
+fn fits(quoted: &[&str], printed: &[&str]) -> bool {
+    match quoted.split_first() {
+        None => printed.is_empty(),
+        Some((line, rest)) if line.trim() == "..." => (0..=printed.len()).any(|skip| fits(rest, &printed[skip..])),
+        Some((line, rest)) => printed.first() == Some(line) && fits(rest, &printed[1..]),
+    }
+}
+
+#[test]
+fn the_docs_quote_what_the_program_prints() {
+    let files = specs().into_iter().map(|(path, text)| (format!("specs/{path}"), text)).collect_vec();
+    for page in ["cli", "lab", "course"] {
+        let folder = Folder::with(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect_vec());
+        let text = std::fs::read_to_string(format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let quotes = quotes(&text);
+        assert!(!quotes.is_empty(), "{page}");
+        quotes.iter().for_each(|quote| quote.confirm(&folder));
+    }
+}
+
+#[test]
+fn only_an_ellipsis_lets_lines_differ() {
+    assert!(fits(&["a", "  ...", "d"], &["a", "b", "c", "d"]));
+    for printed in [&["a", "b"][..], &["b", "d"], &["a", "d", "e"]] {
+        assert!(!fits(&["a", "...", "d"], printed), "{printed:?}");
+    }
+}
