@@ -43,6 +43,7 @@ mod properties;
 mod report;
 mod sat;
 mod source;
+mod strategy;
 mod syntax;
 mod web;
 

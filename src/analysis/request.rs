@@ -81,7 +81,7 @@ impl Request {
         }
     }
 
-    pub(super) fn backend(&self) -> Backend {
+    pub fn backend(&self) -> Backend {
         match &self.solver {
             _ if self.certify => Backend::Certified,
             SolverChoice::Auto => Backend::Auto,

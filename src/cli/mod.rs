@@ -12,6 +12,7 @@ mod options;
 mod pool;
 mod select;
 mod serve;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Evaluate expressions on an instance
     Eval(eval::Arguments),
+    /// Decide whether a strategy wins a game, or which positions lose, by search or by proof
+    Verify(verify::Arguments),
     /// Grade submissions by comparing the meaning of their predicates with a reference's
     Grade(grade::Arguments),
     /// Edit and run models in the browser, look at their instances, and play the games
@@ -68,6 +71,7 @@ fn run(command: Command) -> Status {
         Command::Check(arguments) => check::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Verify(arguments) => verify::run(&arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Init(arguments) => init::run(arguments),

@@ -16,6 +16,7 @@ mod style;
 mod table;
 mod value;
 mod verdict;
+pub mod verify;
 mod why;
 mod xml;
 

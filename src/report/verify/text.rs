@@ -1,0 +1,118 @@
+//! A verification as text: the verdict and its range, the obligations, and the refuting play.
+
+use itertools::Itertools;
+
+use crate::report::style::{Ink, Style, indent, padded};
+use crate::report::{counted, diagnostics};
+use crate::source::Sources;
+use crate::strategy::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
+
+/// Of a longer play, this many positions are shown at each end.
+const SHOWN_ENDS: usize = 20;
+
+pub fn text(sources: &Sources, verification: &Verification, style: Style) -> String {
+    verification.outcomes.iter().map(|outcome| outcome_text(sources, outcome, style)).join("\n")
+}
+
+fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
+    let failure = outcome.failure.as_ref();
+    let (ink, verdict) = match (outcome.verdict, failure) {
+        (_, Some(failure)) => (Ink::Bad, format!("✗ fails ({})", reason_word(failure.reason))),
+        (Verdict::Proved, _) => (Ink::Good, "✓ proved".to_owned()),
+        (Verdict::Holds, _) => (Ink::Good, "✓ holds".to_owned()),
+        _ => (Ink::Doubtful, "? unknown".to_owned()),
+    };
+    let paragraphs = [
+        coverage(outcome),
+        failure.map(|failure| play_text(failure, style)).unwrap_or_default(),
+        diagnostics(sources, failure.map_or(&[], |failure| failure.advice.as_slice()), style),
+        outcome.census.as_ref().map(|census| census_text(census, outcome.range)).unwrap_or_default(),
+        outcome.obligations.iter().map(|obligation| obligation_text(obligation, style)).collect(),
+        diagnostics(sources, &outcome.notes, style),
+    ];
+    let body = paragraphs.iter().filter(|text| !text.is_empty()).map(|text| text.trim_end()).join("\n\n");
+    let gap = if failure.is_some() { "\n" } else { "" };
+    format!("{}: {}\n{gap}{}", style.paint(ink, &verdict), outcome.claim, indent(&body))
+}
+
+fn reason_word(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Stuck => "stuck",
+        Reason::Loses => "loses",
+        Reason::Endless => "endless",
+        Reason::Misclassified => "misclassified",
+    }
+}
+
+fn within(range: Option<i64>) -> String {
+    match range {
+        Some(radius) if radius > 4096 && radius.count_ones() == 1 => {
+            format!(" with integers within 2^{} of zero", radius.ilog2())
+        }
+        Some(radius) => format!(" with integers within {radius} of zero"),
+        None => String::new(),
+    }
+}
+
+/// What a verdict covers, or why there is none.
+fn coverage(outcome: &Outcome) -> String {
+    let range = within(outcome.range);
+    match (outcome.verdict, outcome.census.as_ref().map(|census| census.starts)) {
+        (Verdict::Proved, _) => format!("for every start{range}, and games of any length"),
+        (Verdict::Holds, Some(1)) => format!("for the only start{range}, against every reply"),
+        (Verdict::Holds, Some(starts)) => format!("for all {starts} starts{range}, against every reply"),
+        _ => outcome.doubt.clone().unwrap_or_default(),
+    }
+}
+
+fn play_text(failure: &Failure, style: Style) -> String {
+    let label = |index: usize| match index.checked_sub(1).map(|before| failure.mover(before)) {
+        None => "start at".to_owned(),
+        Some(Player::Strategy) => format!("{index}. the strategy moves to"),
+        Some(Player::Opponent) => format!("{index}. the opponent moves to"),
+        Some(Player::First) => format!("{index}. the first player moves to"),
+        Some(Player::Second) => format!("{index}. the second player moves to"),
+    };
+    let count = failure.play.len();
+    let shown = (0..count).filter(|&index| count <= 3 * SHOWN_ENDS || index.min(count - 1 - index) < SHOWN_ENDS);
+    let width = shown.clone().map(|index| label(index).len()).max().unwrap_or(0);
+    let line = |index: usize| {
+        let remark = match failure.loop_to.filter(|_| index + 1 == count) {
+            Some(0) => "  (as at the start)".to_owned(),
+            Some(earlier) => format!("  (as after move {earlier})"),
+            None if index + 1 == SHOWN_ENDS && count > 3 * SHOWN_ENDS => "\n…".to_owned(),
+            None => String::new(),
+        };
+        format!("{} {}{remark}\n", style.paint(Ink::Faint, &padded(&label(index), width)), failure.play[index].text)
+    };
+    shown.map(line).collect::<String>() + &style.paint(Ink::Strong, &failure.explanation)
+}
+
+fn census_text(census: &Census, range: Option<i64>) -> String {
+    let Census { starts, is_partial, failing, undecided, ref first_failing } = *census;
+    let all = format!("{}{}", if is_partial { "the first " } else { "" }, counted(starts, "start"));
+    let verb = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+    let open = if undecided > 0 { format!(" and {} undecided", verb(undecided, "is", "are")) } else { String::new() };
+    match failing {
+        0 if starts == 0 || (undecided == 0 && !is_partial) => String::new(),
+        0 => format!("of {all}{}, none is known to fail{open}", within(range)),
+        _ => {
+            let rows =
+                first_failing.iter().map(|(start, reason)| format!("  {}  ({})\n", start.text, reason_word(*reason)));
+            let more = if failing > first_failing.len() { "  …" } else { "" };
+            format!("of {all}{}, {}{open}:\n{}{more}", within(range), verb(failing, "fails", "fail"), rows.format(""))
+        }
+    }
+}
+
+fn obligation_text(obligation: &Obligation, style: Style) -> String {
+    let mark = match obligation.standing {
+        Standing::Proved => style.paint(Ink::Good, "✓"),
+        Standing::Fails => style.paint(Ink::Bad, "✗"),
+        Standing::Unknown => style.paint(Ink::Doubtful, "?"),
+    };
+    let places = ["not at", "then", "and then"].iter().zip(&obligation.example);
+    let places = places.map(|(word, position)| format!("    {word:8} {}\n", position.text));
+    let detail = obligation.detail.iter().map(|detail| format!("    {}\n", style.paint(Ink::Faint, detail)));
+    format!("{mark} {}\n{}", obligation.statement, places.chain(detail).format(""))
+}

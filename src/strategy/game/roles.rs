@@ -1,0 +1,119 @@
+//! Finds the parts of a game in a model, and says what shape is wanted of one that does not fit.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::model::{FuncId, Model, Multiplicity, SigId, Type};
+use crate::source::{Diagnostic, closest};
+
+const SKELETON: &str = "a game has this shape:
+    sig Position { n: Int }
+    pred valid[p: Position] { p.n >= 0 }
+    pred move[p, q: Position] { q.n < p.n }";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A predicate on one position.
+    Property,
+    /// A predicate on the positions before and after a move.
+    Step,
+    /// An integer function of one position.
+    Measure,
+}
+
+/// The names that fit each part of a claim.
+#[derive(Debug, Serialize)]
+pub struct Roles {
+    pub strategies: Vec<String>,
+    /// For `from`, `losing`, `winning` and `invariant`.
+    pub properties: Vec<String>,
+    pub measures: Vec<String>,
+}
+
+/// An error if the model is no game.
+pub fn roles(model: &Model) -> Result<Roles, Diagnostic> {
+    let position = position(model)?;
+    find(model, position, "valid", Role::Property)?;
+    find(model, position, "move", Role::Step)?;
+    let names = |role| {
+        let others = fitting(model, position, role).map(|id| model[id].name.clone());
+        others.filter(|name| name != "valid" && name != "move").unique().collect()
+    };
+    Ok(Roles { strategies: names(Role::Step), properties: names(Role::Property), measures: names(Role::Measure) })
+}
+
+pub fn position(model: &Model) -> Result<SigId, Diagnostic> {
+    let named = model.sig_ids().filter(|&id| model[id].name == "Position").min_by_key(|&id| model[id].span.file);
+    let id = named.ok_or_else(|| Diagnostic::error("not-a-game", "there is no signature `Position`").hint(SKELETON))?;
+    let sig = &model[id];
+    if let Some(fact) = &sig.fact {
+        let hint = "the positions are all the values of the fields that are `valid`, so say it there";
+        return Err(Diagnostic::error("over-position", "a fact cannot speak of `Position`").at(fact.span).hint(hint));
+    }
+    let fault = match sig.multiplicity {
+        _ if !sig.is_top_level() => "have a parent",
+        _ if !sig.children.is_empty() => "be extended",
+        _ if sig.is_var => "be `var`",
+        Multiplicity::One | Multiplicity::Lone => "be limited to one atom",
+        Multiplicity::Set | Multiplicity::Some => return Ok(id),
+    };
+    Err(Diagnostic::error("not-a-game", format!("`Position` cannot {fault}")).at(sig.span).hint(SKELETON))
+}
+
+/// In written order.
+pub fn fitting(model: &Model, position: SigId, role: Role) -> impl Iterator<Item = FuncId> {
+    model.func_ids().filter(move |&id| {
+        let func = &model[id];
+        let takes_positions = func.params.iter().all(|decl| decl.is_first_order())
+            && func.param_vars().all(|var| model[var].ty == Type::of(position))
+            && func.param_vars().count() == if role == Role::Step { 2 } else { 1 };
+        let gives = match role {
+            Role::Property | Role::Step => func.body.ty == Type::Formula,
+            Role::Measure => is_integer(&func.body.ty),
+        };
+        takes_positions && gives && !model.sources.in_library(func.span)
+    })
+}
+
+/// The model's own functions from integers to an integer.
+pub fn on_integers(model: &Model) -> impl Iterator<Item = FuncId> {
+    model.func_ids().filter(|&id| {
+        let func = &model[id];
+        let takes_integers = func.param_vars().all(|var| is_integer(&model[var].ty));
+        takes_integers && is_integer(&func.body.ty) && !model.sources.in_library(func.span)
+    })
+}
+
+fn is_integer(ty: &Type) -> bool {
+    *ty == Type::Int || *ty == Type::of(SigId::INT)
+}
+
+/// The main file's declaration hides those of the modules that it opens.
+pub fn find(model: &Model, position: SigId, name: &str, role: Role) -> Result<FuncId, Diagnostic> {
+    let fits = fitting(model, position, role).collect_vec();
+    if let Some(&id) = fits.iter().filter(|&&id| model[id].name == name).min_by_key(|&&id| model[id].span.file) {
+        return Ok(id);
+    }
+    let (kind, shape) = match role {
+        Role::Property => ("predicate", format!("pred {name}[p: Position] {{ … }}")),
+        Role::Step => ("predicate", format!("pred {name}[p, q: Position] {{ … }}")),
+        Role::Measure => ("function", format!("fun {name}[p: Position]: Int {{ … }}")),
+    };
+    let wanted = format!("the shape wanted is `{shape}`");
+    if let Some(func) = model.funcs.iter().find(|func| func.name == name && !model.sources.in_library(func.span)) {
+        return Err(Diagnostic::error("wrong-shape", format!("`{name}` has the wrong shape"))
+            .at(func.span)
+            .hint(wanted));
+    }
+    let message = format!("there is no {kind} `{name}`");
+    if matches!(name, "valid" | "move") {
+        return Err(Diagnostic::error("not-a-game", message).hint(wanted).hint(SKELETON));
+    }
+    let error = Diagnostic::error("unknown-name", message).hint(wanted);
+    let names = fits.iter().map(|&id| model[id].name.as_str()).filter(|name| !matches!(*name, "valid" | "move"));
+    Err(match closest(name, names.clone()) {
+        Some(near) => error.hint(format!("did you mean `{near}`?")),
+        None if names.clone().next().is_none() => error,
+        None => error.hint(format!("these have that shape: {}", names.into_iter().join(", "))),
+    })
+}

@@ -1,0 +1,72 @@
+//! Takes a game written in Alloy and a claim about it; gives a proof, a refuting play, or `unknown`.
+//!
+//! `game` turns the model into formulas of `logic` over mathematical integers. `bounded` decides a claim by
+//! following every play from small starts, and `proof` by induction. A limit never turns into a pass.
+
+mod bounded;
+mod claim;
+mod game;
+mod logic;
+mod outcome;
+mod play;
+mod proof;
+
+pub use claim::{Claim, DEFAULT_BITS, Induction, MOST_BITS, Method};
+pub use game::{Position, Roles, roles};
+pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
+pub use play::{Reply, Turn, starts, turn};
+
+use crate::budget::{Budget, Stop};
+use crate::model::Model;
+use crate::source::Diagnostic;
+use claim::Goal;
+use game::Game;
+
+/// Why work on a game ended early.
+#[derive(Clone, Debug)]
+enum Halt {
+    /// The model or the claim is at fault.
+    Refused(Box<Diagnostic>),
+    Stopped(Stop),
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(error: Diagnostic) -> Halt {
+        Halt::Refused(Box::new(error))
+    }
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Halt {
+        Halt::Stopped(stop)
+    }
+}
+
+/// Decides each part of a claim. An error means that the model is no game, or that the claim does not fit it.
+pub fn verify(model: &Model, claim: &Claim, method: &Method, budget: &Budget) -> Result<Verification, Diagnostic> {
+    let parts = claim.parts(method)?;
+    let attempt = || -> Result<Vec<Outcome>, Halt> {
+        let mut game = Game::new(model, budget)?;
+        let goals: Vec<Goal> = parts.iter().map(|part| part.resolve(&mut game)).collect::<Result<_, _>>()?;
+        let outcomes = parts.iter().zip(goals).map(|(part, goal)| match decide(&mut game, goal, method) {
+            Err(Halt::Stopped(stop)) => Ok(Outcome { claim: part.to_string(), ..Outcome::unknown(stop) }),
+            decided => Ok(Outcome { claim: part.to_string(), ..decided? }),
+        });
+        outcomes.collect()
+    };
+    let outcomes = match attempt() {
+        Ok(outcomes) => outcomes,
+        Err(Halt::Refused(error)) => return Err(*error),
+        Err(Halt::Stopped(stop)) => {
+            parts.iter().map(|part| Outcome { claim: part.to_string(), ..Outcome::unknown(&stop) }).collect()
+        }
+    };
+    Ok(Verification { outcomes })
+}
+
+fn decide(game: &mut Game, goal: Goal, method: &Method) -> Result<Outcome, Halt> {
+    match method {
+        Method::UpTo(radius) => bounded::decide(game, goal, i64::from(*radius)),
+        Method::Prove(induction) => proof::prove(game, goal, induction),
+    }
+}

@@ -1,0 +1,139 @@
+//! What came of a claim. Sentences here start in lower case and have no full stop.
+
+use serde::Serialize;
+
+use super::Position;
+use crate::source::Diagnostic;
+
+/// Ordered from the best news to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Proved,
+    Holds,
+    Unknown,
+    Fails,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    /// There are legal moves, and the strategy permits none.
+    Stuck,
+    /// The strategy has no legal move.
+    Loses,
+    Endless,
+    Misclassified,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Player {
+    Strategy,
+    Opponent,
+    First,
+    Second,
+}
+
+/// A play that refutes a claim.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub reason: Reason,
+    /// From the start on.
+    pub play: Vec<Position>,
+    /// In an endless play, the index of the position that the last one repeats.
+    pub loop_to: Option<usize>,
+    pub explanation: String,
+    /// What the strategy should have done, at the line that kept it from doing so.
+    pub advice: Option<Diagnostic>,
+}
+
+impl Failure {
+    pub fn new(reason: Reason, play: Vec<Position>, explanation: impl Into<String>) -> Failure {
+        Failure { reason, play, loop_to: None, explanation: explanation.into(), advice: None }
+    }
+
+    /// Who is to move at a position of the play.
+    pub fn mover(&self, index: usize) -> Player {
+        match self.reason {
+            Reason::Misclassified => [Player::First, Player::Second][index % 2],
+            _ => [Player::Strategy, Player::Opponent][index % 2],
+        }
+    }
+}
+
+/// How the starts fared.
+#[derive(Clone, Debug, Default)]
+pub struct Census {
+    pub starts: usize,
+    /// Whether the range holds starts that were not listed.
+    pub is_partial: bool,
+    pub failing: usize,
+    pub undecided: usize,
+    /// The smallest failing starts.
+    pub first_failing: Vec<(Position, Reason)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Proved,
+    /// It has a counterexample, which need not refute the claim.
+    Fails,
+    Unknown,
+}
+
+/// One step of a proof.
+#[derive(Clone, Debug)]
+pub struct Obligation {
+    /// A stable name, such as `move-exists`.
+    pub name: &'static str,
+    pub statement: String,
+    pub standing: Standing,
+    /// How it was proved, or why it was not.
+    pub detail: Option<String>,
+    /// The position at which it fails, and the moves from there.
+    pub example: Vec<Position>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub claim: String,
+    pub verdict: Verdict,
+    /// The verdict is about the starts whose integers lie this near to zero. `None` if it is about all.
+    pub range: Option<i64>,
+    pub failure: Option<Failure>,
+    /// Why the verdict is `unknown`.
+    pub doubt: Option<String>,
+    pub census: Option<Census>,
+    pub obligations: Vec<Obligation>,
+    pub notes: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    pub(super) fn new(verdict: Verdict) -> Outcome {
+        let (claim, range, failure, doubt, census, obligations, notes) = Default::default();
+        Outcome { claim, verdict, range, failure, doubt, census, obligations, notes }
+    }
+
+    pub(super) fn unknown(why: impl ToString) -> Outcome {
+        Outcome { doubt: Some(why.to_string()), ..Outcome::new(Verdict::Unknown) }
+    }
+
+    pub(super) fn fails(failure: Failure) -> Outcome {
+        Outcome { failure: Some(failure), ..Outcome::new(Verdict::Fails) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Verification {
+    /// One for each part of the claim; never empty.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Verification {
+    /// The first outcome with the worst verdict.
+    pub fn worst(&self) -> &Outcome {
+        self.outcomes.iter().rev().max_by_key(|outcome| outcome.verdict).expect("a claim has a part")
+    }
+}
