@@ -12,9 +12,9 @@ mod play;
 mod proof;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MOST_BITS, Method};
-pub use game::{Position, Roles, roles};
+pub use game::{Position, roles};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
-pub use play::{Reply, Turn, starts, turn};
+pub use play::{starts, turn};
 
 use crate::budget::{Budget, Stop};
 use crate::model::Model;

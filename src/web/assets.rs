@@ -21,8 +21,9 @@ pub const HANDOUT: Files = embed!["handout.js"];
 
 #[rustfmt::skip]
 const WORKBENCH: Files = embed![
-    "index.html", "icon.svg", "workbench.css", "play.css",
-    "api.js", "board.js", "commands.js", "editor.js", "files.js", "folder.js", "main.js", "play.js", "workbench.js",
+    "index.html", "icon.svg", "workbench.css", "claims.css", "play.css",
+    "api.js", "board.js", "claim-form.js", "claims.js", "commands.js", "duel.js", "editor.js", "files.js",
+    "folder.js", "main.js", "play.js", "verification.js", "workbench.js",
 ];
 
 pub fn response(path: &str) -> Option<Response> {

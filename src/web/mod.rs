@@ -4,6 +4,7 @@
 //! change with it.
 
 mod assets;
+mod claims;
 mod export;
 mod folder;
 mod games;

@@ -36,7 +36,7 @@ pub struct Settings {
 
 pub struct Models {
     folder: Folder,
-    settings: Settings,
+    pub(super) settings: Settings,
     solving: AtomicUsize,
     /// The latest last.
     kept: Mutex<VecDeque<Arc<Found>>>,
@@ -150,9 +150,9 @@ impl Models {
         let found = kept.iter().find(|found| found.id == asked.result).cloned().ok_or_else(gone)?;
         drop(kept);
         let (model, instance) = (&found.model, found.instances.get(asked.instance).ok_or_else(gone)?);
-        let Request { no_overflow, timeout, .. } = self.settings.request;
+        let no_overflow = self.settings.request.no_overflow;
         let query = Query { instance, skolems: &instance.skolems(model), state: asked.state as usize, no_overflow };
-        let ask = || query.ask(model, &asked.expression, &Budget::new(timeout, cancel.clone()));
+        let ask = || query.ask(model, &asked.expression, &self.budget(cancel));
         let (reply, _) = self.solve(cancel, ask)?;
         let value = reply.value.map(|value| report::value_text(Names { model, instance }, &value));
         Ok(json!({ "value": value, "diagnostics": json::diagnostics(&reply.sources, &reply.diagnostics, None) }))
@@ -168,14 +168,18 @@ impl Models {
         Ok((loaded, loader.sought.take()))
     }
 
-    fn model(&self, draft: &Draft) -> Result<Model, Refusal> {
+    pub(super) fn model(&self, draft: &Draft) -> Result<Model, Refusal> {
         let (Loaded { model, diagnostics, .. }, _) = self.load(draft)?;
         let first = diagnostics.iter().find(|it| it.is_error()).map_or("", |error| &error.message);
         model.ok_or_else(|| Status::BadRequest.because(format_args!("the model has an error: {first}")))
     }
 
+    pub(super) fn budget(&self, cancel: &Cancel) -> Budget {
+        Budget::new(self.settings.request.timeout, cancel.clone())
+    }
+
     /// Does the work when fewer than [`MAX_SOLVES`] others are under way, and times it.
-    fn solve<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> Result<(T, Duration), Refusal> {
+    pub(super) fn solve<T>(&self, cancel: &Cancel, work: impl FnOnce() -> T) -> Result<(T, Duration), Refusal> {
         struct Turn<'a>(&'a AtomicUsize);
         impl Drop for Turn<'_> {
             fn drop(&mut self) {

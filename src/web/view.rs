@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::model::{Model, Multiplicity};
 use crate::report::names::{family, field_name, field_path, is_constant, shown_fields, shown_sigs, sig_name};
 use crate::report::{self, Checked, json};
+use crate::strategy;
 
 /// A command's JSON, with the sentences of the text report and what it takes to draw its instances.
 #[derive(Serialize)]
@@ -36,14 +37,14 @@ impl Shown {
     }
 }
 
-/// What can be run.
+/// What can be run, and what can be claimed if the model is a game.
 pub fn outline(model: &Model) -> Value {
     let commands = model.commands.iter().map(|command| {
         // The default command is written nowhere.
         let line = (!command.span.range().is_empty()).then(|| model.sources.position(command.span).line);
         json!({ "kind": command.kind, "label": command.label, "line": line })
     });
-    json!({ "commands": commands.collect_vec() })
+    json!({ "commands": commands.collect_vec(), "game": strategy::roles(model).ok() })
 }
 
 fn schema(model: &Model) -> Value {

@@ -126,3 +126,16 @@ export async function evaluate(page, expression) {
   await sees(answer, /^[^…]/);
   return answer.innerText();
 }
+
+/**
+ * @param {Page} page
+ * @param {Record<string, string>} choices The text of an option, by the name of its list.
+ */
+export async function choose(page, choices) {
+  for (const [name, label] of Object.entries(choices)) {
+    await page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+  }
+}
+
+/** Where to click a move on a board. Grooves cross one another, but not near their ends. */
+export const GROOVE_END = { position: { x: 10, y: 10 } };

@@ -2,10 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, sees, workbench } from "./harness.js";
-
-/** Grooves cross one another, but not near their ends. */
-const CORNER = { position: { x: 10, y: 10 } };
+import { choose, click, GROOVE_END, sees, workbench } from "./harness.js";
 
 /**
  * @param {import("node:test").TestContext} t
@@ -15,9 +12,7 @@ const CORNER = { position: { x: 10, y: 10 } };
 async function table(t, settings, [rows, columns]) {
   const { page } = await workbench(t, {});
   await click(page, "Play");
-  for (const [name, label] of Object.entries(settings)) {
-    await page.getByRole("combobox", { name }).selectOption({ label });
-  }
+  await choose(page, settings);
   await page.getByLabel("Rows", { exact: true }).fill(`${rows}`);
   await page.getByLabel("Columns").fill(`${columns}`);
   await page.keyboard.press("Tab");
@@ -39,7 +34,7 @@ for (const [Game, Opponent] of /** @type {const} */ ([
     for (let moves = 1; ; moves += 2) {
       await winning.or(won).waitFor();
       if (await won.isVisible()) break;
-      await winning.click(CORNER);
+      await winning.click(GROOVE_END);
       await page.locator(`.moves li:nth-child(${moves})`).waitFor();
     }
     assert.equal(await page.locator(".board .tile").count(), 0);
@@ -50,7 +45,7 @@ test("the hardest level wins from a losing position", async (t) => {
   const page = await table(t, { Game: "Break the bar", Opponent: "Very hard" }, [2, 2]);
   await click(page, "Show winning moves");
   await sees(page.getByRole("status"), "No move wins");
-  await page.getByRole("button", { name: "leave 1×2" }).click(CORNER);
+  await page.getByRole("button", { name: "leave 1×2" }).click(GROOVE_END);
   await sees(page.getByRole("status"), "The computer wins");
   await click(page, "Undo");
   await sees(page.getByRole("status"), "Your move");

@@ -246,6 +246,22 @@ fn a_run_gives_what_check_gives_and_its_near_miss_can_be_asked_about() {
 }
 
 #[test]
+fn a_claim_gives_what_verify_gives_and_a_turn_needs_a_real_position() {
+    let text = include_str!("../../specs/games/break-chomp.als");
+    let server = Server::start(&[("m.als", text)], &[]);
+    let mut asked = json!({ "path": "m.als", "text": text, "strategy": "cutToOneRow", "up_to": 4 });
+    let shown = server.ok("verify", asked.clone());
+    let flags = ["verify", "m.als", "--strategy", "cutToOneRow", "--up-to", "4", "--format", "json"];
+    for (field, value) in server.folder.temper(&flags).json().as_object().unwrap() {
+        assert_eq!(&shown[field], value, "{field}");
+    }
+    for key in [json!([]), json!([0, 3]), json!([i64::MIN, i64::MAX])] {
+        asked["key"] = key;
+        assert_eq!(server.call("turn", asked.clone()).0, 400, "{asked}");
+    }
+}
+
+#[test]
 fn a_solve_that_runs_away_is_stopped_by_its_limit() {
     let server = Server::start(&[], &["--timeout", "0.3"]);
     let result = server.ok("run", command(&endless(), 0))["result"].take();

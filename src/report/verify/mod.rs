@@ -3,5 +3,5 @@
 mod text;
 mod wire;
 
-pub use text::text;
+pub use text::{coverage, text};
 pub use wire::json;

@@ -55,7 +55,7 @@ fn within(range: Option<i64>) -> String {
 }
 
 /// What a verdict covers, or why there is none.
-fn coverage(outcome: &Outcome) -> String {
+pub fn coverage(outcome: &Outcome) -> String {
     let range = within(outcome.range);
     match (outcome.verdict, outcome.census.as_ref().map(|census| census.starts)) {
         (Verdict::Proved, _) => format!("for every start{range}, and games of any length"),

@@ -4,6 +4,11 @@ import { button, classes, h } from "./dom.js";
 
 /** @typedef {Position["moves"][number]} Choice */
 
+export const LONGEST_SIDE = 30;
+
+/** The computer waits this long, so that one's own move can be seen. */
+export const pause = () => new Promise((resume) => setTimeout(resume, 450));
+
 /** @type {Record<string, Pair | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 

@@ -102,9 +102,7 @@ export class Commands {
       if (entries.length === 1) this.#chosen = key;
       this.render();
       const request = { path, text, command: index, count: 1, ...extras };
-      const view = (/** @type {unknown} */ error) =>
-        verdict(signal.aborted ? "stop" : "bad", signal.aborted ? "Cancelled" : prose(causeOf(error)));
-      const run = await this.#solve(request, signal).catch((error) => ({ text, view: view(error) }));
+      const run = await this.#solve(request, signal).catch((error) => ({ text, view: failed(error, signal) }));
       // A run that another has replaced leaves no trace.
       if (this.#busy !== busy) return;
       this.#runs.set(key, run);
@@ -152,12 +150,7 @@ export class Commands {
     refill(
       this.actions,
       button("Run all", () => this.runAll(), { title: "Ctrl+Shift+Enter" }),
-      mainButton(
-        "Run",
-        !!busy,
-        () => this.run(),
-        () => this.cancel(),
-      ),
+      mainButton("Run", !!busy, this),
     );
     const each = (/** @type {Entry} */ entry) => {
       const run = this.#runs.get(entry.key);
@@ -201,13 +194,21 @@ export function present(body, view, isStale) {
  * The button that starts work, and cancels it while it lasts.
  * @param {string} label
  * @param {boolean} isBusy
- * @param {() => unknown} start
- * @param {() => unknown} cancel
+ * @param {{ run(): unknown, cancel(): unknown }} panel
  */
-export function mainButton(label, isBusy, start, cancel) {
+export function mainButton(label, isBusy, panel) {
   const attributes = { class: "primary", "data-key": "main", title: isBusy ? "Ctrl+." : "Ctrl+Enter" };
-  return button(isBusy ? [icon("stop"), "Cancel"] : [icon("run"), label], isBusy ? cancel : start, attributes);
+  const act = () => (isBusy ? panel.cancel() : panel.run());
+  return button(isBusy ? [icon("stop"), "Cancel"] : [icon("run"), label], act, attributes);
 }
+
+/**
+ * Stands in for a result that did not come.
+ * @param {unknown} error
+ * @param {AbortSignal} signal
+ */
+export const failed = (error, signal) =>
+  signal.aborted ? verdict("stop", "Cancelled") : verdict("bad", prose(causeOf(error)));
 
 /** A verdict to come. `workbench.css` counts the seconds. */
 export const waiting = () => verdict("busy", "Solving…", h("p", { class: "clock", "aria-hidden": true }));

@@ -32,6 +32,15 @@ export class Editor {
     lines.addEventListener("click", ({ target }) => {
       if (target instanceof Element && target.matches(".runs")) onrun([...lines.children].indexOf(target) + 1);
     });
+    // A list of problems that grows must not cover the line that is being typed.
+    let oldBottom = 0;
+    new ResizeObserver(() => {
+      const [{ bottom }, line] = [this.element.getBoundingClientRect(), this.#listing.line(this.line)];
+      const edge = line?.getBoundingClientRect();
+      const isCovered = edge && edge.bottom > bottom && edge.top < oldBottom;
+      if (isCovered && document.activeElement === this.#area) this.element.scrollTop += edge.bottom - bottom;
+      oldBottom = bottom;
+    }).observe(this.element);
   }
 
   /** The line that the caret is on. */

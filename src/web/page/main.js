@@ -6,7 +6,7 @@ import { Play } from "./play.js";
 import { themeButton } from "./theme.js";
 
 const KEYS = [
-  ["Ctrl+Enter", "Run the command on the caret's line, or the chosen one"],
+  ["Ctrl+Enter", "Run the command on the caret's line, or the chosen command or claim"],
   ["Ctrl+Shift+Enter", "Run all commands"],
   ["Ctrl+.", "Cancel"],
   ["Ctrl+S", "Save"],
@@ -52,7 +52,7 @@ addEventListener("keydown", (event) => {
   const bench = folder.current;
   if (!(event.ctrlKey || event.metaKey) || !bench || folder.element.hidden) return;
   const line = event.target instanceof HTMLTextAreaElement ? bench.editor.line : undefined;
-  const run = () => (event.shiftKey ? bench.commands.runAll() : bench.run(line));
+  const run = () => (event.shiftKey ? bench.runAll() : bench.run(line));
   const action = { Enter: run, s: () => bench.save(), ".": () => bench.panel.cancel() }[event.key];
   if (action) event.preventDefault();
   action?.();

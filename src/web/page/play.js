@@ -1,12 +1,8 @@
 // Chomp and the two bar games, against the computer or between two people.
 
 import { call, Latest } from "./api.js";
-import { board, describe } from "./board.js";
+import { board, describe, LONGEST_SIDE, pause } from "./board.js";
 import { button, causeOf, h, refill, sentence } from "./dom.js";
-
-const LONGEST_SIDE = 30;
-/** The computer waits this long, so that one's own move can be seen. */
-const PAUSE_MS = 450;
 
 const RULES = {
   chomp: "Bite a tile, and eat it with all tiles below it and to its right. Whoever is left with the soap loses.",
@@ -121,8 +117,7 @@ export class Play {
       this.#render();
       if (this.#isComputersTurn && this.#history.at(-1)?.position.moves.length) {
         const { level, seed } = this.#setup;
-        const pause = new Promise((resume) => setTimeout(resume, PAUSE_MS));
-        const [{ move }] = await Promise.all([call("reply", { ...this.#board, level, seed }, signal), pause]);
+        const [{ move }] = await Promise.all([call("reply", { ...this.#board, level, seed }, signal), pause()]);
         await this.#make(move, signal);
         this.#render();
       }

@@ -39,7 +39,7 @@ export function diagnostics(all, host) {
  * What to mark in one file of a model.
  * @param {string} file
  * @param {string} text
- * @param {Pick<Result, "diagnostics" | "core" | "given" | "why">} findings
+ * @param {Pick<Result, "diagnostics" | "core" | "given"> & { why?: Place[] }} findings
  * @returns {Mark[]}
  */
 export function marksOf(file, text, { diagnostics, core = [], given = [], why = [] }) {
@@ -158,14 +158,19 @@ function instances(first, host) {
 }
 
 /** @param {number} seconds */
-const duration = (seconds) => (seconds < 1 ? `${Math.ceil(seconds * 1000)}\u00a0ms` : `${seconds.toFixed(1)}\u00a0s`);
+export const duration = (seconds) =>
+  seconds < 1 ? `${Math.ceil(seconds * 1000)}\u00a0ms` : `${seconds.toFixed(1)}\u00a0s`;
 
 /**
  * @param {Result} result
  * @param {Host} host
  */
 export function resultView(result, host) {
-  const facts = [result.scope.join(", "), result.stats && duration(result.stats.total_seconds)].filter(Boolean);
+  const facts = [
+    result.scope.join(", "),
+    result.certified && "the solver's proof was checked",
+    result.stats && duration(result.stats.total_seconds),
+  ].filter(Boolean);
   return h(
     "article",
     { class: "result" },

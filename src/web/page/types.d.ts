@@ -1,4 +1,4 @@
-// The values that the server sends. `../view.rs` and `../../report/json.rs` write them.
+// The values that the server sends. The routes in `..` and the JSON of `../../report` write them.
 
 interface Place {
   file: string;
@@ -74,6 +74,7 @@ interface Command {
 
 interface Outline {
   commands: Command[];
+  game: Roles | null;
 }
 
 interface Result extends Command {
@@ -92,6 +93,7 @@ interface Result extends Command {
   near_miss?: { meets_all: boolean; instance: Instance; why: Step[] };
   why?: Step[];
   sweep?: Swept[];
+  certified: boolean;
   stats?: { total_seconds: number };
 }
 
@@ -120,6 +122,65 @@ interface Position {
   moves: { move: Pair; eats: Pair }[];
 }
 
+interface Roles {
+  strategies: string[];
+  properties: string[];
+  measures: string[];
+}
+
+/** Without `up_to`, it is to be proved. */
+interface Claim {
+  strategy?: string;
+  from?: string;
+  losing?: string;
+  winning?: string;
+  invariant?: string;
+  measure?: string;
+  up_to?: number;
+}
+
+/** A position of a game that a model describes. */
+interface GamePosition {
+  position: Record<string, unknown>;
+  text: string;
+  key: number[];
+}
+
+interface Turn extends GamePosition {
+  moves: (GamePosition & { permitted: boolean })[];
+  is_partial: boolean;
+  ruled_out_by: Place | null;
+}
+
+interface Obligation {
+  statement: string;
+  verdict: "proved" | "fails" | "unknown";
+  detail: string | null;
+  example: GamePosition[];
+}
+
+/** With the verdict `error`, it has none of the optional fields. */
+interface Verification {
+  verdict: "proved" | "holds" | "fails" | "unknown" | "error";
+  diagnostics: Diagnostic[];
+  coverage: string | null;
+  seconds: number;
+  claim?: string;
+  reason?: string | null;
+  explanation?: string | null;
+  play?: (GamePosition & { to_move: "strategy" | "opponent" | "first" | "second" })[];
+  loop_to?: number | null;
+  advice?: Diagnostic | null;
+  starts?: {
+    count: number;
+    complete: boolean;
+    failing: number;
+    undecided: number;
+    first_failing: (GamePosition & { reason: string })[];
+  } | null;
+  obligations?: Obligation[];
+}
+
 interface Draft {
   path: string;
   text: string;
@@ -142,6 +203,9 @@ interface Routes {
   changed: [Versions, boolean];
   run: [Draft & { command: number; count: number } & Extras, { id: number | null; result: Result }];
   evaluate: [{ result: number; instance: number; state: number; expression: string }, Evaluation];
+  verify: [Draft & Claim, Verification];
+  starts: [Draft & { from?: string; up_to: number }, GamePosition[]];
+  turn: [Draft & { strategy: string; key: number[] }, Turn];
   position: [Board & { chosen?: Pair }, Position];
   reply: [Board & { level: string; seed: number }, { move: Pair }];
   hint: [Board, { moves: Pair[] }];

@@ -1,8 +1,9 @@
 // One open model: editing and saving it, following it on disk, and the panel of results beside it.
 
 import { call, Latest } from "./api.js";
+import { Claims } from "./claims.js";
 import { Commands } from "./commands.js";
-import { button, causeOf, counted, h, refill } from "./dom.js";
+import { button, causeOf, counted, h, refill, segments } from "./dom.js";
 import { Editor } from "./editor.js";
 import { carry, rangeOf } from "./highlight.js";
 import { diagnostics, marksOf } from "./result.js";
@@ -21,6 +22,9 @@ export class Workbench {
   #pointed = [];
   /** What went wrong in reading or saving. */
   #trouble = { reading: "", saving: "" };
+  #isGame = false;
+  /** The panel that the user or the model's first reading has chosen. @type {"Commands" | "Claims" | undefined} */
+  #tab;
   status = h("div", { class: "actions" });
   #banner = h("div", { class: "banner", role: "alert" });
   #problems = h("div", { class: "problems", role: "region", "aria-label": "Problems" });
@@ -48,13 +52,14 @@ export class Workbench {
       onshow: (line) => this.#onshow(line),
     };
     this.commands = new Commands(bench);
+    this.claims = new Claims(bench);
     this.source = h("div", { class: "panel" }, this.#banner, this.editor.element, this.#problems);
     this.results = h("div", { class: "pane results" }, this.#toolbar, this.#stage);
   }
 
   /** The panel that is shown beside the model. */
   get panel() {
-    return this.commands;
+    return this.#isGame && this.#tab === "Claims" ? this.claims : this.commands;
   }
 
   /** Is called whenever the model comes into view, since what it opens may have changed. */
@@ -63,10 +68,22 @@ export class Workbench {
     await this.#parse();
   }
 
-  /** @param {number} [line] */
+  /** Runs the command on that line, or else what the panel has chosen. @param {number} [line] */
   run(line) {
+    if (this.commands.entries.some((it) => it.line === line)) this.#choose("Commands");
     return this.panel.run(line);
   }
+
+  runAll() {
+    this.#choose("Commands");
+    return this.commands.runAll();
+  }
+
+  /** @param {"Commands" | "Claims"} tab */
+  #choose = (tab) => {
+    this.#tab = tab;
+    this.#render();
+  };
 
   /** Takes a change on disk, of the model or of a module, and then runs again what is shown. @param {boolean} [discard] */
   async follow(discard) {
@@ -77,6 +94,7 @@ export class Workbench {
       isChanged = await this.file.follow(discard);
       if (Object.keys(this.#modules).length > 0 && (await call("changed", this.#modules))) {
         this.commands.forget();
+        this.claims.forget();
         isChanged = true;
       }
       this.#trouble.reading = "";
@@ -129,7 +147,7 @@ export class Workbench {
       const { diagnostics, outline, modules } = await call("parse", { path, text }, signal);
       this.#modules = modules;
       this.#parsed = { text, diagnostics, isSound: outline !== null };
-      if (outline) this.commands.setOutline(outline);
+      if (outline) this.#take(outline);
       if (outline && text === this.file.text)
         this.editor.markCommands(outline.commands.flatMap(({ line }) => line ?? []));
     } catch (error) {
@@ -137,6 +155,15 @@ export class Workbench {
       [this.#trouble.reading, this.#parsed.isSound] = [causeOf(error), false];
     }
     this.#render();
+  }
+
+  /** A game opens on its claims, unless it has commands of its own. @param {Outline} outline */
+  #take(outline) {
+    this.commands.setOutline(outline);
+    this.#isGame = !!outline.game;
+    if (!outline.game) return;
+    this.claims.setRoles(outline.game);
+    this.#tab ??= outline.commands.some(({ line }) => line !== null) ? "Commands" : "Claims";
   }
 
   /** A model with errors cannot run, so the caret goes to the first. */
@@ -197,7 +224,9 @@ export class Workbench {
     panel.render();
     refill(
       this.#toolbar,
-      h("h2", {}, counted(this.commands.entries.length, "command")),
+      this.#isGame
+        ? segments("Panel", /** @type {const} */ (["Commands", "Claims"]), this.#tab ?? "Commands", this.#choose)
+        : h("h2", {}, counted(this.commands.entries.length, "command")),
       h("span", { class: "gap" }),
       panel.actions,
     );
