@@ -11,7 +11,7 @@ use super::{BinaryOp, Model, SigId, Type, UnaryOp};
 pub const MAX_ARITY: usize = 30;
 const MAX_PRODUCTS: usize = 512;
 /// The work allowed for one model, in comparisons of products.
-const MAX_STEPS: u64 = 300_000_000;
+const MAX_STEPS: u64 = 200_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Types {

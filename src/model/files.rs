@@ -8,13 +8,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library;
 use super::report::{Checked, Report, Reported};
-use crate::source::{Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, normalize};
+use crate::source::{Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, normalize, printable};
 use crate::syntax::{self, Dialect, ast};
 
 /// How long a chain of modules, each opening the next, may be.
 const MAX_IMPORT_DEPTH: usize = 64;
 /// How large the files of one model may be together.
 pub const MAX_TOTAL_BYTES: usize = 2 * MAX_FILE_BYTES;
+/// How many modules a model may have, and how many `open`s a file.
+pub const MAX_MODULES: usize = 2000;
 const INTEGER: &str = "util/integer";
 
 /// The parsed files of a model.
@@ -63,7 +65,7 @@ pub fn read(
 ) -> Checked<Files> {
     let origin = if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Guest };
     let mut reader = Reader { loader, dialect, sources, report, files, chain: Vec::new(), bytes: 0 };
-    let name = path.display().to_string();
+    let name = printable(path);
     match loader.read(path).map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
         Ok(text) => reader.add(origin, name, text).map(|_| reader.files),
         Err(error) => {
@@ -164,6 +166,10 @@ impl Reader<'_> {
     }
 
     fn opens(&mut self, id: FileId, origin: &Origin, module: &ast::Module) -> Checked<Vec<Open>> {
+        if let Some(extra) = module.opens.get(MAX_MODULES) {
+            let message = format!("this file passes the limit of {MAX_MODULES} modules");
+            return Err(self.report.limit(message, extra.span, "each enum, and each `open`, makes a module"));
+        }
         let own_path = module.header.as_ref().map_or("", |header| &header.path.text);
         let span = Span { file: id, start: 0, end: 0 };
         let name = |text: &str| ast::Name { text: text.into(), span };

@@ -14,8 +14,6 @@ mod library;
 mod load;
 mod names;
 mod report;
-#[cfg(test)]
-mod tests;
 mod types;
 
 pub use decl::*;

@@ -146,8 +146,8 @@ impl Names {
 
     /// What a name may mean. With no qualifier, every module in sight has an equal say.
     pub(super) fn find(&self, from: ModuleId, name: &str, wanted: impl Fn(&Item) -> bool) -> Vec<&Entry> {
-        // Reflection's two roots belong to the main module, and can be named from any.
-        let from = if matches!(name, "sig$" | "field$") { ModuleId::MAIN } else { from };
+        // Reflection's own sets belong to the main module, and can be named from any.
+        let from = if matches!(name, "sig$" | "field$" | "var$" | "static$") { ModuleId::MAIN } else { from };
         if name.contains('/') {
             return self.find_nearest(from, name, |item| wanted(item) && !matches!(item, Item::Field(_)));
         }

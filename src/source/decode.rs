@@ -1,6 +1,7 @@
 //! Takes the bytes of a file as an editor saved them, and gives text whose lines end in `\n`.
 //!
 //! It never fails: what is not UTF-8 or UTF-16 is read as Windows-1252, a superset of Latin-1.
+//! Control characters become their pictures.
 
 /// The characters of Windows-1252 from 0x80 to 0x9F; the others equal their Unicode code points.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
@@ -16,7 +17,26 @@ pub fn decode(bytes: &[u8]) -> String {
         [0, 1..=0xFF, 0, 1..=0xFF, ..] => utf16(bytes, u16::from_be_bytes),
         _ => utf8(bytes),
     };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+    if text.contains(is_command) {
+        text.chars().map(|c| if is_command(c) { picture(c) } else { c }).collect()
+    } else {
+        text
+    }
+}
+
+/// Whether a terminal would obey it. The end-of-file mark of DOS is left for the lexer to skip.
+fn is_command(c: char) -> bool {
+    c.is_control() && !c.is_whitespace() && c != '\x1a'
+}
+
+/// A visible stand-in, such as ␛, so that source lines are safe to print.
+fn picture(c: char) -> char {
+    match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(c),
+        '\x7f' => '␡',
+        _ => char::REPLACEMENT_CHARACTER,
+    }
 }
 
 fn utf8(bytes: &[u8]) -> String {

@@ -46,6 +46,11 @@ impl Loader for Memory {
     }
 }
 
+/// A path with nothing in it that a terminal would obey.
+pub fn printable(path: &Path) -> String {
+    path.to_string_lossy().replace(char::is_control, "\u{fffd}")
+}
+
 /// Removes `.` and, where it follows a name, `..`, without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

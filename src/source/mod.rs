@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Severity};
-pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize};
+pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};
 pub use words::{closest, excerpt};
 
 /// The index of a file in its [`Sources`].

@@ -78,6 +78,12 @@ const LOOKALIKES: &[(&str, &str, &str)] = &[
 
 /// The error for a character that starts no token.
 pub fn unexpected(c: char) -> Diagnostic {
+    // Decoding has put pictures in the place of control characters.
+    let c = match c {
+        '␀'..='␟' => char::from((c as u32 - '␀' as u32) as u8),
+        '␡' => '\x7f',
+        _ => c,
+    };
     let code = format!("U+{:04X}", c as u32);
     let error = |what: String| Diagnostic::error("bad-character", format!("{what} is not part of the language"));
     match LOOKALIKES.iter().find(|(characters, ..)| characters.contains(c)) {

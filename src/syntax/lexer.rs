@@ -72,7 +72,7 @@ impl<'a> Lexer<'a> {
             self.lexed.diagnostics.push(error.at(self.span()));
         }
         self.rejected += 1;
-        if self.rejected >= MAX_ERRORS || self.text[self.start..].starts_with('\0') {
+        if self.rejected >= MAX_ERRORS || self.text[self.start..].starts_with(['\0', '␀']) {
             self.at = self.text.len();
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use crate::source::{Disk, Loader, decode};
+use crate::source::{Disk, Loader, decode, printable};
 use crate::syntax;
 
 pub struct Submission {
@@ -16,7 +16,7 @@ pub struct Submission {
 
 impl Submission {
     pub fn name(&self) -> String {
-        self.path.display().to_string()
+        printable(&self.path)
     }
 }
 

@@ -110,6 +110,13 @@ impl Checker<'_> {
         before.ends_with([')', ']']) || (!word.is_empty() && !is_keyword(word))
     }
 
+    /// A field that could hold tuples of this type.
+    fn field_for(&self, ty: &Types) -> Option<&str> {
+        let is_usable = |field: &&Field| !field.is_private && !self.model[field.owner].is_meta;
+        let mut fields = self.model.fields.iter().take_while(|_| self.algebra.spend(16)).filter(is_usable);
+        fields.find(|field| self.algebra.overlap(ty, &Types::of(&field.ty))).map(|field| &*field.name)
+    }
+
     pub(super) fn not_a_formula(&mut self, term: &Term) -> Reported {
         if let TermKind::Group(inner) = &term.kind
             && self.model.sources.text(term.span).starts_with('{')
@@ -124,6 +131,7 @@ impl Checker<'_> {
         let text = self.model.sources.excerpt(term.span);
         let (before, after) = self.surroundings(term.span);
         let next_word = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+        let last_word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let follows_operand = self.follows_operand(term.span);
         if after.starts_with('(') || (before.ends_with('(') && follows_operand) {
             "round brackets only group: a call or a lookup takes square ones, as in `f[x]`".to_owned()
@@ -135,16 +143,18 @@ impl Checker<'_> {
             "`none` is the empty set; to say that a set is empty, write `no e`".to_owned()
         } else if next_word == "is" || after.starts_with("not is") {
             "membership is `in`, and equality is `=`".to_owned()
+        } else if next_word == "not" {
+            "to deny membership, write `not in`; inequality is `!=`".to_owned()
         } else if !next_word.is_empty() && !is_keyword(next_word) {
             format!("an operator such as `in`, `=` or `.` is missing after `{text}`")
         } else if term.ty.is_int() {
             format!("compare it with something, as in `{text} > 0`")
-        } else if before.ends_with('!') || before.ends_with(" not") {
+        } else if before.ends_with('!') || last_word == "not" {
             format!("to say that it is empty, write `no {text}`; for the atoms outside it, use `-`")
         } else if matches!(term.kind, TermKind::Binary(BinaryOp::Product, ..)) {
-            "`->` builds tuples: to say that they are in a relation, write `a -> b in r`; implication is `=>`"
-                .to_owned()
-        } else if matches!(next_word, "and" | "or") || before.ends_with(" and") || before.ends_with(" or") {
+            let field = self.field_for(&term.ty).unwrap_or("r");
+            format!("`->` only builds tuples: say where they are, as in `{text} in {field}`; implication is `=>`")
+        } else if matches!(next_word, "and" | "or") || matches!(last_word, "and" | "or") {
             format!("`and` and `or` join formulas, such as `some {text}`; sets are combined with `&` and `+`")
         } else {
             format!("say something of it: `some {text}`, `no {text}`, or a comparison with `in` or `=`")
@@ -166,6 +176,7 @@ impl Checker<'_> {
             _ if compares && matches!(first_word, "some" | "one" | "lone") => {
                 "that word tests the size of a set: drop it, or test what the sets share, as in `some a & b`"
             }
+            _ if compares && text.contains('&') => "`&` intersects sets; join formulas with `and`",
             "`~`" => "`~` reverses a relation; negation is `not`",
             "`=`" => "to say that two formulas agree, write `iff`; to join comparisons, `and`",
             "`!=`" => "to say that two formulas differ, write `not (a iff b)`",
@@ -210,6 +221,16 @@ impl Checker<'_> {
         let hint = match (self.model.sources.text(narrow.span), wide.ty.products.first().map(|product| &product[..])) {
             ("none", _) => format!("`none` is a set: to say that a relation is empty, write `no {text}`"),
             _ if narrow.ty.is_int() => format!("for its size, write `#{text}`; for the value of one atom, `x.{text}`"),
+            _ if self.context.locals.get(text.as_str()).is_some_and(|bound| !bound.is_empty()) => {
+                format!("`{text}` stands for a whole relation; for single atoms, declare it over a signature")
+            }
+            _ if is_product && narrow.ty.has_arity(1) => match self.field_for(wide.ty) {
+                Some(field) => format!("a set holds no tuples, but a field does: `{text} in {field}`"),
+                None => "`->` builds tuples: a set of several is `a + b`, and a field is followed with `.`".to_owned(),
+            },
+            (set, Some([_, _])) if symbol == "`&`" && set.len() < 40 => {
+                format!("for the pairs that start or end in the set, write `{set} <: {text}` or `{text} :> {set}`")
+            }
             _ if is_product => "each `->` adds the columns of its two sides; give both sides as many".to_owned(),
             (_, Some(&[from, to])) => {
                 let (from, to) = (&self.model[from].name, &self.model[to].name);
@@ -247,7 +268,10 @@ impl Checker<'_> {
                     "a subset is `{left} in {right}`, the shared atoms are `{left} & {right}`, and pairs are built with `->`"
                 )
             }
-            _ => "one side of a join must be a relation, such as a field; a pair is `a -> b`".to_owned(),
+            _ => match self.field_for(&self.algebra.binary(BinaryOp::Product, a.ty, b.ty)) {
+                Some(field) => format!("a field leads from one to the other, as in `{right} in {left}.{field}`"),
+                None => "one side of a join must be a relation, such as a field; a pair is `a -> b`".to_owned(),
+            },
         };
         self.error(self.with_sides(Diagnostic::error("bad-join", message), a, b).at(span).hint(hint))
     }

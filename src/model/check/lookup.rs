@@ -82,7 +82,7 @@ impl Checker<'_> {
         let sig_reading = |sig| Reading::value(Origin::Sig(sig), Term::done(self.sig_expr(sig, span)));
         let mut readings: Vec<Reading> =
             names.sigs_among(&entries, module, name).into_iter().map(sig_reading).collect();
-        self.work(8 * entries.len(), span)?;
+        self.work(16 * entries.len(), span)?;
         for entry in entries {
             match entry.item {
                 Item::Func(func) if self.sees_functions => self.func_readings(func, span, &mut readings)?,

@@ -86,6 +86,7 @@ impl Checker<'_> {
         let is_field = |known: &&str| {
             self.names.all(known).iter().any(|entry| matches!(entry.item, Item::Field(_)) && !entry.is_private)
         };
+        let before = self.surroundings(span).0;
         if let Some(known) = near_own.filter(|known| known.eq_ignore_ascii_case(base)) {
             format!("case matters: did you mean `{known}`?")
         } else if let Some((_, advice)) = foreign {
@@ -96,7 +97,7 @@ impl Checker<'_> {
             format!("did you mean `{known}`?")
         } else if base.starts_with(char::is_uppercase) || matches!(self.context.place, Place::FieldBound(_)) {
             format!("check the spelling, or declare it: `sig {base} {{}}`")
-        } else if self.surroundings(span).0.ends_with(['.', '^', '*', '~']) && base.len() > 1 {
+        } else if before.ends_with(['^', '*', '~']) || (before.ends_with('.') && base.len() > 1) {
             offer("the fields are", visible().filter(is_field), "declare it as a field of a signature".to_owned())
         } else {
             offer("the variables here are", locals(), format!("declare it with a quantifier: `all {base}: … | …`"))

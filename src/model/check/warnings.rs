@@ -142,11 +142,13 @@ impl Checker<'_> {
         let symbol = binary_symbol(op);
         let starts_alike =
             || a.products.iter().any(|a| b.products.iter().any(|b| self.names.hierarchy.meet(a[0], b[0]).is_some()));
+        let is_none = |side: Side| self.model.sources.text(side.span) == "none";
         let (code, message, hint) = match op {
             BinaryOp::Product if a.has_tuples() != b.has_tuples() => {
                 ("always-empty", "this product is always empty".to_owned(), "one of its sides is")
             }
-            _ if !a.has_tuples() || !b.has_tuples() => return,
+            // What made a side empty has had its own warning.
+            _ if [sides.0, sides.1].into_iter().any(|side| !side.ty.has_tuples() && !is_none(side)) => return,
             BinaryOp::Difference if idle => (
                 "irrelevant",
                 "`-` removes nothing that matters here".to_owned(),

@@ -4,13 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::Builder;
 use crate::model::SigId;
-use crate::model::files::{MAX_TOTAL_BYTES, Open};
+use crate::model::files::{MAX_MODULES, MAX_TOTAL_BYTES, Open};
 use crate::model::names::{Link, Module, ModuleId};
 use crate::model::report::{Checked, Reported};
 use crate::source::{Diagnostic, FileId, Span};
 use crate::syntax::ast;
-
-const MAX_MODULES: usize = 2000;
 
 /// The module of each file and list of arguments.
 pub type Known = FxHashMap<(FileId, Vec<SigId>), ModuleId>;

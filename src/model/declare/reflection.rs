@@ -13,6 +13,11 @@ use crate::syntax::ast::Qualifiers;
 /// How many members the fields `subfields` may have in all.
 const MAX_SUBFIELDS: usize = 100_000;
 
+/// The fact that keeps a signature empty.
+fn impossible() -> Expr {
+    Expr::formula(ExprKind::Or(Vec::new()), Span::default())
+}
+
 impl Builder<'_> {
     pub(super) fn reflect(&mut self) -> Checked<()> {
         let sigs: Vec<SigId> = self.model.sig_ids().filter(|sig| !sig.is_builtin()).collect();
@@ -31,6 +36,12 @@ impl Builder<'_> {
             of_field.push(self.add_atom(owner, &name, is_private, field_root)?);
         }
         self.build_hierarchy();
+        let of_sigs = sigs.iter().map(|&sig| (of_sig[sig.0 as usize], self.model[sig].is_var));
+        let atoms = of_sigs.chain(fields.iter().zip(&of_field).map(|(&field, &atom)| (atom, self.model[field].is_var)));
+        let (changing, fixed): (Vec<_>, Vec<_>) = atoms.partition(|&(_, is_var)| is_var);
+        for (name, members) in [("var$", changing), ("static$", fixed)] {
+            self.add_meta_set(name, members.into_iter().map(|(atom, _)| atom).collect(), sig_root);
+        }
         for (&field, &atom) in fields.iter().zip(&of_field) {
             let Field { ty, span, is_var, .. } = self.model[field].clone();
             self.define(atom, "value", Expr::new(ExprKind::Field(field), ty, span), is_var)?;
@@ -58,7 +69,7 @@ impl Builder<'_> {
         for root in
             [sig_root, field_root].into_iter().filter(|&root| self.model[root].children.is_empty()).collect::<Vec<_>>()
         {
-            self.sig_mut(root).fact = Some(Expr::formula(ExprKind::Or(Vec::new()), Span::default()));
+            self.sig_mut(root).fact = Some(impossible());
         }
         Ok(())
     }
@@ -77,6 +88,17 @@ impl Builder<'_> {
         let sig = self.sig_mut(id);
         (sig.label, sig.kind, sig.is_meta) = (label, SigKind::Extends(parent), true);
         id
+    }
+
+    /// Adds a name for some of the atoms. With none, it is an empty subset of `root`.
+    fn add_meta_set(&mut self, name: &str, members: Vec<SigId>, root: SigId) {
+        let id = self.add_meta_sig(name, ModuleId::MAIN, Span::default(), Qualifiers::NONE, root);
+        let sig = self.sig_mut(id);
+        (sig.kind, sig.fact) = match members.is_empty() {
+            true => (SigKind::Subset(vec![root]), Some(impossible())),
+            false => (SigKind::Union(members), None),
+        };
+        self.assign_type(id);
     }
 
     /// Adds `S$member`.

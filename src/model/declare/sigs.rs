@@ -270,7 +270,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A subset signature has the type of its parents, and the value of an enum that of the enum.
-    fn assign_type(&mut self, sig: SigId) {
+    pub(super) fn assign_type(&mut self, sig: SigId) {
         let parents = match &self.model[sig].kind {
             SigKind::Subset(parents) | SigKind::Union(parents) => &parents[..],
             SigKind::Extends(parent) if self.model[*parent].is_enum => std::slice::from_ref(parent),

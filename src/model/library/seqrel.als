@@ -42,5 +42,5 @@ fun append[s, t: SeqIdx -> elem]: SeqIdx -> elem {
   s + { moved, i: SeqIdx | #ord/prevs[moved] = #ord/prevs[i] fun/add #ord/prevs[lastIdx[s]] fun/add 1 }.t
 }
 fun subseq[s: SeqIdx -> elem, from, to: SeqIdx]: SeqIdx -> elem {
-  { moved, i: SeqIdx | #ord/prevs[moved] = #ord/prevs[i] fun/sub #ord/prevs[from] }.((ord/prevs[to] + to) <: s)
+  { moved, i: SeqIdx | #ord/prevs[moved] = #ord/prevs[i] fun/sub #ord/prevs[from] }.(s - ord/nexts[to] -> elem)
 }

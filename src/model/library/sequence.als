@@ -52,7 +52,7 @@ private fun shifted[i, start: SeqIdx]: lone SeqIdx {
 }
 
 pred copy[source, target: Seq, start: SeqIdx] {
-  all i: inds[source] | at[target, shifted[i, start]] = at[source, i]
+  all i: inds[source] | some start and at[target, shifted[i, start]] = at[source, i]
 }
 pred append[s, t, out: Seq] {
   startsWith[out, s]

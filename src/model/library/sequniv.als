@@ -36,5 +36,5 @@ fun append[s, t: Int -> univ]: s + t {
   no s implies t else s + { moved, i: seq/Int | int[moved] = int[i] fun/add lastIdx[s] fun/add 1 }.t
 }
 fun subseq[s: Int -> univ, from, to: Int]: s {
-  { moved, i: seq/Int | int[moved] = int[i] fun/sub from }.((ui/prevs[to] + to) <: s)
+  { moved, i: seq/Int | int[moved] = int[i] fun/sub from }.(s - ui/nexts[to] -> univ)
 }

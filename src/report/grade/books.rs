@@ -33,7 +33,7 @@ pub fn csv(rubric: &Rubric, rows: &[Row], points: Option<f64>) -> String {
 fn cell(text: &str) -> String {
     let mut safe = String::new();
     let mut starts_cell = true;
-    for c in text.chars().map(|c| if c.is_control() { ' ' } else { c }) {
+    for c in text.chars() {
         if starts_cell && matches!(c, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
             safe.push('\'');
         }

@@ -45,7 +45,9 @@ impl Parser<'_> {
             command.scopes = self.scopes()?;
         }
         if self.eat(Token::Expect) {
-            command.expect = Some(self.number("`0` or `1` after `expect`")? > 0);
+            // A negative number says that nothing is expected.
+            let is_negative = self.eat(Token::Minus);
+            command.expect = Some(self.number("`0` or `1` after `expect`")? > 0).filter(|_| !is_negative);
         }
         command.span = self.since(start);
         Ok(command)

@@ -8,7 +8,7 @@ mod paragraphs;
 
 use super::ast::{self, Name};
 use super::token::{Lexeme, Token};
-use super::{Dialect, MAX_ERRORS, Parsed, characters, lexer};
+use super::{Dialect, MAX_ERRORS, MAX_NAME_BYTES, Parsed, characters, lexer};
 use crate::source::{Diagnostic, FileId, Span};
 
 /// An error has been reported, and the paragraph cannot be read on.
@@ -168,6 +168,11 @@ impl<'a> Parser<'a> {
             text = path.into();
         }
         let name = Name { text, span: self.since(start) };
+        if name.text.len() > MAX_NAME_BYTES {
+            let error =
+                Diagnostic::error("limit", format!("this name is longer than the limit of {MAX_NAME_BYTES} bytes"));
+            return Err(self.fail(error.at(name.span).hint("choose a shorter one")));
+        }
         self.module.uses_reflection |= name.text.contains('$');
         if self.module.old_name_used.is_none() && self.is_old(&name) {
             self.module.old_name_used = Some(name.clone());
