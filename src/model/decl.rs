@@ -8,7 +8,7 @@ use super::{Bound, Decl, Expr, Multiplicity, Type};
 use crate::source::{Sources, Span};
 
 macro_rules! index_type {
-    ($id:ident, $item:ty, $list:ident, $all:ident) => {
+    ($id:ident, $item:ty, $list:ident $(, $all:ident)?) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $id(pub u32);
 
@@ -20,18 +20,18 @@ macro_rules! index_type {
             }
         }
 
-        impl Model {
+        $(impl Model {
             pub fn $all(&self) -> impl DoubleEndedIterator<Item = $id> + Clone + use<> {
                 (0..self.$list.len() as u32).map($id)
             }
-        }
+        })?
     };
 }
 
 index_type!(SigId, Sig, sigs, sig_ids);
 index_type!(FieldId, Field, fields, field_ids);
 index_type!(FuncId, Func, funcs, func_ids);
-index_type!(VarId, Var, vars, var_ids);
+index_type!(VarId, Var, vars);
 
 impl SigId {
     pub const UNIV: SigId = SigId(0);

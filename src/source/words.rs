@@ -22,7 +22,8 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         }
         let distance = strsim::osa_distance(&lower, &candidate.to_lowercase());
         let other_kind = candidate.starts_with(char::is_uppercase) != word.starts_with(char::is_uppercase);
-        (distance <= allowed).then_some((distance + usize::from(other_kind), other_kind, candidate))
+        let cost = if distance == 0 { 0 } else { distance + usize::from(other_kind) };
+        (distance <= allowed).then_some((cost, other_kind, candidate))
     };
     candidates.into_iter().filter_map(rank).min().map(|(.., candidate)| candidate)
 }

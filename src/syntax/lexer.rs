@@ -68,7 +68,8 @@ impl<'a> Lexer<'a> {
     fn reject(&mut self, error: Diagnostic) {
         self.push(Token::Invalid);
         // A character that was pasted once was pasted often, and one report of it is enough.
-        if self.lexed.diagnostics.iter().all(|earlier| earlier.message != error.message) {
+        let is_repeated = self.lexed.diagnostics.iter().any(|earlier| earlier.message == error.message);
+        if !is_repeated || error.code != "bad-character" {
             self.lexed.diagnostics.push(error.at(self.span()));
         }
         self.rejected += 1;

@@ -140,6 +140,13 @@ fn a_string_of_its_own_cannot_empty_the_scope() {
 }
 
 #[test]
+fn an_order_cannot_fill_the_scope() {
+    let order = "pred/totalOrder[A, O.start, O.step]";
+    let reference = format!("sig A {{}} one sig O {{ start: A, step: A -> A }} pred p {{ #A = 3 and {order} }}");
+    assert_results(&reference, &[(&format!("pred p {{ {order} }}"), "too-loose")]);
+}
+
+#[test]
 fn a_reference_in_the_same_file_cannot_be_called() {
     let graded = |body: &str| {
         let folder = Folder::with(&[(

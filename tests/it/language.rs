@@ -80,8 +80,8 @@ fn surprises(case: &Case) -> Vec<String> {
 
 fn run_topic(topic: &str) {
     let cases = cases(topic);
-    let failures = cases.iter().flat_map(|case| surprises(case).into_iter().map(|it| format!("{}: {it}", case.title)));
-    let failures = failures.join("\n");
+    let of_case = |case: &Case| surprises(case).into_iter().map(|it| format!("{}: {it}", case.title)).collect_vec();
+    let failures = cases.iter().flat_map(of_case).join("\n");
     assert!(!cases.is_empty() && failures.is_empty(), "in {topic}.txt:\n{failures}");
 }
 

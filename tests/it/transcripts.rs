@@ -36,8 +36,10 @@ impl Quote<'_> {
         let words =
             stretches.flat_map(|(text, quoted)| if quoted { vec![text] } else { text.split_whitespace().collect() });
         let run = folder.temper(&words.collect_vec());
-        let printed = run.stdout + &run.stderr;
-        let agrees = fits(&self.output, &printed.lines().map(str::trim_end).collect_vec());
+        // A terminal shows either stream first.
+        let [printed, swapped] = [[&run.stdout, &run.stderr], [&run.stderr, &run.stdout]].map(|it| it.iter().join(""));
+        let agrees =
+            [&printed, &swapped].iter().any(|it| fits(&self.output, &it.lines().map(str::trim_end).collect_vec()));
         assert!(agrees, "`{}` is quoted as\n{}\nbut prints\n{printed}", self.command, self.output.join("\n"));
     }
 }
@@ -57,6 +59,21 @@ fn the_docs_quote_what_the_program_prints() {
         let folder = Folder::with(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect_vec());
         let text = std::fs::read_to_string(format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let quotes = quotes(&text);
+        assert!(!quotes.is_empty(), "{page}");
+        quotes.iter().for_each(|quote| quote.confirm(&folder));
+    }
+}
+
+/// In these pages a paragraph that starts with a file's name comes before the `alloy` block that holds the file.
+#[test]
+fn the_docs_show_what_their_own_models_give() {
+    for page in ["grade", "language"] {
+        let text = std::fs::read_to_string(format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let files = text.split("\n\n```alloy\n").tuple_windows().map(|(before, rest)| {
+            let name = before.rsplit("\n\n").next().and_then(|paragraph| paragraph.split('`').nth(1));
+            (name.expect("the file is named"), rest.split("```").next().unwrap_or_default())
+        });
+        let (folder, quotes) = (Folder::with(&files.collect_vec()), quotes(&text));
         assert!(!quotes.is_empty(), "{page}");
         quotes.iter().for_each(|quote| quote.confirm(&folder));
     }

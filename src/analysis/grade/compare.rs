@@ -1,6 +1,4 @@
-//! Looks for instances on which an answer and its reference disagree, and makes them small.
-
-use std::time::Duration;
+//! Looks for instances on which an answer and its reference disagree.
 
 use super::reach::foreign_string;
 use super::{Direction, Exercise, Fault, Grade, Mark};
@@ -9,31 +7,33 @@ use crate::analysis::{Request, Verdict};
 use crate::budget::Budget;
 use crate::instance::{Instance, Skolem};
 use crate::model::*;
-use crate::problem::Scopes;
 use crate::source::Diagnostic;
 
-/// How long a fault that has been found may be made smaller.
-const SHRINKING: Duration = Duration::from_secs(1);
-
-/// `run { some params | goal }`, with the parameters of `func`.
+/// `check { no params | goal }`, with the parameters of `func`. Being a check, it has its instance made small.
 pub fn question(func: &Func, goal: Expr, scopes: &ScopeSpec) -> Command {
     let (span, decls) = (func.span, func.params.clone());
-    let formula = match decls.is_empty() {
-        true => goal,
-        false => Expr::formula(ExprKind::Quantified { quantifier: Quantifier::Some, decls, body: goal }, span),
+    let sought = match decls.is_empty() {
+        // As a plain conjunct, a `pred/totalOrder` would fill its scope, and so hide the smaller instances.
+        true => ExprKind::Or(vec![goal]),
+        false => ExprKind::Quantified { quantifier: Quantifier::Some, decls, body: goal },
     };
-    let (kind, label, scopes) = (CommandKind::Run, "grade".to_owned(), scopes.clone());
-    Command { kind, label, span, target: Target::Block, formula, scopes, expect: None, previous: None }
+    let (kind, label, formula) = (CommandKind::Check, "grade".to_owned(), Expr::formula(sought, span).negated());
+    Command { kind, label, span, target: Target::Block, formula, scopes: scopes.clone(), expect: None, previous: None }
+}
+
+/// A call of `func` on the parameters of `reference`.
+pub fn call(model: &Model, func: FuncId, reference: FuncId) -> Expr {
+    let span = model[func].span;
+    let args = model[reference].param_vars().map(|var| Expr::new(ExprKind::Var(var), model[var].ty.clone(), span));
+    Expr::new(ExprKind::Call(func, args.collect()), model[func].body.ty.clone(), span)
 }
 
 /// The formula that a fault meets, over the reference's parameters.
 fn disagreement(model: &Model, reference: FuncId, answer: FuncId, direction: Direction) -> Expr {
-    let span = model[answer].span;
-    let args = model[reference].param_vars().map(|var| Expr::new(ExprKind::Var(var), model[var].ty.clone(), span));
-    let submitted = Expr::new(ExprKind::Call(answer, args.collect()), model[answer].body.ty.clone(), span);
+    let (span, wanted, given) = (model[answer].span, call(model, reference, reference), call(model, answer, reference));
     let (has, lacks) = match direction {
-        Direction::TooStrict => (model[reference].body.clone(), submitted),
-        Direction::TooLoose => (submitted, model[reference].body.clone()),
+        Direction::TooStrict => (wanted, given),
+        Direction::TooLoose => (given, wanted),
     };
     if has.ty == Type::Formula {
         return Expr::formula(ExprKind::And(vec![has, lacks.negated()]), span);
@@ -85,7 +85,7 @@ fn first_instance(
         let job = Job::new(model, &command, request, budget).map_err(|halt| describe_halt(halt, &command).1)?;
         let mut outcome = job.run(None);
         match outcome.verdict {
-            Verdict::Sat => return Ok(outcome.instances.pop().map(|found| shrink(job, found))),
+            Verdict::Sat => return Ok(outcome.instances.pop()),
             Verdict::Unsat => {}
             Verdict::Unknown | Verdict::Error => {
                 let unexplained = || Diagnostic::warning("limit", "no answer was reached");
@@ -94,38 +94,6 @@ fn first_instance(
         }
     }
     doubt.map_or(Ok(None), |why| Err(why.into()))
-}
-
-/// An instance in which no top-level signature can lose an atom unless another gains one.
-fn shrink(mut job: Job, mut best: Instance) -> Instance {
-    job.budget = job.budget.at_most(SHRINKING);
-    let (model, full) = (job.model, job.scopes.clone());
-    let is_free = |&sig: &SigId| !sig.is_builtin() && full.of(sig).is_some_and(|size| !size.exact);
-    let free: Vec<SigId> = model[SigId::UNIV].children.iter().copied().filter(is_free).collect();
-    for &sig in &free {
-        while best.ever(sig).len() as u32 > fixed_atoms(model, &full, sig) {
-            job.scopes = full.clone();
-            for &other in &free {
-                cap(model, &mut job.scopes, other, best.ever(other).len() as u32 - u32::from(other == sig));
-            }
-            let Some(smaller) = job.run(None).instances.pop() else { break };
-            best = smaller;
-        }
-    }
-    best
-}
-
-/// The atoms that exact scopes put in a signature.
-fn fixed_atoms(model: &Model, scopes: &Scopes, sig: SigId) -> u32 {
-    let below = || model[sig].children.iter().map(|&child| fixed_atoms(model, scopes, child)).sum();
-    scopes.of(sig).filter(|size| size.exact).map_or_else(below, |size| size.atoms)
-}
-
-fn cap(model: &Model, scopes: &mut Scopes, sig: SigId, atoms: u32) {
-    if let Some(size) = scopes.sigs[sig.0 as usize].as_mut().filter(|size| !size.exact) {
-        size.atoms = size.atoms.min(atoms);
-    }
-    model[sig].children.iter().for_each(|&child| cap(model, scopes, child, atoms));
 }
 
 fn fault(model: &Model, reference: &Func, direction: Direction, mut instance: Instance) -> Fault {

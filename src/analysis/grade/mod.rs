@@ -12,7 +12,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use self::reach::{callees, reached};
+use self::reach::callees;
 pub use self::rubric::{Exercise, Pairing, Rubric};
 use super::Request;
 use crate::instance::{Instance, Skolem};
@@ -120,7 +120,7 @@ fn answer(guest: &Guest, exercise: &Exercise) -> Result<FuncId, Box<Diagnostic>>
         }
         (_, None) => return Err(Diagnostic::error("missing", format!("`{name}` is not defined")).hint(usage()).into()),
     };
-    for func in [answer].into_iter().chain(callees(&reached(model, [&model[answer].body]))) {
+    for func in [answer].into_iter().chain(callees(model, &model[answer].body)) {
         let used = &model[func].name;
         let (code, message) = match func {
             _ if guest.broken.contains(&answer) => ("broken", format!("`{name}` has an error")),

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::compare::question;
-use super::reach::{callees, reached};
+use super::compare::{call, question};
+use super::reach::callees;
 use crate::analysis::job::{Job, describe_halt};
 use crate::analysis::{Request, Verdict};
 use crate::budget::Budget;
@@ -71,8 +71,8 @@ impl Rubric {
     fn telling_scopes(&mut self, id: FuncId, all: Vec<ScopeSpec>, request: &Request) -> Result<Vec<Scope>, Failure> {
         let (model, func) = (&self.model, &self.model[id]);
         let holds = match func.result {
-            None => func.body.clone(),
-            Some(_) => Expr::formula(ExprKind::Size(Quantifier::Some, func.body.clone()), func.span),
+            None => call(model, id, id),
+            Some(_) => Expr::formula(ExprKind::Size(Quantifier::Some, call(model, id, id)), func.span),
         };
         let (mut scopes, mut possible) = (Vec::<Scope>::new(), [false; 2]);
         for written in all.into_iter().map(|written| at_full_size(model, written)) {
@@ -131,7 +131,7 @@ fn named(model: &Model, own: &[FuncId], name: &str) -> Result<FuncId, Failure> {
 /// Those of the commands that are named after the function or, failing that, use it or, failing that, of all.
 fn stated_scopes(model: &Model, func: FuncId) -> Vec<ScopeSpec> {
     let names = |command: &Command| command.target == Target::Func(func) || command.label == model[func].name;
-    let uses = |command: &Command| callees(&reached(model, [&command.formula])).contains(&func);
+    let uses = |command: &Command| callees(model, &command.formula).contains(&func);
     let is_written = |command: &Command| !command.span.range().is_empty();
     let tests: [&dyn Fn(&Command) -> bool; 3] = [&names, &uses, &is_written];
     let scopes_of = |test: &dyn Fn(&Command) -> bool| {

@@ -15,8 +15,8 @@ use super::common::{self, Format, Progress, Status};
 use super::export::{refuse_model, replace};
 use super::options::{ModelOptions, style_of};
 use super::pool::Pool;
+use crate::analysis::Request;
 use crate::analysis::grade::{Grade, Graded, Pairing, Rubric};
-use crate::analysis::{Cores, Request};
 use crate::model::{self, Loaded};
 use crate::report::grade::{self as book, Row};
 use crate::report::{self, Style};
@@ -75,7 +75,7 @@ fn points(text: &str) -> Result<f64, String> {
 
 pub fn run(arguments: Arguments) -> Status {
     let request = arguments.options.request();
-    let request = Request { timeout: request.timeout.or(Some(DEFAULT_TIMEOUT)), cores: Cores::Never, ..request };
+    let request = Request { timeout: request.timeout.or(Some(DEFAULT_TIMEOUT)), ..request };
     let submissions = submissions::gather(&arguments.submissions, &arguments.reference);
     if let Err(message) = arguments.validate(&submissions) {
         return common::fail(message);

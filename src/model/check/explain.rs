@@ -185,7 +185,7 @@ impl Checker<'_> {
             "`-`" => "`-` subtracts sets; for formulas, write `a and not b`",
             "`->`" => "`->` builds pairs; implication is `implies` or `=>`",
             "`in`" => "comparisons do not chain: join them with `and`",
-            "`no`" => "to deny a formula, write `not`",
+            "`no`" => "to deny a formula, write `not`; to say that two sets share nothing, `no a & b`",
             "`some`" | "`one`" | "`lone`" => {
                 "drop the word, test a set as in `some a & b`, or quantify: `some x: A | …`"
             }
@@ -201,6 +201,9 @@ impl Checker<'_> {
     pub(super) fn not_an_integer(&mut self, side: Side, user: &str) -> Reported {
         let text = self.model.sources.excerpt(side.span);
         let hint = match side.ty.products.first().map(|product| &product[..]) {
+            _ if !side.ty.is_relation() && text.starts_with('#') => {
+                "`#` counts a set, as in `#(a & b)`; join two comparisons with `and`".to_owned()
+            }
             _ if !side.ty.is_relation() => {
                 "implication is `=>`, and a chain `a < b < c` is `a < b and b < c`".to_owned()
             }
@@ -229,8 +232,20 @@ impl Checker<'_> {
                 None => "`->` builds tuples: a set of several is `a + b`, and a field is followed with `.`".to_owned(),
             },
             (set, Some([_, _])) if symbol == "`&`" && set.len() < 40 => {
-                format!("for the pairs that start or end in the set, write `{set} <: {text}` or `{text} :> {set}`")
+                let keeps = |op, a, b| self.algebra.binary(op, a, b).has_tuples();
+                let by_start = keeps(BinaryOp::DomainRestriction, narrow.ty, wide.ty);
+                match (by_start, keeps(BinaryOp::RangeRestriction, wide.ty, narrow.ty)) {
+                    (true, false) => format!("for the pairs that start in the set, write `{set} <: {text}`"),
+                    (false, true) => format!("for the pairs that end in the set, write `{text} :> {set}`"),
+                    _ => format!(
+                        "for the pairs that start or end in the set, write `{set} <: {text}` or `{text} :> {set}`"
+                    ),
+                }
             }
+            (tuple, Some(columns)) if tuple.contains("->") && !is_product => format!(
+                "a tuple of `{text}` has {} columns: add to yours with `->`, or drop one of its with a join",
+                columns.len()
+            ),
             _ if is_product => "each `->` adds the columns of its two sides; give both sides as many".to_owned(),
             (_, Some(&[from, to])) => {
                 let (from, to) = (&self.model[from].name, &self.model[to].name);
@@ -262,6 +277,12 @@ impl Checker<'_> {
                 if !self.names.all(&right).is_empty() && self.names.sigs(self.context.module, &right).is_empty() =>
             {
                 format!("here `{right}` means `this.{right}`; for the whole field, write `@{right}`")
+            }
+            _ if !a.ty.has_tuples() || !b.ty.has_tuples() => {
+                let empty = if a.ty.has_tuples() { &right } else { &left };
+                format!(
+                    "the types in `{empty}` do not meet, so look there first; one side of a join must be a relation"
+                )
             }
             _ if self.algebra.overlap(a.ty, b.ty) => {
                 format!(

@@ -28,8 +28,8 @@ const FOREIGN: &[(&[&str], &str)] = &[
 ];
 
 /// Those that a misspelling inside a formula turns into a name.
-const KEYWORDS: &str = "all always and disj else eventually historically iden iff implies in Int let lone no none not one \
-                        or some String univ until";
+const KEYWORDS: &str = "after all always and before disj else eventually historically iden iff implies in Int let lone no \
+                        none not once one or releases since some String triggered univ until";
 
 impl Checker<'_> {
     pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Reported {
@@ -48,7 +48,11 @@ impl Checker<'_> {
             |why: &str, hint: &str| Diagnostic::error("unknown-name", format!("`{name}` {why}")).at(span).hint(hint);
         let mut variables = self.model.vars[self.first_var..].iter().rev();
         if let Some(variable) = variables.find(|variable| variable.name == name) {
-            let hint = "a variable lasts to the end of the one formula after its `|`; put several in braces";
+            let called = self.surroundings(span).0.strip_suffix('(');
+            let hint = match called.is_some_and(|callee| callee.ends_with(char::is_alphanumeric)) {
+                true => "round brackets start a new formula here: a call or a lookup takes square ones, as in `f[x]`",
+                false => "a variable lasts to the end of the one formula after its `|`; put several in braces",
+            };
             return Some(error("is out of scope here", hint).label(variable.span, "it is declared here"));
         }
         let (module, base) = self.names.follow(self.context.module, name)?;

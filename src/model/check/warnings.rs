@@ -147,6 +147,8 @@ impl Checker<'_> {
             BinaryOp::Product if a.has_tuples() != b.has_tuples() => {
                 ("always-empty", "this product is always empty".to_owned(), "one of its sides is")
             }
+            // `none -> none` is the way to write an empty relation.
+            _ if !a.has_tuples() && !b.has_tuples() => return,
             // What made a side empty has had its own warning.
             _ if [sides.0, sides.1].into_iter().any(|side| !side.ty.has_tuples() && !is_none(side)) => return,
             BinaryOp::Difference if idle => (

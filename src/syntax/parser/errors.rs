@@ -68,6 +68,11 @@ impl Parser<'_> {
         self.fail_here(self.left_out("`=` and a value").hint("`let` declares no type: write `let x = e | …`"))
     }
 
+    pub(super) fn missing_let_body(&mut self, name: &Name) -> Failed {
+        let hint = format!("a `let` names a value for what follows its `|`: `let {} = e | …`", name.text);
+        self.fail_here(self.left_out("`|` and a body").hint(hint))
+    }
+
     pub(super) fn too_deep(&mut self, span: Span) -> Failed {
         let message = format!("this expression is nested more deeply than the limit of {MAX_NESTING} levels");
         self.fail(Diagnostic::error("limit", message).at(span).hint("name its parts with functions or predicates"))
@@ -159,7 +164,10 @@ impl Parser<'_> {
                     .to_owned()
             }
             (Unary::Not, Token::In | Token::Equal) => format!("to negate {operator}, put `not` before it"),
-            (Unary::Size(_) | Unary::Not | Unary::Temporal(_), Token::Ampersand) => {
+            (Unary::Not, Token::Ampersand) => {
+                "`&` intersects sets, and `a - b` is what of `a` is not in `b`; join formulas with `and`".to_owned()
+            }
+            (Unary::Size(_) | Unary::Temporal(_), Token::Ampersand) => {
                 "`&` intersects sets; join formulas with `and`".to_owned()
             }
             (Unary::Size(_) | Unary::Not | Unary::Temporal(_), Token::Plus) => {
@@ -277,6 +285,7 @@ impl Parser<'_> {
             Token::Dot | Token::Arrow => {
                 "declare a plain name, and put the expression after the colon: `x: a.f`".to_owned()
             }
+            _ if names.starts_with(char::is_uppercase) => format!("a name comes before the set: `x: {names}`"),
             _ => format!("say which set it ranges over: `{names}: …`"),
         };
         self.fail_here(self.left_out(&format!("`:` after `{names}`")).hint(hint))

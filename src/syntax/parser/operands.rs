@@ -183,7 +183,8 @@ impl Parser<'_> {
         // In `f: one A, g: B` the word is a multiplicity, though names and a colon follow it.
         let heads_bound = matches!(self.previous().token, Token::Colon | Token::Disj);
         let only_disj = self.ahead(1) == Token::Disj && self.ahead(2) == Token::Name;
-        if self.peek() != Token::All && (heads_bound || !(self.at_decl(1) || only_disj)) {
+        let declares = only_disj || (self.at_decl(1) && self.ahead(1) != Token::Var);
+        if self.peek() != Token::All && (heads_bound || !declares) {
             return Ok(None);
         }
         let keyword = self.take();
@@ -216,7 +217,8 @@ impl Parser<'_> {
         let value = self.formula()?;
         let body = match self.eat(Token::Comma) {
             true => self.nested(|parser| parser.bindings(parser.span()))?,
-            false => self.binder_body()?,
+            false if matches!(self.peek(), Token::Bar | Token::OpenBrace) => self.binder_body()?,
+            false => return Err(self.missing_let_body(&name)),
         };
         self.node(Kind::Let(name, Box::new([value, body])), self.since(start))
     }
