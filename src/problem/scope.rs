@@ -199,13 +199,17 @@ impl Table<'_> {
         Ok(changed)
     }
 
+    /// Reaches every level at once, so that no sum is taken of scopes that were only inherited.
     fn inherit(&mut self) -> bool {
-        let mut changed = false;
-        for id in self.primitives() {
-            if let (None, Some(size)) = (self.atoms(id), self.model[id].parent().and_then(|parent| self.atoms(parent)))
-            {
-                self.set(id, size, false);
-                changed = true;
+        let (mut pending, mut changed) = (self.model[SigId::UNIV].children.clone(), false);
+        while let Some(parent) = pending.pop() {
+            let Some(size) = self.atoms(parent) else { continue };
+            for &child in &self.model[parent].children {
+                if self.atoms(child).is_none() {
+                    self.set(child, size, false);
+                    changed = true;
+                }
+                pending.push(child);
             }
         }
         changed
