@@ -3,13 +3,17 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::process::Child;
+use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
 
 use crate::common::{Folder, each, program};
 
+/// A server that never answers fails its test, and does not hang it.
+const PATIENCE: Duration = Duration::from_secs(300);
 const SMALL: &str = "sig A { f: set A }\nrun { some f } for 2\n";
+
 /// Thirty pigeons in twenty-nine holes, each with a name of its own, which no solver refutes.
 fn endless() -> String {
     let names = |prefix: &str, count: usize| (0..count).map(|at| format!("{prefix}{at}")).collect::<Vec<_>>().join(",");
@@ -47,6 +51,7 @@ impl Server {
 
     fn send(&self, message: &str) -> TcpStream {
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.write_all(message.replace("PORT", &self.port.to_string()).as_bytes()).unwrap();
         stream
     }

@@ -50,8 +50,9 @@ export class InstanceView {
   /** The ordered signature that plays the part of time: that of the bars, a projected one, or one named like time. */
   get timeline() {
     const ordered = [...this.scene.families.keys()].filter((family) => family in this.scene.instance.orders);
+    const ofBars = ordered.find((it) => it === this.barFamily);
+    if (ofBars || this.scene.isTemporal) return ofBars;
     return (
-      ordered.find((it) => it === this.barFamily) ??
       ordered.find((it) => this.preferences.projected.has(it)) ??
       ordered.find((it) => /time|state|step|tick/i.test(it)) ??
       ordered[0]
@@ -98,7 +99,8 @@ export class InstanceView {
   #stateStepper() {
     const [{ step }, { states, loop_to }] = [this, this.scene.instance];
     const next = step + 1 < states.length ? step + 1 : (loop_to ?? 0);
-    const caption = [`State ${step}`, h("small", {}, ` of 0–${states.length - 1}, which loops to ${loop_to}`)];
+    const course = states.length > 1 ? ` of 0–${states.length - 1}, then back to ${loop_to}` : " repeats for ever";
+    const caption = [`State ${step}`, h("small", {}, course)];
     return stepper("state", caption, step > 0 && (() => this.#goToState(step - 1)), () => this.#goToState(next));
   }
 

@@ -14,9 +14,11 @@ const inLibrary = ({ file }) => /^util\/\w+$/.test(file);
  * @param {Pick<Host, "file" | "reveal">} host
  */
 export function placeLink(place, host) {
-  const label = `${place.file === host.file ? "line " : `${place.file}:`}${place.line}`;
-  const attributes = { class: "place", title: "Show in the model", "data-key": `${label}:${place.column}` };
-  return inLibrary(place) ? h("span", { class: "place" }, label) : button(label, () => host.reveal(place), attributes);
+  const label = `${place.file === host.file ? "line " : `${place.file.replace(/.*[\\/]/, "")}:`}${place.line}`;
+  const attributes = { class: "place", title: `Show in ${place.file}`, "data-key": `${label}:${place.column}` };
+  return inLibrary(place)
+    ? h("span", { class: "place" }, place.file)
+    : button(label, () => host.reveal(place), attributes);
 }
 
 /**
