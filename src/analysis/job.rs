@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::proof::Conclusion;
 use super::search::Search;
+use super::turns::take_turns;
 use super::{Cores, Outcome, Request, Verdict, silence};
 use crate::budget::{Budget, Stop};
 use crate::eval::{self, Rejection};
@@ -134,7 +135,11 @@ impl<'a> Job<'a> {
     fn search(&self, search: &mut Search, outcome: &mut Outcome) -> Result<(), Halt> {
         let is_unbounded = self.is_unbounded();
         let needs_proof = is_unbounded && self.request.prove;
-        match (search.conclude(needs_proof), search.cleared()) {
+        let conclusion = match self.takes_turns() {
+            true => take_turns(search, &self.budget).map(Conclusion::from),
+            false => search.conclude(needs_proof),
+        };
+        match (conclusion, search.cleared()) {
             (Ok(Conclusion::Found(mut found)), _) => {
                 outcome.verdict = Verdict::Sat;
                 let is_incremental = self.request.backend().is_incremental();
@@ -158,6 +163,12 @@ impl<'a> Job<'a> {
                 result.map(drop)
             }
         }
+    }
+
+    /// Whether to look without symmetry breaking too: only where one instance is wanted, and likely to exist.
+    fn takes_turns(&self) -> bool {
+        let is_likely = self.command.expect.unwrap_or(self.command.kind == CommandKind::Run);
+        is_likely && self.scopes.steps.is_none() && self.request.repeat == 1 && self.request.backend().can_resume()
     }
 
     fn is_unbounded(&self) -> bool {

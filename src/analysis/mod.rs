@@ -17,6 +17,7 @@ mod small;
 mod stages;
 mod starts;
 mod sweep;
+mod turns;
 mod why;
 
 use crate::budget::Budget;

@@ -24,6 +24,12 @@ pub enum Conclusion<T> {
     Proved,
 }
 
+impl<T> From<Option<T>> for Conclusion<T> {
+    fn from(found: Option<T>) -> Conclusion<T> {
+        found.map_or(Conclusion::Exhausted, Conclusion::Found)
+    }
+}
+
 /// Whether a proof was found within the budget.
 pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> bool {
     let is_proved =
@@ -41,7 +47,7 @@ pub fn race<T>(
     search: impl FnOnce(Budget) -> Result<Option<T>, Halt>,
 ) -> Result<Conclusion<T>, Halt> {
     let Some((own, rival, decided)) = budget.race() else {
-        return Ok(search(budget.clone())?.map_or(Conclusion::Exhausted, Conclusion::Found));
+        return Ok(search(budget.clone())?.into());
     };
     let (ended, ending) = channel::<()>();
     std::thread::scope(|scope| {
@@ -51,7 +57,6 @@ pub fn race<T>(
             (is_wanted && prove(problem, backend, rival)).then(|| decided.cancel()).is_some()
         });
         let result = search(own.clone());
-        // A search that has outgrown a size limit leaves the proof no more time than one that has ended.
         if !needs_proof || matches!(result, Ok(Some(_))) {
             decided.cancel();
         }

@@ -49,6 +49,17 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// A fresh search that keeps every renaming of an instance, unless this one does so too.
+    pub fn without_symmetry(&self) -> Option<Search<'a>> {
+        let fresh = || Search::new(self.problem, self.engine.backend(), &self.budget);
+        (!self.problem.classes.is_empty()).then(fresh).map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
+    }
+
+    /// Becomes the other search, and keeps the account of both.
+    pub fn give_way_to(&mut self, other: Search<'a>) {
+        *self = Search { solving: self.solving + other.solving, ..other };
+    }
+
     /// The most states that an instance is looked for with.
     pub fn longest(&self) -> u32 {
         self.problem.scopes.steps.map_or(1, |steps| steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS)))
@@ -75,7 +86,7 @@ impl<'a> Search<'a> {
     pub fn conclude(&mut self, needs_proof: bool) -> Result<Conclusion<Found>, Halt> {
         let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
         if problem.scopes.steps.is_none() || !problem.tuning.induction || !backend.is_incremental() {
-            return Ok(self.shortest()?.map_or(Conclusion::Exhausted, Conclusion::Found));
+            return Ok(self.shortest()?.into());
         }
         let conclusion = proof::race(problem, &backend, &budget, needs_proof, |own| self.under(own, Search::shortest))?;
         if matches!(conclusion, Conclusion::Proved) {
@@ -144,7 +155,8 @@ impl<'a> Search<'a> {
         Ok(self.clauses.cnf().to_dimacs(&assumptions))
     }
 
-    fn prepare(&mut self, length: u32, members: &[usize]) -> Result<(Trace, Vec<Literal>), Halt> {
+    /// Encodes all that an attempt needs, and gives its assumptions.
+    pub fn prepare(&mut self, length: u32, members: &[usize]) -> Result<(Trace, Vec<Literal>), Halt> {
         if length > MAX_STEPS {
             return Err(Halt::limit(format!("traces are longer than the limit of {MAX_STEPS} steps")));
         }

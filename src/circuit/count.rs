@@ -36,6 +36,17 @@ impl Circuit {
         }
     }
 
+    /// Fewer of `a` than of `b` are true. The size is quadratic in their numbers.
+    pub fn fewer(&mut self, a: &[Lit], b: &[Lit]) -> Lit {
+        let (a, b) = (self.tally(a, a.len()), self.tally(b, b.len()));
+        let gaps = b
+            .iter()
+            .enumerate()
+            .map(|(index, &reached)| self.and(reached, a.get(index).map_or(Lit::TRUE, |&lit| !lit)));
+        let gaps: Vec<Lit> = gaps.collect();
+        self.any(gaps)
+    }
+
     /// Entry `i` says that more than `i` of `lits` are true, for `i` below `most`.
     fn tally(&mut self, lits: &[Lit], most: usize) -> Vec<Lit> {
         if lits.len() <= 1 {

@@ -9,6 +9,9 @@ use crate::problem::{Halt, Op, Sort, Term};
 /// A count is compared with a constant in unary, which solvers prefer, up to this many gates.
 const MAX_UNARY_GATES: usize = 20_000;
 
+/// Two counts are compared in unary while neither can pass this.
+const MAX_UNARY_COUNT: usize = 32;
+
 impl Encoder<'_> {
     /// The value, wrapped to the bitwidth.
     pub(super) fn integer(&mut self, term: Term, place: Place) -> Result<Word, Halt> {
@@ -107,8 +110,26 @@ impl Encoder<'_> {
                 return Ok(lit);
             }
         }
+        if let Some(a) = self.small_count(a, place)?
+            && let Some(b) = self.small_count(b, place)?
+        {
+            let gates = self.gates();
+            let (fewer, more) = (gates.fewer(&a, &b), if less { Lit::FALSE } else { gates.fewer(&b, &a) });
+            return Ok(if less { fewer } else { gates.and(!fewer, !more) });
+        }
         let (a, b) = (self.integer(a, place)?, self.integer(b, place)?);
         Ok(if less { self.gates().less(&a, &b) } else { self.gates().equal(&a, &b) })
+    }
+
+    /// What the term counts, if it is a count that cannot wrap and is cheap in unary.
+    fn small_count(&mut self, term: Term, place: Place) -> Result<Option<Vec<Lit>>, Halt> {
+        let (Op::Count, &[relation]) = (self.terms[term].op, self.terms[term].operands.as_slice()) else {
+            return Ok(None);
+        };
+        let mut present = self.presence(relation, place)?;
+        present.retain(|&lit| self.circuit().resolve(lit) != Lit::FALSE);
+        let most = MAX_UNARY_COUNT.min((1 << (self.problem.word_width - 1)) - 1);
+        Ok((present.len() <= most).then_some(present))
     }
 
     /// Whether the wrapped size of the relation is accepted, if a unary counter can say so cheaply.

@@ -104,6 +104,11 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    /// It must not have encoded anything yet.
+    pub fn without_symmetry(self) -> Encoder<'a> {
+        Encoder { symmetry: Symmetry::new(&[]), ..self }
+    }
+
     pub fn circuit(&self) -> &Circuit {
         &self.algebra.circuit
     }

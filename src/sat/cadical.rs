@@ -8,6 +8,9 @@ use cadical_sys::{CaDiCal, Status, Terminator};
 use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
 use crate::budget::Budget;
 
+/// CaDiCaL first tries a few simple assignments, which on a large formula can take longer than the search.
+const MOST_LUCKY_VARIABLES: usize = 30_000;
+
 pub struct Cadical {
     solver: CaDiCal,
     loaded: usize,
@@ -23,12 +26,13 @@ impl Terminator for Watch {
 }
 
 impl Cadical {
-    pub fn new() -> Cadical {
+    pub fn new(cnf: &Cnf) -> Cadical {
         let mut solver = CaDiCal::new();
         // Bounded variable addition would take variable numbers that later clauses need.
         solver.set("factor", 0);
         // Unknown tuples start out absent, which keeps instances small.
         solver.set("phase", 0);
+        solver.set("lucky", i32::from(cnf.variable_count() <= MOST_LUCKY_VARIABLES));
         let budget = Rc::new(RefCell::new(Budget::default()));
         solver.connect_terminator(Watch(budget.clone()));
         Cadical { solver, loaded: 0, budget }
@@ -48,8 +52,8 @@ impl Solver for Cadical {
             }
             clause.iter().for_each(|literal| self.solver.add(literal.to_dimacs()));
             self.solver.add(0);
+            self.loaded += 1;
         }
-        self.loaded = cnf.clause_count();
         assumptions.iter().for_each(|literal| self.solver.assume(literal.to_dimacs()));
         match self.solver.solve() {
             Status::SATISFIABLE => {

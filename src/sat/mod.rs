@@ -45,6 +45,11 @@ impl Backend {
     pub fn is_incremental(&self) -> bool {
         !matches!(self, Backend::Certified | Backend::External(_))
     }
+
+    /// Whether it goes on from where its budget stopped it.
+    pub fn can_resume(&self) -> bool {
+        cfg!(feature = "cadical") && matches!(self, Backend::Auto | Backend::Cadical)
+    }
 }
 
 trait Solver {
@@ -69,16 +74,16 @@ impl Engine {
         &self.backend
     }
 
-    /// Between calls, `cnf` may only grow. After a failure the next call starts afresh.
+    /// Between calls, `cnf` may only grow. After a failure the next call starts afresh, unless the backend can resume.
     pub fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure> {
         budget.check()?;
         let mut solver = match self.solver.take() {
             Some(solver) => solver,
-            None => self.start()?,
+            None => self.start(cnf)?,
         };
-        let answer = solver.solve(cnf, assumptions, budget)?;
-        self.solver = Some(solver);
-        Ok(answer)
+        let answer = solver.solve(cnf, assumptions, budget);
+        self.solver = Some(solver).filter(|_| answer.is_ok() || self.backend.can_resume());
+        answer
     }
 
     /// The solver that gave the last answer; empty if there was none.
@@ -86,10 +91,11 @@ impl Engine {
         self.solver.as_ref().map_or("", |solver| solver.name())
     }
 
-    fn start(&self) -> Result<Box<dyn Solver>, Failure> {
+    #[cfg_attr(not(feature = "cadical"), expect(unused_variables))]
+    fn start(&self, cnf: &Cnf) -> Result<Box<dyn Solver>, Failure> {
         Ok(match &self.backend {
             #[cfg(feature = "cadical")]
-            Backend::Auto | Backend::Cadical => Box::new(cadical::Cadical::new()),
+            Backend::Auto | Backend::Cadical => Box::new(cadical::Cadical::new(cnf)),
             #[cfg(not(feature = "cadical"))]
             Backend::Auto => Box::new(varisat::Varisat::new()),
             #[cfg(not(feature = "cadical"))]

@@ -1,0 +1,47 @@
+//! Lets a search with symmetry breaking and one without take turns on a static problem.
+//!
+//! Breaking symmetries can cut the proof that there is no instance by orders of magnitude, but it also
+//! throws away all copies but one of a rare instance, which is then far harder to hit. The turns are
+//! measured in work, so the same search wins on every run.
+
+use super::search::{Found, Search};
+use crate::budget::Budget;
+use crate::problem::Halt;
+
+/// The work of the first turn, after which most searches have ended. Each round is half as long again.
+const FIRST_TURN: u64 = 20_000;
+/// A larger formula is not held twice.
+const MOST_CLAUSES: usize = 1_000_000;
+
+/// An instance, if there is one. It belongs to `search`, which may have been replaced.
+pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>, Halt> {
+    let (mut rival, mut work) = (search.without_symmetry(), FIRST_TURN);
+    loop {
+        if let Some(answer) = turn(search, budget, work)? {
+            return Ok(answer);
+        }
+        let answer = match &mut rival {
+            Some(rival) if search.stats().clauses <= MOST_CLAUSES => turn(rival, budget, work),
+            _ => return Ok(search.attempt(1, &[])?.ok()),
+        };
+        match answer {
+            Ok(None) => work += work / 2,
+            Ok(Some(answer)) => {
+                rival.into_iter().for_each(|rival| search.give_way_to(rival));
+                return Ok(answer);
+            }
+            // Without pinned witnesses it may outgrow a limit that the other search keeps.
+            Err(_) => rival = None,
+        }
+    }
+}
+
+/// `None` if the turn ends without an answer.
+fn turn(search: &mut Search, budget: &Budget, work: u64) -> Result<Option<Option<Found>>, Halt> {
+    search.prepare(1, &[])?;
+    let share = budget.rationed(work);
+    match search.under(share.clone(), |search| search.attempt(1, &[])) {
+        Err(_) if share.check().is_err() => Ok(budget.check().map(|()| None)?),
+        answer => Ok(Some(answer?.ok())),
+    }
+}
