@@ -52,7 +52,9 @@ impl<'a> Search<'a> {
     /// A fresh search that keeps every renaming of an instance, unless this one does so too.
     pub fn without_symmetry(&self) -> Option<Search<'a>> {
         let fresh = || Search::new(self.problem, self.engine.backend(), &self.budget);
-        (!self.problem.classes.is_empty()).then(fresh).map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
+        (!self.problem.classes.is_empty())
+            .then(fresh)
+            .map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
     }
 
     /// Becomes the other search, and keeps the account of both.

@@ -271,7 +271,8 @@ impl Circuit {
             let node = self.nodes[id as usize];
             node.kind == kind && operands(&self.operands, &node) == inputs
         };
-        if let Some(&id) = self.gates.find(hash, same) {
+        let may_exist = inputs.iter().all(|input| self.nodes[input.node()].readers > 0);
+        if may_exist && let Some(&id) = self.gates.find(hash, same) {
             return self.resolve(Lit(id << 1));
         }
         let lit = self.push(kind, inputs);

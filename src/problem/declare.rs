@@ -9,7 +9,7 @@ use crate::instance::{Atom, Tuple};
 use crate::model::{Bound, Expr, FieldBody, FieldId, Multiplicity, SigId, SigKind};
 use crate::source::Diagnostic;
 
-const MAX_SEQ: u32 = 1 << 16;
+const MAX_SEQ: u32 = 100_000;
 
 /// The value of a primitive signature, and the atoms that it holds in any state at all.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! The integration tests, in one program so that it is linked once.
 
 mod api;
+mod capacity;
 mod cli;
 mod common;
 mod evaluation;
@@ -13,6 +14,8 @@ mod lab;
 mod language;
 mod lessons;
 mod models;
+mod proofs;
 mod serve;
+mod sizes;
 mod solvers;
 mod transcripts;

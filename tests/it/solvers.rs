@@ -77,3 +77,14 @@ mod unix {
         with_script("exec sleep 60", &["--timeout", "0.3"]).assert(3, &["time limit"]);
     }
 }
+
+/// A graph whose degrees differ as far as they can has one shape, which symmetry breaking leaves one copy of.
+#[test]
+#[cfg(feature = "cadical")]
+fn a_hard_search_gives_the_same_instance_on_every_run() {
+    let text = "sig Team { rival: one Team, met: set Team } one sig Host in Team {}
+        fact { rival = ~rival and met = ~met and no iden & rival and no met & (iden + rival) }
+        run { no disj a, b: Team - Host | #a.met = #b.met } for exactly 12 Team, 5 Int";
+    let [first, second] = [(); 2].map(|()| crate::common::check(text, &["--format", "json", "--verdict-only"]));
+    assert_eq!((first.status, &first), (0, &second));
+}
