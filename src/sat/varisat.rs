@@ -126,12 +126,15 @@ pub(super) fn prove(cnf: &Cnf, budget: &Budget) -> Result<Result<Assignment, Vec
     Ok(answer.map_err(|_| prover.sink.0.take().proof.unwrap_or_default()))
 }
 
-/// Whether a proof reached the empty clause.
+/// Whether a proof reached the empty clause, or the formula had it already.
 struct Conclusion(bool);
 
 impl ProofProcessor for Conclusion {
     fn process_step(&mut self, step: &CheckedProofStep, _: CheckerData) -> Result<(), anyhow::Error> {
-        self.0 |= matches!(step, CheckedProofStep::AtClause { clause: [], .. });
+        self.0 |= matches!(
+            step,
+            CheckedProofStep::AtClause { clause: [], .. } | CheckedProofStep::AddClause { clause: [], .. }
+        );
         Ok(())
     }
 }

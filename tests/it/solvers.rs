@@ -1,6 +1,6 @@
 //! Every solver stops when it is told to, and none is taken at its word where that can be checked.
 
-use crate::common::{check, solvers};
+use crate::common::{check, each, solvers};
 
 /// No solver refutes this in hours: wide products do not depend on how they are grouped.
 const ENDLESS: &str = "one sig A { a, b, c: Int }
@@ -20,6 +20,15 @@ fn a_proof_can_be_certified() {
     let text = "sig A { f: A } check { some A implies some iden & ^f } for 4";
     check(text, &["--certify"]).assert(0, &["the solver's proof was checked"]);
     assert!(!check(text, &[]).stdout.contains("proof"));
+}
+
+#[test]
+fn trivial_and_temporal_commands_are_certified_too() {
+    let text = "sig A { f: A } var sig B in A {} fact { no B and always B' = B }
+        check { A in A } check { always no B } run { some A } check { eventually some B } expect 1";
+    let report = check(text, &["--certify", "--repeat", "3", "--format", "json"]).json();
+    assert_eq!(each(&report["commands"], "verdict"), ["unsat", "unsat", "sat", "sat"]);
+    assert_eq!([0, 1, 2].map(|index| report["commands"][index]["certified"] == true), [true, true, false]);
 }
 
 #[cfg(unix)]
