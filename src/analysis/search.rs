@@ -57,9 +57,9 @@ impl<'a> Search<'a> {
             .map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
     }
 
-    /// Becomes the other search, and keeps the account of both.
-    pub fn give_way_to(&mut self, other: Search<'a>) {
-        *self = Search { solving: self.solving + other.solving, ..other };
+    /// Takes over the other search's account of its time in the solver.
+    pub fn charge_for(&mut self, other: &mut Search) {
+        self.solving += std::mem::take(&mut other.solving);
     }
 
     /// The most states that an instance is looked for with.

@@ -20,18 +20,20 @@ pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>,
         if let Some(answer) = turn(search, budget, work)? {
             return Ok(answer);
         }
-        let answer = match &mut rival {
-            Some(rival) if search.stats().clauses <= MOST_CLAUSES => turn(rival, budget, work),
-            _ => return Ok(search.attempt(1, &[])?.ok()),
+        let Some(mut other) = rival.take().filter(|_| search.stats().clauses <= MOST_CLAUSES) else {
+            return Ok(search.attempt(1, &[])?.ok());
         };
-        match answer {
-            Ok(None) => work += work / 2,
+        match turn(&mut other, budget, work) {
             Ok(Some(answer)) => {
-                rival.into_iter().for_each(|rival| search.give_way_to(rival));
+                other.charge_for(search);
+                *search = other;
                 return Ok(answer);
             }
-            // Without pinned witnesses it may outgrow a limit that the other search keeps.
-            Err(_) => rival = None,
+            unfinished => {
+                search.charge_for(&mut other);
+                // Without pinned witnesses it may outgrow a limit that the first search keeps.
+                (rival, work) = (unfinished.is_ok().then_some(other), work + work / 2);
+            }
         }
     }
 }

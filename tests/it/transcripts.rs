@@ -55,9 +55,9 @@ fn fits(quoted: &[&str], printed: &[&str]) -> bool {
 #[test]
 fn the_docs_quote_what_the_program_prints() {
     let files = specs().into_iter().map(|(path, text)| (format!("specs/{path}"), text)).collect_vec();
-    for page in ["cli", "lab", "course"] {
+    for page in ["README", "docs/cli", "docs/lab", "docs/course"] {
         let folder = Folder::with(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect_vec());
-        let text = std::fs::read_to_string(format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let text = std::fs::read_to_string(format!("{}/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let quotes = quotes(&text);
         assert!(!quotes.is_empty(), "{page}");
         quotes.iter().for_each(|quote| quote.confirm(&folder));
