@@ -10,6 +10,8 @@ mod logic;
 mod outcome;
 mod play;
 mod proof;
+#[cfg(test)]
+mod tests;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MOST_BITS, Method};
 pub use game::{Position, roles};

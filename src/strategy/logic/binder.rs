@@ -128,18 +128,22 @@ impl Terms {
         Some(self.binary(super::Operator::Divide, rest, divisor))
     }
 
+    /// The condition of a choice in the sum that depends on `var`, and the sum with each branch in its place.
+    fn lifted(&mut self, num: Num, var: Var) -> Option<(Prop, [Num; 2])> {
+        self.summands(num).0.into_iter().find_map(|(factor, part)| match self[part] {
+            NumNode::Choice(condition, a, b) if self.free_in_num(part).contains(&var) => {
+                Some((condition, [a, b].map(|branch| self.linear(&[(1, num), (-factor, part), (factor, branch)], 0))))
+            }
+            _ => None,
+        })
+    }
+
     /// Terms one of which always equals `num`: the choices that depend on `var` are replaced by their branches.
     pub fn branches(&mut self, num: Num, var: Var) -> Vec<Num> {
         let (mut pending, mut done) = (vec![num], Vec::new());
         while let Some(num) = pending.pop() {
-            let choice = self.summands(num).0.into_iter().find_map(|(factor, part)| match self[part] {
-                NumNode::Choice(_, a, b) if self.free_in_num(part).contains(&var) => Some((factor, part, [a, b])),
-                _ => None,
-            });
-            match choice.filter(|_| pending.len() + done.len() < MOST_BRANCHES) {
-                Some((factor, part, both)) => {
-                    pending.extend(both.map(|branch| self.linear(&[(1, num), (-factor, part), (factor, branch)], 0)));
-                }
+            match self.lifted(num, var).filter(|_| pending.len() + done.len() < MOST_BRANCHES) {
+                Some((_, both)) => pending.extend(both),
                 None => done.push(num),
             }
         }
@@ -172,10 +176,35 @@ impl Terms {
         if let Some(value) = self.definition(var, body) {
             return Substitution::one(var, value).prop(self, body);
         }
-        match self.few_values(var, body, 0) {
-            Some(range) => self.any_of(var, range, body),
-            None => self.prop(PropNode::Exists(var, body)),
+        if let Some(range) = self.few_values(var, body, 0) {
+            return self.any_of(var, range, body);
         }
+        let Some((at, cases)) = (0..inner.len()).find_map(|at| Some((at, self.defining_split(var, inner[at])?))) else {
+            return self.prop(PropNode::Exists(var, body));
+        };
+        let case = |case| {
+            let body = self.all([&inner[..at], &[case], &inner[at + 1..]].concat());
+            self.exists(var, body)
+        };
+        let cases = cases.into_iter().map(case).collect_vec();
+        self.any(cases)
+    }
+
+    /// The cases of a short disjunction, or of an equation with a choice, if each gives a term for `var`.
+    fn defining_split(&mut self, var: Var, prop: Prop) -> Option<Vec<Prop>> {
+        let cases = match self[prop] {
+            PropNode::All(ref denied) if !prop.is_positive() => denied.iter().map(|&case| !case).collect_vec(),
+            PropNode::Zero(num) if prop.is_positive() => {
+                let (condition, both) = self.lifted(num, var)?;
+                let case = |(branch, holds)| {
+                    let equation = self.is_zero(branch);
+                    self.all([condition.signed(holds), equation])
+                };
+                both.into_iter().zip([true, false]).map(case).collect()
+            }
+            _ => return None,
+        };
+        (cases.len() <= MOST_BRANCHES && cases.iter().all(|&it| self.definition(var, it).is_some())).then_some(cases)
     }
 
     pub fn exists_all(&mut self, vars: &[Var], body: Prop) -> Prop {

@@ -131,7 +131,7 @@ fn test_points(terms: &mut Terms, var: Var, body: Prop) -> (Vec<Num>, bool) {
     let mut outer = terms.free_in(body).to_vec();
     outer.retain(|&other| other != var);
     let (mut roots, mut suffice) = (Vec::new(), true);
-    let compared = terms.subterms(body).1.into_iter().flat_map(|compared| terms.branches(compared, var)).collect_vec();
+    let compared = terms.subterms(body).1.into_iter().flat_map(|(_, compared)| terms.branches(compared, var)).collect_vec();
     for compared in compared {
         if terms.free_in_num(compared).contains(&var) {
             let exact = terms.root(compared, var);

@@ -7,6 +7,7 @@ mod binder;
 mod cases;
 mod eliminate;
 mod interval;
+mod lemmas;
 mod narrow;
 mod search;
 mod solver;
@@ -32,6 +33,3 @@ pub fn fixed(vars: &[Var], values: &[i64]) -> Ranges {
 fn because(clause: impl Into<String>) -> Stop {
     Stop::Limit(clause.into())
 }
-
-#[cfg(test)]
-mod tests;

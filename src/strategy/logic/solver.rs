@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::eliminate::Eliminator;
+use super::lemmas::Lemmas;
 use super::{Interval, Num, NumNode, Operator, Prop, PropNode, Ranges, Terms, Var, because, fixed};
 use crate::budget::{Budget, Stop};
 use crate::circuit::{Circuit, Clausifier, Lit, Word};
@@ -19,6 +20,7 @@ pub struct Solver {
     vars: Vec<Var>,
     asserted: Vec<Prop>,
     eliminator: Eliminator,
+    lemmas: Lemmas,
     circuit: Circuit,
     clauses: Clausifier,
     engine: Engine,
@@ -35,6 +37,7 @@ impl Solver {
             vars,
             asserted: Vec::new(),
             eliminator,
+            lemmas: Lemmas::default(),
             circuit: Circuit::default(),
             clauses: Clausifier::default(),
             engine: Engine::new(backend),
@@ -79,8 +82,9 @@ impl Solver {
 
     fn translate(&mut self, terms: &mut Terms, prop: Prop) -> Result<Lit, Stop> {
         let plain = self.eliminator.prop(terms, prop)?;
-        for definition in std::mem::take(&mut self.eliminator.definitions) {
-            let lit = self.lit(terms, definition)?;
+        let definitions = std::mem::take(&mut self.eliminator.definitions);
+        for truth in definitions.into_iter().chain(self.lemmas.about(terms, plain)) {
+            let lit = self.lit(terms, truth)?;
             self.circuit.assert(lit);
         }
         self.lit(terms, plain)
@@ -94,6 +98,9 @@ impl Solver {
             return Ok(known);
         }
         let lit = match terms[prop] {
+            PropNode::Zero(_) | PropNode::AtMostZero(_) if terms.holds(prop, &self.eliminator.ranges).is_some() => {
+                Lit::constant(terms.holds(prop, &self.eliminator.ranges) == Some(true))
+            }
             PropNode::All(ref parts) => {
                 let parts: Vec<Lit> = parts.iter().map(|&part| self.lit(terms, part)).try_collect()?;
                 self.circuit.all(parts)

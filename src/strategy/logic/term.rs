@@ -391,8 +391,8 @@ impl Terms {
         self.either(a, b, !b)
     }
 
-    /// Every term in the proposition, and apart from them the ones that it compares with zero.
-    pub fn subterms(&self, prop: Prop) -> (Vec<Num>, Vec<Num>) {
+    /// Every term in the proposition, and each comparison with the term that it compares with zero.
+    pub fn subterms(&self, prop: Prop) -> (Vec<Num>, Vec<(Prop, Num)>) {
         let (mut props, mut nums) = (vec![prop], Vec::new());
         let (mut seen_props, mut seen_nums) = (FxHashSet::default(), FxHashSet::default());
         let (mut every, mut compared) = (Vec::new(), Vec::new());
@@ -421,7 +421,7 @@ impl Terms {
                 _ if !seen_props.insert(prop.node()) => {}
                 PropNode::All(ref parts) => props.extend(parts.iter().rev()),
                 PropNode::Zero(num) | PropNode::AtMostZero(num) => {
-                    compared.push(num);
+                    compared.push((prop.signed(prop.is_positive()), num));
                     nums.push(num);
                 }
                 PropNode::Exists(_, body) => props.push(body),

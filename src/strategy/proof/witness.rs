@@ -45,7 +45,7 @@ impl Prover<'_, '_> {
         let samples = small.iter().step_by(small.len() / SAMPLES + 1).cloned().collect();
         let (every, compared): (Vec<_>, Vec<_>) =
             [permitted, clues, premise].map(|it| game.terms.subterms(it)).into_iter().unzip();
-        let (stock, compared) = (self.terms_of_p(&every.concat()), compared.concat());
+        let (stock, compared) = (self.terms_of_p(&every.concat()), compared.concat().into_iter().map(|it| it.1).unique().collect());
         let mut found = Witnesses { premise, permitted, compared, stock, covered: Vec::new(), misfits: 0, samples };
         match self.search(radius, |prover, radius| prover.stranded(&mut found, radius)) {
             Check::Proved(_) => {
