@@ -7,6 +7,7 @@ use clap::{ArgGroup, Args};
 
 use super::common::{self, Format, Progress, Status};
 use super::options::{ModelOptions, style_of};
+use crate::analysis;
 use crate::budget::Budget;
 use crate::model::Loaded;
 use crate::report::{self, json};
@@ -67,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Status {
         None => Method::Prove(Induction { invariant, measure, bits: *bits, backend: request.backend() }),
     };
     let Loaded { sources, mut diagnostics, model } = options.load(file);
+    model.iter().for_each(|model| analysis::silence(model, None, &mut diagnostics));
     let budget = Budget::new(request.timeout.or(arguments.prove.then_some(PROOF_TIMEOUT)), request.cancel);
     let progress = Progress::start(if arguments.prove { "proving" } else { "following every play" });
     let verification = model.and_then(|model| {

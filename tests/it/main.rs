@@ -19,3 +19,4 @@ mod serve;
 mod sizes;
 mod solvers;
 mod transcripts;
+mod verify;

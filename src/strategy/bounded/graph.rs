@@ -108,7 +108,8 @@ impl<'s> Graph<'s> {
         self.listed.push((0..0, false));
         let rehash = |&node: &Node| FxBuildHasher.hash_one(&self.words[node as usize * width..][..width - 1]);
         self.table.insert_unique(hash, node, rehash);
-        self.pending.push(Reverse((game.radius(key), node)));
+        let is_lead = self.starts.leads.iter().any(|lead| lead == key);
+        self.pending.push(Reverse((if is_lead { 0 } else { game.radius(key) }, node)));
         node
     }
 

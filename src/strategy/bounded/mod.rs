@@ -41,7 +41,7 @@ pub struct Starts {
     pub keys: Vec<Vec<i64>>,
     /// Why there may be more.
     pub shortfall: Option<String>,
-    /// Positions that moves may lead to, and that must not be missed where there are too many moves to list.
+    /// Positions that play may reach. They are looked at first, and not missed among too many moves.
     pub leads: Vec<Vec<i64>>,
 }
 

@@ -56,6 +56,9 @@ impl Eliminator {
 
     /// What stands for "some `var` meets `body`", where that is claimed or, if not `positive`, denied.
     fn cases(&mut self, terms: &mut Terms, var: Var, body: Prop, positive: bool) -> Result<Prop, Stop> {
+        if let Some(only) = self.only_value(terms, var, body) {
+            return Ok(Substitution::one(var, only).prop(terms, body));
+        }
         let range = terms.hull(body, &self.ranges, &[var])[0];
         if range.count() <= MOST_CASES {
             return Ok(terms.any_of(var, range, body));
@@ -69,6 +72,15 @@ impl Eliminator {
         };
         let cases = points.into_iter().map(|point| Substitution::one(var, point).prop(terms, body)).collect_vec();
         Ok(terms.any(cases))
+    }
+
+    /// The quotient that `var` must be if an equation among the conjuncts is to hold.
+    fn only_value(&self, terms: &mut Terms, var: Var, body: Prop) -> Option<Num> {
+        terms.conjuncts(body).into_iter().filter(|part| part.is_positive()).find_map(|part| {
+            let PropNode::Zero(num) = terms[part] else { return None };
+            let quotient = cofactor(terms, num, var).filter(|it| !terms.range(it.1, &self.ranges).contains(0));
+            quotient.map(|it| it.0).or_else(|| terms.root(num, var))
+        })
     }
 
     fn unknown(&mut self, terms: &mut Terms, range: Interval) -> Num {
@@ -131,11 +143,12 @@ fn test_points(terms: &mut Terms, var: Var, body: Prop) -> (Vec<Num>, bool) {
     let mut outer = terms.free_in(body).to_vec();
     outer.retain(|&other| other != var);
     let (mut roots, mut suffice) = (Vec::new(), true);
-    let compared = terms.subterms(body).1.into_iter().flat_map(|(_, compared)| terms.branches(compared, var)).collect_vec();
+    let compared =
+        terms.subterms(body).1.into_iter().flat_map(|(_, compared)| terms.branches(compared, var)).collect_vec();
     for compared in compared {
         if terms.free_in_num(compared).contains(&var) {
             let exact = terms.root(compared, var);
-            let root = exact.or_else(|| cofactor(terms, compared, var));
+            let root = exact.or_else(|| cofactor(terms, compared, var).map(|it| it.0));
             let root = root.filter(|&root| terms.free_in_num(root).iter().all(|other| outer.contains(other)));
             suffice &= exact.and(root).is_some();
             roots.extend(root);
@@ -147,11 +160,11 @@ fn test_points(terms: &mut Terms, var: Var, body: Prop) -> (Vec<Num>, bool) {
     (points, suffice)
 }
 
-/// For `c * var * other + rest`, the quotient of `-rest` by `c * other`.
-fn cofactor(terms: &mut Terms, num: Num, var: Var) -> Option<Num> {
+/// For `c * var * other + rest`, the quotient of `-rest` by `c * other`, and `other`.
+fn cofactor(terms: &mut Terms, num: Num, var: Var) -> Option<(Num, Num)> {
     let (factor, part, rest) = terms.isolate(num, var)?;
     let NumNode::Binary(Operator::Multiply, a, b) = terms[part] else { return None };
     let other = [(a, b), (b, a)].into_iter().find(|pair| terms[pair.0] == NumNode::Var(var))?.1;
-    let (rest, other) = (terms.linear(&[(-factor.signum(), rest)], 0), terms.linear(&[(factor.abs(), other)], 0));
-    Some(terms.binary(Operator::Divide, rest, other))
+    let (rest, divisor) = (terms.linear(&[(-factor.signum(), rest)], 0), terms.linear(&[(factor.abs(), other)], 0));
+    (!terms.free_in_num(other).contains(&var)).then(|| (terms.binary(Operator::Divide, rest, divisor), other))
 }

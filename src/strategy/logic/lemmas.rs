@@ -43,6 +43,10 @@ impl Lemmas {
         for (comparison, num) in comparisons {
             if self.seen_props.insert(comparison) {
                 self.comparison(terms, comparison, num, &mut lemmas);
+                if let Some((lemma, restated)) = without_quotient(terms, comparison, num) {
+                    lemmas.push(lemma);
+                    lemmas.extend(self.about(terms, restated));
+                }
             }
         }
         lemmas
@@ -83,7 +87,11 @@ impl Lemmas {
             return;
         }
         for &old in group.iter() {
-            let (a, b) = if (!old.is_equation, old.constant) < (!new.is_equation, new.constant) { (old, new) } else { (new, old) };
+            let (a, b) = if (!old.is_equation, old.constant) < (!new.is_equation, new.constant) {
+                (old, new)
+            } else {
+                (new, old)
+            };
             let follows = !b.is_equation && a.constant <= b.constant;
             lemmas.push(terms.any([!a.holds, b.holds.signed(follows)]));
         }
@@ -97,4 +105,30 @@ impl Lemmas {
             }
         }
     }
+}
+
+/// Restates a comparison of a sum that holds a quotient `a / c`, for a constant `c > 0`, by multiplying it by `c`.
+/// Returns the lemma and the new comparison.
+fn without_quotient(terms: &mut Terms, comparison: Prop, num: Num) -> Option<(Prop, Prop)> {
+    let (factor, quotient, a, c) = terms.summands(num).0.into_iter().find_map(|(factor, part)| match terms[part] {
+        NumNode::Binary(Operator::Divide, a, c) => Some((factor, part, a, terms.as_constant(c).filter(|&c| c > 0)?)),
+        _ => None,
+    })?;
+    let others = terms.linear(&[(1, num), (-factor, quotient)], 0);
+    if terms.summands(others).0.iter().any(|part| part.1 == quotient) {
+        return None;
+    }
+    let is_equation = matches!(terms[comparison], PropNode::Zero(_));
+    if !is_equation && factor.abs() == 1 {
+        // Where `a >= 0`: `x <= a / c` iff `c * x <= a`, and `a / c <= x` iff `a < c * x + c`.
+        let scaled = terms.linear(&[(c, others), (factor, a)], if factor > 0 { 1 - c } else { 0 });
+        let (restated, above) = (terms.at_most_zero(scaled), terms.offset(a, 1));
+        let cases = [terms.at_most_zero(above), terms.iff(comparison, restated)];
+        return Some((terms.any(cases), restated));
+    }
+    let divisor = terms.constant(c);
+    let rest = terms.binary(Operator::Remainder, a, divisor);
+    let scaled = terms.linear(&[(c, others), (factor, a), (-factor, rest)], 0);
+    let restated = if is_equation { terms.is_zero(scaled) } else { terms.at_most_zero(scaled) };
+    Some((terms.iff(comparison, restated), restated))
 }

@@ -285,9 +285,22 @@ impl Terms {
                 self.linear(&[(factor, a)], 0)
             }
             (Operator::Shift, _, Some(distance @ 0..62), _) => self.linear(&[(1 << distance, a)], 0),
-            (Operator::Multiply, ..) => self.num(NumNode::Binary(operator, a.min(b), a.max(b))),
+            (Operator::Multiply, ..) => self.product(a, b),
             _ => self.num(NumNode::Binary(operator, a, b)),
         }
+    }
+
+    /// `a / b * b` is `a - a % b`, which needs no multiplier.
+    fn product(&mut self, a: Num, b: Num) -> Num {
+        for (quotient, factor) in [(a, b), (b, a)] {
+            if let NumNode::Binary(Operator::Divide, dividend, divisor) = self[quotient]
+                && divisor == factor
+            {
+                let rest = self.binary(Operator::Remainder, dividend, divisor);
+                return self.difference(dividend, rest);
+            }
+        }
+        self.num(NumNode::Binary(Operator::Multiply, a.min(b), a.max(b)))
     }
 
     pub fn choice(&mut self, condition: Prop, then: Num, otherwise: Num) -> Num {

@@ -45,7 +45,8 @@ impl Prover<'_, '_> {
         let samples = small.iter().step_by(small.len() / SAMPLES + 1).cloned().collect();
         let (every, compared): (Vec<_>, Vec<_>) =
             [permitted, clues, premise].map(|it| game.terms.subterms(it)).into_iter().unzip();
-        let (stock, compared) = (self.terms_of_p(&every.concat()), compared.concat().into_iter().map(|it| it.1).unique().collect());
+        let (stock, compared) =
+            (self.terms_of_p(&every.concat()), compared.concat().into_iter().map(|it| it.1).unique().collect());
         let mut found = Witnesses { premise, permitted, compared, stock, covered: Vec::new(), misfits: 0, samples };
         match self.search(radius, |prover, radius| prover.stranded(&mut found, radius)) {
             Check::Proved(_) => {
@@ -129,10 +130,12 @@ impl Prover<'_, '_> {
         let start = |at: usize| if key[at] == to[at] { terms.var(p[at]) } else { terms.constant(to[at]) };
         let mut witness = (0..key.len()).map(start).collect_vec();
         let places = (0..key.len()).filter(|&at| key[at] != to[at] || key.len() <= 8).collect_vec();
-        let mut is_misfit = vec![false; key.len()];
+        let mut is_misfit = (0..key.len()).map(|at| key[at] != to[at]).collect_vec();
         for &place in places.iter().chain(&places) {
             self.budget.check()?;
-            let options = self.options(found, &witness, place, key);
+            let known = self.game.q.iter().zip(&witness).zip(&is_misfit).filter(|it| !it.1);
+            let roots = self.roots(found, known.map(|((&var, &num), _)| (var, num)).collect(), self.game.q[place]);
+            let options = self.options(found, &roots, witness[place], place, key);
             let with = |num| [&witness[..place], &[num], &witness[place + 1..]].concat();
             let viable = options.into_iter().filter(|&num| self.serves(found.permitted, &with(num), key));
             let served = |num| found.samples.iter().filter(|it| self.serves(found.permitted, &with(num), it)).count();
@@ -162,9 +165,8 @@ impl Prover<'_, '_> {
     }
 
     /// Terms for one field of the witness, the likeliest first.
-    fn options(&mut self, found: &Witnesses, witness: &[Num], place: usize, key: &[i64]) -> Vec<Num> {
-        let (var, value) = (self.game.q[place], self.value_at(witness[place], key).unwrap_or(0));
-        let roots = self.roots(found, witness, var);
+    fn options(&mut self, found: &Witnesses, roots: &[Num], present: Num, place: usize, key: &[i64]) -> Vec<Num> {
+        let value = self.value_at(present, key).unwrap_or(0);
         let mut options = vec![self.game.terms.var(self.game.p[place])];
         options.extend(roots.iter().chain(&found.stock).filter(|&&num| self.value_at(num, key) == Some(value)));
         if value.abs() <= LARGE_NUMBER || !self.game.numbers.contains(&place) {
@@ -180,10 +182,9 @@ impl Prover<'_, '_> {
         options.into_iter().unique().collect()
     }
 
-    /// The values of `var` at which a comparison in the rules changes, the other fields being as in the witness.
-    fn roots(&mut self, found: &Witnesses, witness: &[Num], var: Var) -> Vec<Num> {
+    /// The values of `var` at which a comparison in the rules changes, given terms for other fields.
+    fn roots(&mut self, found: &Witnesses, mut others: Substitution, var: Var) -> Vec<Num> {
         let (p, terms) = (&self.game.p, &mut self.game.terms);
-        let mut others: Substitution = self.game.q.iter().copied().zip(witness.iter().copied()).collect();
         let mut roots = Vec::new();
         for &compared in &found.compared {
             for branch in terms.branches(compared, var) {

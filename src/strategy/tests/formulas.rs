@@ -62,17 +62,19 @@ impl Term {
             Term::Constant(value) => *value,
             Term::If(condition, branches) => branches[usize::from(!condition.holds(values))].value(values),
             Term::Count(binder) => binder.solutions(values).count() as i64,
-            Term::Apply(function, operands) => match (*function, operands[0].value(values), operands[1].value(values)) {
-                ("plus", a, b) => a + b,
-                ("minus", a, b) => a - b,
-                ("larger", a, b) => a.max(b),
-                ("smaller", a, b) => a.min(b),
-                ("mul", a, b) => a * b,
-                ("div", a, b) => a.checked_div(b).unwrap_or(-a.signum()),
-                ("rem", a, b) => a.checked_rem(b).unwrap_or(a),
-                (shift, a, b) if (shift == "<<") == (b >= 0) => a << b.abs(),
-                (_, a, b) => a >> b.abs(),
-            },
+            Term::Apply(function, operands) => {
+                match (*function, operands[0].value(values), operands[1].value(values)) {
+                    ("plus", a, b) => a + b,
+                    ("minus", a, b) => a - b,
+                    ("larger", a, b) => a.max(b),
+                    ("smaller", a, b) => a.min(b),
+                    ("mul", a, b) => a * b,
+                    ("div", a, b) => a.checked_div(b).unwrap_or(-a.signum()),
+                    ("rem", a, b) => a.checked_rem(b).unwrap_or(a),
+                    (shift, a, b) if (shift == "<<") == (b >= 0) => a << b.abs(),
+                    (_, a, b) => a >> b.abs(),
+                }
+            }
         }
     }
 

@@ -62,7 +62,8 @@ fn minimax(moves: &BTreeMap<Place, Vec<Place>>) -> (Places, Places) {
 }
 
 fn exactly(places: &Places, first_name: usize) -> Formula {
-    let field = |place: &Place, at: usize| Formula::Compare("=", [Term::Name(first_name + at), Term::Constant(place[at])]);
+    let field =
+        |place: &Place, at: usize| Formula::Compare("=", [Term::Name(first_name + at), Term::Constant(place[at])]);
     let never = Formula::Compare("<", [Term::Name(0), Term::Name(0)]);
     join("or", places.iter().map(|place| join("and", [field(place, 0), field(place, 1)])).chain([never]))
 }
@@ -73,7 +74,9 @@ impl Sample {
         let (low, may_grow, is_finite) = (rng.i64(-1..=1), rng.bool(), rng.bool());
         let rule = join("or", (0..rng.u32(1..=4)).map(|_| random_move(rng, may_grow)).collect_vec());
         let places = (low..=TOP).cartesian_product(low..=TOP).map(|(a, b)| [a, b]).collect_vec();
-        let targets = |from: &Place, rule: &Formula| places.iter().copied().filter(|to| rule.holds(&[*from, *to].concat())).collect_vec();
+        let targets = |from: &Place, rule: &Formula| {
+            places.iter().copied().filter(|to| rule.holds(&[*from, *to].concat())).collect_vec()
+        };
         let moves: BTreeMap<_, _> = places.iter().map(|from| (*from, targets(from, &rule))).collect();
         let (mut lost, mut won) = minimax(&moves);
         for set in [&mut lost, &mut won] {
@@ -110,7 +113,12 @@ impl Sample {
         let mut won = Places::new();
         for _ in 0..self.moves.len() {
             let is_safe = |to: &Place| self.moves[to].iter().all(|reply| won.contains(reply));
-            won = self.permitted.iter().filter(|it| !it.1.is_empty() && it.1.iter().all(is_safe)).map(|it| *it.0).collect();
+            won = self
+                .permitted
+                .iter()
+                .filter(|it| !it.1.is_empty() && it.1.iter().all(is_safe))
+                .map(|it| *it.0)
+                .collect();
         }
         won
     }
@@ -151,7 +159,11 @@ impl Sample {
         let chosen = |claim, good: &Places| (claim, self.chosen.clone(), &self.chosen - good);
         [
             chosen(Claim { strategy: name("plan"), from: name("chosen"), ..Claim::default() }, &self.won_by_plan()),
-            (Claim { losing: name("lost"), ..Claim::default() }, self.moves.keys().copied().collect(), &self.lost ^ &lost),
+            (
+                Claim { losing: name("lost"), ..Claim::default() },
+                self.moves.keys().copied().collect(),
+                &self.lost ^ &lost,
+            ),
             chosen(Claim { winning: name("chosen"), ..Claim::default() }, &won),
         ]
     }
@@ -174,7 +186,11 @@ fn following_every_play_agrees_with_minimax() {
             let outcome = sample.decide(&claim, &Method::UpTo(RADIUS as u32));
             assert_eq!(outcome.is_none(), count(&starts) == 0, "{context}");
             let Some(Outcome { verdict, census: Some(census), failure, .. }) = outcome else { continue };
-            assert_eq!((census.starts, census.failing, census.undecided), (count(&starts), count(&bad), 0), "{context}");
+            assert_eq!(
+                (census.starts, census.failing, census.undecided),
+                (count(&starts), count(&bad), 0),
+                "{context}"
+            );
             assert_eq!(verdict, if count(&bad) == 0 { Verdict::Holds } else { Verdict::Fails }, "{context}");
             if let Some(failure) = &failure {
                 assert!(bad.iter().any(|place| place[..] == failure.play[0].key), "{context}");

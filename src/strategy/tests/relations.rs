@@ -21,9 +21,27 @@ fn expand(rng: &mut Rng, hole: char, depth: u32, is_bound: bool) -> String {
     let templates: &[&str] = match (hole, depth) {
         ('F', 0) => &["some S", "one S", "lone R", "S in S", "R = R", "N < N", "N in N", "N = N"],
         ('F', _) => &[
-            "no S", "one R", "S = S", "R in R", "N <= N", "N = N", "lone N", "not F", "F and F", "F or F", "F iff F",
-            "F implies F else F", "all v: S | F", "some v: S | F", "one v: S | F", "lone v: S, w: S | F",
-            "some disj v, w: S | F", "R in S one -> lone S", "R in S -> some S", "disj[S, S, S]", "p in s.S",
+            "no S",
+            "one R",
+            "S = S",
+            "R in R",
+            "N <= N",
+            "N = N",
+            "lone N",
+            "not F",
+            "F and F",
+            "F or F",
+            "F iff F",
+            "F implies F else F",
+            "all v: S | F",
+            "some v: S | F",
+            "one v: S | F",
+            "lone v: S, w: S | F",
+            "some disj v, w: S | F",
+            "R in S one -> lone S",
+            "R in S -> some S",
+            "disj[S, S, S]",
+            "p in s.S",
         ],
         ('S', 0) if is_bound => &["v", "v", "p.s", "p.x"],
         ('S', 0) => &["p.s", "p.x", "A", "B", "E"],
@@ -51,7 +69,8 @@ fn expand(rng: &mut Rng, hole: char, depth: u32, is_bound: bool) -> String {
 fn literal(value: &Value, empty: &str) -> String {
     match value {
         Value::Array(tuples) if !tuples.is_empty() => {
-            let tuple = |it: &Value| it.as_array().map_or(literal(it, ""), |it| it.iter().map(|x| literal(x, "")).join("->"));
+            let tuple =
+                |it: &Value| it.as_array().map_or(literal(it, ""), |it| it.iter().map(|x| literal(x, "")).join("->"));
             tuples.iter().map(tuple).join(" + ")
         }
         Value::Array(_) | Value::Null => empty.to_owned(),
