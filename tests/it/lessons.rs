@@ -30,6 +30,7 @@ fn each_lesson_shows_what_it_quotes_before_and_after_its_exercise() {
     let files = course();
     let copy = || Folder::with(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str()))));
     let (fresh, done) = (copy(), copy());
+    fresh.temper(&["check", "README.md"]).assert(0, &["run aGame: instance found"]);
     let lessons: Vec<_> = files.iter().filter(|(name, _)| name.starts_with(char::is_numeric)).collect();
     assert_eq!(lessons.len(), tree(&fresh.path("references")).len());
     for (name, text) in lessons {
