@@ -55,6 +55,9 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
             .at(Span { file: id, start: 0, end: 0 })
             .hint("put the model between a line ```alloy and a line ```");
         parsed.diagnostics.push(error);
+    } else if text.trim().is_empty() {
+        let warning = Diagnostic::warning("empty-file", "this file is empty").hint("check that it was saved");
+        parsed.diagnostics.push(warning.at(Span { file: id, start: 0, end: 0 }));
     }
     parsed
 }

@@ -197,6 +197,14 @@ fn traces_are_compared() {
 }
 
 #[test]
+fn traces_of_any_length_can_be_compared() {
+    assert_results(
+        "var sig On {} pred p { always some On } run p for 2 but 1.. steps",
+        &[("pred p { some On and after always some On }", "correct"), ("pred p { some On }", "too-loose")],
+    );
+}
+
+#[test]
 fn faults_are_small_and_show_the_disagreement() {
     let report = report(REFERENCE, "pred acyclic { some edges }", &["--scope", "8"]);
     let faults = &report["results"][0]["faults"];

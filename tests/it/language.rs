@@ -147,6 +147,11 @@ fn what_is_not_text_is_named() {
     check_bytes(b"\x7fELF\x02\x01\0\0\0").assert(2, &["unprintable character U+007F"]);
 }
 
+#[test]
+fn an_empty_file_draws_a_warning() {
+    check_bytes(b"").assert(0, &[r#""code":"empty-file""#]);
+}
+
 fn repeated(count: usize, separator: &str, part: impl Fn(usize) -> String) -> String {
     (0..count).map(part).join(separator)
 }

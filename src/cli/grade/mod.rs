@@ -75,7 +75,7 @@ fn points(text: &str) -> Result<f64, String> {
 
 pub fn run(arguments: Arguments) -> Status {
     let request = arguments.options.request();
-    let request = Request { timeout: request.timeout.or(Some(DEFAULT_TIMEOUT)), ..request };
+    let request = Request { timeout: request.timeout.or(Some(DEFAULT_TIMEOUT)), prove: true, ..request };
     let submissions = submissions::gather(&arguments.submissions, &arguments.reference);
     if let Err(message) = arguments.validate(&submissions) {
         return common::fail(message);

@@ -13,6 +13,7 @@ mod lookup;
 mod macros;
 mod narrow;
 mod operators;
+mod order;
 mod resolve;
 mod term;
 mod unknown;

@@ -279,21 +279,6 @@ impl Checker<'_> {
         }
         formula(ExprKind::Disjoint(parts), span)
     }
-
-    fn total_order(&mut self, args: &[ast::Expr], span: Span) -> Checked<Term> {
-        let terms = every(args, |arg| self.relation_operand(arg, "`pred/totalOrder`"))?;
-        if let [set, first, next] = &terms[..] {
-            let atoms = set.ty.with_arity(1);
-            let pairs = self.algebra.binary(BinaryOp::Product, &atoms, &atoms);
-            let (set, first) = (self.finish_relation(set, &atoms)?, self.finish_relation(first, &atoms)?);
-            let next = self.finish_relation(next, &pairs)?;
-            if [&set, &first, &next].map(|part| part.ty.arity()) == [1, 1, 2] {
-                return formula(ExprKind::TotalOrder { set, first, next }, span);
-            }
-        }
-        let error = Diagnostic::error("bad-call", "`pred/totalOrder` takes two sets and a binary relation").at(span);
-        Err(self.error(error.hint("write `pred/totalOrder[elements, first, next]`")))
-    }
 }
 
 /// An operand, as far as its operator's errors speak of it.

@@ -85,7 +85,7 @@ impl Builder<'_> {
 
     /// Two fields of one name must have owners with no atom in common.
     pub(super) fn reject_field_clashes(&mut self) {
-        let mut owners: FxHashMap<&str, Vec<((u32, u32), FieldId)>> = FxHashMap::default();
+        let mut owners: FxHashMap<&str, Vec<(_, FieldId)>> = FxHashMap::default();
         for id in self.model.field_ids() {
             let field = &self.model[id];
             let Types { products, .. } = &self.names.sig_types[field.owner.0 as usize];

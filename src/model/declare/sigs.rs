@@ -217,7 +217,7 @@ impl<'a> Builder<'a> {
     /// Resolves the written parents of a signature, and records them in its kind.
     fn find_parents(&mut self, sig: SigId) -> Checked<Vec<SigId>> {
         let Written { module, paragraph: Some(paragraph) } = self.sigs[sig.0 as usize] else { return Ok(Vec::new()) };
-        let (names, kind): (&[ast::Name], fn(Vec<SigId>) -> SigKind) = match &paragraph.parents {
+        let (names, kind): (&[_], fn(Vec<SigId>) -> SigKind) = match &paragraph.parents {
             Parents::None => return Ok(Vec::new()),
             Parents::Extends(parent) => (std::slice::from_ref(parent), |parents| SigKind::Extends(parents[0])),
             Parents::In(parents) => (parents, SigKind::Subset),
