@@ -111,6 +111,8 @@ assert NonSquareWorks {
   (PlayerOneStrategy and not square[first]) implies winner[One]
 }
 check NonSquareWorks for exactly 5 Board, exactly 4 Move, 4 Int expect 0
+// There are thousands of starts at this scope, more than the audit of the premise tries.
+// temper: allow excluded-start
 NonSquareWorksAtScale: check NonSquareWorks for 8 Board, 7 Move, 7 Int expect 0
 
 // ---- A buggy strategy: always hand back a square ----

@@ -13,6 +13,7 @@ pub const STACK_BYTES: usize = 512 << 20;
 
 /// The units of work that one call of [`Budget::check`] stands for.
 const POLL_WORK: u64 = 16;
+const CLAUSES_PER_UNIT: u64 = 25_000;
 
 /// A switch that stops running work from another thread. Clones share the switch.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +62,8 @@ pub struct Budget {
     spent: Arc<AtomicU64>,
     /// The value of `spent` at which the work stops.
     ration: Option<u64>,
+    /// How many times over each unit counts.
+    surcharge: u64,
 }
 
 impl Budget {
@@ -106,6 +109,11 @@ impl Budget {
         self.spent.fetch_add(work, Ordering::Relaxed);
     }
 
+    /// The same budget for a solver with this many clauses, whose every step costs more as they grow.
+    pub fn for_clauses(&self, clauses: usize) -> Budget {
+        Budget { surcharge: clauses as u64 / CLAUSES_PER_UNIT, ..self.clone() }
+    }
+
     /// The units of work so far. One is about ten decisions of a solver.
     pub fn spent(&self) -> u64 {
         self.spent.load(Ordering::Relaxed)
@@ -121,7 +129,7 @@ impl Budget {
         if self.cancel.is_cancelled() || self.overtaken.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        let spent = self.spent.fetch_add(work, Ordering::Relaxed);
+        let spent = self.spent.fetch_add(work * (1 + self.surcharge), Ordering::Relaxed);
         match self.deadline {
             _ if self.ration.is_some_and(|end| spent >= end) => Err(Stop::Limit("its share of work ran out".into())),
             Some((end, allowed)) if Instant::now() >= end => Err(Stop::Timeout(allowed)),

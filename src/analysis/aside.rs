@@ -9,7 +9,7 @@ use crate::model::{Command, CommandKind, Expr, ExprKind, Target};
 use crate::problem::{self, Halt, Problem};
 
 /// How long a unit of work may last on average before the clock stops a side question instead.
-const SLOWEST_UNIT: Duration = Duration::from_micros(500);
+const SLOWEST_UNIT: Duration = Duration::from_millis(5);
 
 impl<'a> Job<'a> {
     /// The same job on a ration of work.
@@ -49,8 +49,14 @@ impl<'a> Job<'a> {
                     return Ok(true);
                 }
             }
-            Ok(false)
+            job.require_bound(&search).map(|()| false)
         })
+    }
+
+    /// Fails for open-ended steps, where finding no trace shows nothing.
+    pub(super) fn require_bound(&self, search: &Search) -> Result<(), Halt> {
+        let limit = || Halt::limit(format!("only traces of up to {} steps were searched", search.longest()));
+        if self.is_unbounded() { Err(limit()) } else { Ok(()) }
     }
 
     /// A few lengths of traces, from the shortest to the longest, which subsumes the others.

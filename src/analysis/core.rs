@@ -8,31 +8,31 @@ use itertools::Itertools;
 use super::formulas::reached;
 use super::job::Job;
 use super::search::{Found, Search};
+use super::small::Aim;
 use super::{Core, Member, NearMiss, Role};
 use crate::model::ExprKind;
 use crate::problem::{self, Halt, Members, Question};
 use crate::source::{Diagnostic, Span};
 
-/// The ration for a near miss, besides the work that the core took.
+/// The rations for making a core minimal, and for a first try at each member, besides a multiple of the
+/// work that the first core took.
+const CORE_WORK: u64 = 600_000;
+const QUICK_WORK: u64 = 2000;
+/// The ration for each kind of near miss, and for explaining one.
 const NEAR_MISS_WORK: u64 = 10_000;
 /// How many of the leading members are tried as the one that stands in the way of all the rest.
 const MOST_SUSPECTS: usize = 6;
 
 impl Job<'_> {
     pub fn core(&self) -> Result<Core, Halt> {
-        let start = self.budget.spent();
         let problem = problem::build(Question { members: Members::Selectable, ..self.question() }, &self.budget)?;
         let mut search = self.side_search(&problem);
         let all = self.by_suspicion(&problem.members);
         let facts = all.iter().copied().filter(|&number| problem.members[number].role != Role::Goal).collect_vec();
-        let (mut core, minimal) = minimise(&mut search, &all, &facts)?;
-        let effort = self.budget.spent() - start;
-        let near_miss = self.request.audits.then(|| {
-            let budget = self.rationed(NEAR_MISS_WORK + effort).budget;
-            search.under(budget, |search| self.near_miss(search, &problem.members, &all, &mut core))
-        });
+        let (mut core, minimal) = self.minimise(&mut search, &all, &facts)?;
+        let near_miss = self.request.audits.then(|| self.near_miss(&mut search, &problem.members, &all, &mut core));
         let members = core.iter().map(|&number| problem.members[number]).collect_vec();
-        Ok(Core { given: self.given(&members), members, minimal, near_miss: near_miss.and_then(Result::ok).flatten() })
+        Ok(Core { given: self.given(&members), members, minimal, near_miss: near_miss.flatten() })
     }
 
     /// The numbers of the members: the goal's first, and the library's last. That a goal's variables have
@@ -58,57 +58,93 @@ impl Job<'_> {
         members: &[Member],
         all: &[usize],
         core: &mut [usize],
-    ) -> Result<Option<NearMiss>, Halt> {
-        let Some(&top) = core.first() else { return Ok(None) };
+    ) -> Option<NearMiss> {
+        let &top = core.first()?;
         let is_suspect = |&&number: &&usize| {
             members[number].role == members[top].role && !self.model.sources.in_library(members[number].span)
         };
         let suspects = core.iter().take_while(is_suspect).take(MOST_SUSPECTS).count();
+        let mut job = self.rationed(NEAR_MISS_WORK);
         for (position, meets_all) in
             (0..suspects).map(|position| (position, true)).chain((suspects > 0).then_some((0, false)))
         {
+            if !meets_all {
+                job = self.rationed(NEAR_MISS_WORK);
+            }
             let among = if meets_all { all } else { &*core };
             let others = among.iter().copied().filter(|&number| number != core[position]).collect_vec();
-            let Some(found) = self.short_trace(search, &others)? else { continue };
-            let found = self.shrink(search, &others, found, 0);
+            let found = search.under(job.budget.clone(), |search| self.short_trace(search, &others));
+            let Ok(Some(found)) = found else { continue };
+            let found = self.shrink(search, &others, found, Aim::Everything, 0);
             let instance = search.instance(self.model, &found);
             let checker = self.rationed(NEAR_MISS_WORK);
             if let Some(why) = checker.why_broken(&instance, members[core[position]].span, meets_all) {
                 core[..=position].rotate_right(1);
-                return Ok(Some(NearMiss { instance, meets_all, why }));
+                return Some(NearMiss { instance, meets_all, why });
             }
         }
-        Ok(None)
+        None
     }
 
     fn short_trace(&self, search: &mut Search, members: &[usize]) -> Result<Option<Found>, Halt> {
         let mut attempts = self.lengths(search).map(|length| search.attempt(length, members));
         attempts.find_map(|attempt| attempt.map(Result::ok).transpose()).transpose()
     }
+
+    /// A core among `all`, and whether no member of it can go. If the facts clash by themselves, it holds only facts.
+    fn minimise(&self, search: &mut Search, all: &[usize], facts: &[usize]) -> Result<(Vec<usize>, bool), Halt> {
+        let (length, start) = (search.longest(), self.budget.spent());
+        let Err(core) = search.attempt(length, all)? else {
+            return Err(
+                Diagnostic::error("internal-error", "its parts are satisfiable, which is a bug in temper").into()
+            );
+        };
+        let effort = self.budget.spent() - start;
+        let job = self.rationed(CORE_WORK + 16 * effort);
+        let mut shrinking = Shrinking { core, needed: Vec::new() };
+        if shrinking.core.iter().any(|member| !facts.contains(member))
+            && let Ok(Err(clash)) = search.under(job.budget.clone(), |search| search.attempt(length, facts))
+        {
+            shrinking.core = clash;
+        }
+        // To show that a member is needed is mostly quick, and to show that it is not, slow. So those
+        // that are not settled quickly are first tried all at once.
+        let mut without = |shrinking: &mut Shrinking, job: &Job, dropped: &[usize]| {
+            search.under(job.budget.clone(), |search| shrinking.try_without(search, dropped))
+        };
+        for member in shrinking.open() {
+            without(&mut shrinking, &job.rationed(QUICK_WORK + effort / 8), &[member]);
+        }
+        let open = shrinking.open();
+        for dropped in std::iter::once(&open[..]).chain(open.chunks(1)) {
+            without(&mut shrinking, &job, dropped);
+        }
+        let minimal = shrinking.open().is_empty();
+        Ok((shrinking.core, minimal))
+    }
 }
 
-/// A core among `all`, and whether no member of it can go. If the facts clash by themselves, it holds only facts.
-fn minimise(search: &mut Search, all: &[usize], facts: &[usize]) -> Result<(Vec<usize>, bool), Halt> {
-    let length = search.longest();
-    let Err(mut core) = search.attempt(length, all)? else {
-        return Err(Diagnostic::error("internal-error", "its parts are satisfiable, which is a bug in temper").into());
-    };
-    if core.iter().any(|member| !facts.contains(member))
-        && let Ok(Err(clash)) = search.attempt(length, facts)
-    {
-        core = clash;
+struct Shrinking {
+    core: Vec<usize>,
+    /// The members that cannot go.
+    needed: Vec<usize>,
+}
+
+impl Shrinking {
+    /// The members that may yet go, the least suspect first, so that the goal tends to stay.
+    fn open(&self) -> Vec<usize> {
+        self.core.iter().rev().copied().filter(|member| !self.needed.contains(member)).collect()
     }
-    // The last `needed` members cannot go. The least suspect are tried first, so the goal tends to stay.
-    let mut needed = 0;
-    while needed < core.len() {
-        let mut others = core.clone();
-        others.remove(core.len() - needed - 1);
-        match search.attempt(length, &others) {
-            Ok(Ok(_)) => needed += 1,
-            Ok(Err(fewer)) => core = fewer,
-            Err(_) => break,
+
+    fn try_without(&mut self, search: &mut Search, dropped: &[usize]) {
+        if !self.open().iter().any(|member| dropped.contains(member)) {
+            return;
+        }
+        let others = self.core.iter().copied().filter(|member| !dropped.contains(member)).collect_vec();
+        match (search.attempt(search.longest(), &others), dropped) {
+            (Ok(Err(fewer)), _) => self.core = fewer,
+            (Ok(Ok(_)), &[member]) => self.needed.push(member),
+            _ => {}
         }
     }
-    let minimal = needed == core.len();
-    Ok((core, minimal))
 }

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Command, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, TemporalOp, UnaryOp, VarId};
+use crate::model::{
+    Command, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, SigId, TemporalOp, Type, UnaryOp, VarId,
+};
 use crate::source::Span;
 
 /// The most parts that a formula is split into, however often its calls repeat them.
@@ -49,6 +51,11 @@ pub fn is_temporal(model: &Model, formula: &Expr) -> bool {
     nodes(model, [formula])
         .iter()
         .any(|it| matches!(it.kind, Temporal(..) | TemporalBinary(..) | Unary(UnaryOp::Prime, _)))
+}
+
+/// Whether some node is a number, or has a column of one of these signatures.
+pub fn has_integers(nodes: &[&Expr], sigs: &[SigId]) -> bool {
+    nodes.iter().any(|node| node.ty == Type::Int || node.ty.products().iter().flatten().any(|sig| sigs.contains(sig)))
 }
 
 /// The formula without the braces around it.

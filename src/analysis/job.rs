@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::proof::Conclusion;
 use super::search::Search;
+use super::small::Aim;
 use super::turns::take_turns;
 use super::{Cores, Outcome, Request, Verdict, silence};
 use crate::budget::{Budget, Stop};
@@ -143,8 +144,9 @@ impl<'a> Job<'a> {
             (Ok(Conclusion::Found(mut found)), _) => {
                 outcome.verdict = Verdict::Sat;
                 let is_incremental = self.request.backend().is_incremental();
-                if self.request.shrink && self.command.kind == CommandKind::Check && is_incremental {
-                    found = self.shrink(search, &[], found, self.budget.spent());
+                if self.request.shrink && is_incremental {
+                    let aim = if self.command.kind == CommandKind::Check { Aim::Everything } else { Aim::Integers };
+                    found = self.shrink(search, &[], found, aim, self.budget.spent());
                 }
                 self.list_instances(search, found, outcome)
             }
@@ -171,7 +173,7 @@ impl<'a> Job<'a> {
         is_likely && self.scopes.steps.is_none() && self.request.repeat == 1 && self.request.backend().can_resume()
     }
 
-    fn is_unbounded(&self) -> bool {
+    pub fn is_unbounded(&self) -> bool {
         self.scopes.steps.is_some_and(|steps| steps.max.is_none())
     }
 

@@ -82,6 +82,8 @@ pub struct NearMiss {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub span: Span,
+    /// The start of a quantifier, up to the end of its declarations.
+    pub head: Option<Span>,
     pub holds: bool,
     /// The state in which it is read; `None` for a static command.
     pub state: Option<usize>,
@@ -119,8 +121,24 @@ pub struct Given {
     pub span: Span,
     /// A declaration or a scope.
     pub role: Role,
-    /// A remark such as "the core is satisfiable with 5 Move".
-    pub remark: Option<String>,
+    pub remedy: Option<Remedy>,
+    /// Whether the ration ran out before it was known to matter.
+    pub is_doubtful: bool,
+}
+
+impl Given {
+    pub fn remark(&self) -> Option<String> {
+        self.remedy.as_ref().map(|remedy| format!("the core is satisfiable with `{}`", remedy.scope))
+    }
+}
+
+/// Another scope, at which a core is satisfiable.
+#[derive(Clone, Debug)]
+pub struct Remedy {
+    /// As in `5 Move`.
+    pub scope: String,
+    /// False if it is much smaller, and may just leave nothing to constrain.
+    pub is_natural: bool,
 }
 
 /// The size and the cost of finding the verdict.

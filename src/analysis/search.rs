@@ -137,7 +137,8 @@ impl<'a> Search<'a> {
         let (trace, mut assumptions) = self.prepare(length, members)?;
         assumptions.extend(conditions.iter().map(|&lit| self.clauses.literal(self.encoder.circuit(), lit)));
         let start = Instant::now();
-        let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &self.budget);
+        let budget = self.budget.for_clauses(self.clauses.cnf().clause_count());
+        let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &budget);
         self.solving += start.elapsed();
         Ok(match answer {
             Ok(Ok(assignment)) => {

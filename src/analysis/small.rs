@@ -19,9 +19,21 @@ const WORK: u64 = 1500;
 /// Atoms are not counted beyond this many, since that takes gates for each pair.
 const MOST_ATOMS: usize = 300;
 
+/// What is made small.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Everything,
+    /// For a `run`, whose smallest instance is often empty and shows nothing.
+    Integers,
+}
+
 impl Job<'_> {
     /// `members` are those that `found` was sought with. `effort` is the work that it took.
-    pub(super) fn shrink(&self, search: &mut Search, members: &[usize], found: Found, effort: u64) -> Found {
+    pub(super) fn shrink(&self, search: &mut Search, members: &[usize], found: Found, aim: Aim, effort: u64) -> Found {
+        let has_numbers = self.model.fields.iter().flat_map(|it| it.ty.products()).any(|it| it.contains(&SigId::INT));
+        if aim == Aim::Integers && !has_numbers {
+            return found;
+        }
         let Ok(states) = search.cells(found.length) else { return found };
         let tops = self.model[SigId::UNIV].children.iter().map(|sig| sig.0 as usize);
         let mut atoms: BTreeMap<Option<u32>, Vec<Lit>> = BTreeMap::new();
@@ -38,12 +50,14 @@ impl Job<'_> {
         let mut step = |work: &dyn Fn(&mut Shrinking, &mut Search) -> Result<(), Halt>| {
             search.under(job.rationed(WORK + effort / 8).budget, |search| work(&mut shrinking, search)).ok();
         };
-        if atoms.len() <= MOST_ATOMS {
+        if aim == Aim::Everything && atoms.len() <= MOST_ATOMS {
             step(&|this, search| this.fewest_atoms(search, &atoms));
         }
         step(&|this, search| this.nearest_zero(search, &numbers));
-        step(&|this, search| this.fewest_tuples(search, &cells));
-        step(&|this, search| numbers.chunks(1).try_for_each(|number| this.nearest_zero(search, number)));
+        if aim == Aim::Everything {
+            step(&|this, search| this.fewest_tuples(search, &cells));
+            step(&|this, search| numbers.chunks(1).try_for_each(|number| this.nearest_zero(search, number)));
+        }
         shrinking.found
     }
 }

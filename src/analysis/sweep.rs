@@ -8,11 +8,11 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::audit::least_bitwidth;
-use super::formulas::reached;
+use super::formulas::{has_integers, reached};
 use super::job::Job;
 use super::{Outcome, Request, Swept, Verdict};
 use crate::budget::Budget;
-use crate::model::{Command, CommandKind, Model, Multiplicity, ScopeSpec, SigId, StepsScope, Type};
+use crate::model::{Command, CommandKind, Model, Multiplicity, ScopeSpec, SigId, StepsScope};
 use crate::source::Diagnostic;
 
 /// The time for each row, unless the request has a limit.
@@ -59,8 +59,7 @@ impl Job<'_> {
         let mut variants = SHIFTS.map(shifted).to_vec();
 
         let (nodes, bits) = (reached(model, self.command), self.scopes.bitwidth);
-        let has_integers = |ty: &Type| *ty == Type::Int || ty.products().iter().flatten().any(|&sig| sig == SigId::INT);
-        if nodes.iter().any(|node| has_integers(&node.ty)) {
+        if has_integers(&nodes, &[SigId::INT]) {
             let widths = [bits.saturating_sub(1), bits + 1].into_iter();
             let widths = widths.filter(|&other| other > bits || other >= least_bitwidth(model, &nodes));
             variants.extend(widths.map(|other| ScopeSpec { bitwidth: Some((other, span)), ..written.clone() }));

@@ -33,12 +33,13 @@ impl Job<'_> {
         let (mut walk, mut path) = (Walk::new(self, instance), None);
         for (formula, _) in obligations(self.model, self.command) {
             walk.target = Some(target);
-            if walk.is(&formula, false, &Place::default()).ok()? {
+            let is_false = walk.is(&formula, false, &Place::default()).ok()?;
+            if is_false || walk.may_hide_target(&formula, &Place::default()).ok()? {
                 walk.blame(&formula, true, &Place::default()).ok()?;
                 let steps = std::mem::take(&mut walk.steps);
                 match walk.target {
                     None => path = path.or(Some(steps)),
-                    Some(_) if alone => return None,
+                    Some(_) if alone && is_false => return None,
                     Some(_) => {}
                 }
             }
@@ -89,6 +90,14 @@ impl<'a> Walk<'a> {
         // Where overflow is forbidden, a formula and its negation can both be false.
         let (asked, truth) = if self.no_overflow && !truth { (&formula.negated(), true) } else { (formula, truth) };
         Ok(self.value(asked, place)? == Some(Value::Formula(truth)))
+    }
+
+    /// Whether the formula has parts and no known value, as a `some` over relations has when it is false.
+    /// The target may then be found under a value that the solver chose.
+    fn may_hide_target(&mut self, formula: &Expr, place: &Place) -> Result<bool, Stop> {
+        let has_parts =
+            matches!(bare(formula).kind, ExprKind::Quantified { .. } | ExprKind::Call(..) | ExprKind::And(_));
+        Ok(has_parts && self.target.is_some_and(|it| it != bare(formula).span) && self.value(formula, place)?.is_none())
     }
 
     /// Explains a formula whose truth is not the wanted one.
@@ -154,7 +163,7 @@ impl<'a> Walk<'a> {
         lead: impl Fn(&mut Self, &Place) -> Result<(), Stop>,
     ) -> Result<bool, Stop> {
         for (formula, place) in candidates {
-            if self.is(formula, !wanted, &place)? {
+            if self.is(formula, !wanted, &place)? || self.may_hide_target(formula, &place)? {
                 let before = self.steps.clone();
                 lead(self, &place)?;
                 self.blame(formula, wanted, &place)?;
@@ -266,8 +275,13 @@ impl<'a> Walk<'a> {
         let state = |start: usize| {
             if place.time < length { place.time } else { start + (place.time - start) % (length - start) }
         };
+        let span = bare(formula).span;
+        let last = if let ExprKind::Quantified { decls, .. } = &bare(formula).kind { decls.last() } else { None };
         Step {
-            span: bare(formula).span,
+            span,
+            head: last
+                .filter(|decl| span.contains(decl.span) && decl.span.end < span.end)
+                .map(|decl| Span { end: decl.span.end, ..span }),
             holds,
             state: self.instance.loop_to.map(state),
             depth: place.depth,
@@ -293,9 +307,12 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// False for a literal or a singleton, which is its own value.
+    /// False for a literal or a singleton, which is its own value, and for a variable that was just shown.
     fn is_news(&self, reading: &Reading) -> bool {
+        let mut shown = self.steps.iter().rev().flat_map(|step| step.bindings.iter().chain(&step.values));
+        let is_bound = self.steps.iter().any(|step| step.bindings.contains(reading));
         match reading.tuples.concat()[..] {
+            _ if is_bound && shown.find(|it| it.text == reading.text) == Some(reading) => false,
             [Atom::Object(index)]
                 if self.model[self.instance.objects[index as usize].sig].multiplicity == Multiplicity::One =>
             {

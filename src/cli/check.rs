@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Find an unsat core also for a check that holds
     #[arg(long, conflicts_with = "verdict_only")]
     core: bool,
-    /// Exit with status 1 if there is a warning about a model
+    /// Exit with status 1 if there is a warning that no `// temper: allow CODE` comment silences
     #[arg(long)]
     deny_warnings: bool,
     /// Run each command at smaller and larger scopes too, and warn where the verdict flips
@@ -132,8 +132,17 @@ struct Answered {
 }
 
 enum Report {
-    Text(String),
+    /// The text waits for those of the earlier commands, so as not to repeat their warnings.
+    Text(Box<Unprinted>),
     Json(Box<json::Command>),
+}
+
+struct Unprinted {
+    model: Arc<Model>,
+    index: usize,
+    outcome: Outcome,
+    times: Option<Times>,
+    exports: Vec<String>,
 }
 
 impl Job {
@@ -158,8 +167,8 @@ impl Job {
         opened
     }
 
-    fn answer(&self, model: &Model, index: usize, parsing: Duration, setting: &Setting) -> Answered {
-        let Job { arguments, request, style } = self;
+    fn answer(&self, model: &Arc<Model>, index: usize, parsing: Duration, setting: &Setting) -> Answered {
+        let Job { arguments, request, .. } = self;
         let start = Instant::now();
         let command = &model.commands[index];
         // A panic has been printed already. The command still gets its place in the report.
@@ -181,13 +190,27 @@ impl Job {
             Some(false) => Status::NotAsHoped,
             None => Status::NoAnswer,
         };
-        let report = match arguments.options.format {
-            Format::Text => Report::Text(report::command_text(checked, !arguments.verdict_only, *style)),
-            Format::Json => Report::Json(Box::new(json::command(checked))),
-        };
         let show = || (Shown::new(checked), report::command_text(checked, true, Style::Plain));
         let shown = arguments.exports.html.is_some().then(show);
-        Answered { status, warnings: count_warnings(&outcome.diagnostics), report, shown }
+        let warnings = count_warnings(&outcome.diagnostics);
+        let report = match arguments.options.format {
+            Format::Text => Report::Text(Box::new(Unprinted { model: model.clone(), index, outcome, times, exports })),
+            Format::Json => Report::Json(Box::new(json::command(checked))),
+        };
+        Answered { status, warnings, report, shown }
+    }
+
+    /// `told` holds the diagnostics of the file's earlier commands, and gains those of this one.
+    fn text(
+        &self,
+        Unprinted { model, index, outcome, times, exports }: Unprinted,
+        told: &mut Vec<Diagnostic>,
+    ) -> String {
+        let checked =
+            Checked { times, exports: &exports, told, ..Checked::new(&model, index, &outcome, &self.request) };
+        let text = report::command_text(checked, !self.arguments.verdict_only, self.style);
+        told.extend(outcome.diagnostics);
+        text
     }
 }
 
@@ -220,14 +243,14 @@ impl Printer<'_> {
             common::print(heading + &report::diagnostics(&sources, &diagnostics, self.job.style));
         }
 
-        let (mut reports, mut shown) = (Vec::new(), Vec::new());
+        let (mut reports, mut shown, mut told) = (Vec::new(), Vec::new(), Vec::new());
         for (title, pending) in commands {
             let mut answered = self.pool.wait(pending, || Progress::start(title.as_str()));
             shown.extend(answered.as_mut().and_then(|answered| answered.shown.take()));
             self.count(answered.as_ref().map_or(Status::Error, |answered| answered.status));
             self.tally.warnings += answered.as_ref().map_or(0, |answered| answered.warnings);
             match answered.map(|answered| answered.report) {
-                Some(Report::Text(text)) => common::print(text),
+                Some(Report::Text(answer)) => common::print(self.job.text(*answer, &mut told)),
                 Some(Report::Json(report)) => reports.push(*report),
                 None => {
                     let error = [internal_error(&title)];

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::counted;
-use super::style::{Ink, Style};
+use super::style::{Ink, Style, hanging};
 use crate::analysis::{Core, Member, Role};
 use crate::source::{FileId, Sources, Span};
 
@@ -24,24 +24,27 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     for ((role, file), members) in &own.iter().chunk_by(|member| (member.role, member.span.file)) {
         let origin = if role == Role::Goal { "the command" } else { "the facts" };
         text += &format!("from {origin}{}:\n", page.elsewhere(file));
-        text.extend(members.map(|member| page.highlighted(member)));
+        let members = members.copied().collect_vec();
+        text.extend(members.chunk_by(|member, next| page.shares_line(member, next)).map(|line| page.highlighted(line)));
     }
     if !library.is_empty() {
         let modules = library.iter().map(|member| &sources.file(member.span.file).name).unique().join(", ");
         text += &format!("from the library: {} of {modules}\n", counted(library.len(), "constraint"));
     }
-    if !core.given.is_empty() {
+    let (doubtful, sure): (Vec<_>, Vec<_>) = core.given.iter().partition(|given| given.is_doubtful);
+    if !sure.is_empty() {
         text += &format!("\n{}\n", style.paint(Ink::Strong, "Given these declarations and scopes:"));
     }
-    let (library, own): (Vec<_>, Vec<_>) = core.given.iter().partition(|given| sources.in_library(given.span));
-    for given in own {
-        let remark =
-            given.remark.as_ref().map(|remark| format!("   {}", style.paint(Ink::Doubtful, &format!("({remark})"))));
+    for given in sure {
+        let remark = given.remark().map(|remark| format!("   {}", style.paint(Ink::Doubtful, &format!("({remark})"))));
         let (margin, excerpt) = (page.margin(Some(sources.position(given.span).line)), sources.excerpt(given.span));
         text += &format!("{margin}{excerpt}{}{}\n", page.elsewhere(given.span.file), remark.unwrap_or_default());
     }
-    for module in library.iter().map(|given| &sources.file(given.span.file).name).unique() {
-        text += &format!("{}those of {module}\n", page.margin(None));
+    if !doubtful.is_empty() {
+        let places = doubtful.iter().map(|it| it.span).sorted();
+        let lines = places.map(|span| format!("{}{}", sources.position(span).line, page.elsewhere(span.file)));
+        text += "\nThere was no time to tell whether it rests on the declarations and scopes\n";
+        text += &hanging("of these lines: ", &lines.dedup().join(", "));
     }
     text
 }
@@ -75,40 +78,55 @@ impl Page<'_> {
         self.style.paint(Ink::Faint, &format!("  {number:>0$} │ ", self.gutter))
     }
 
-    /// The member's lines, with its part of each in colour or underlined.
-    fn highlighted(&self, member: &Member) -> String {
-        let lines = self.lines(member.span);
-        let (first, count) = (self.sources.position(member.span).line, lines.len());
+    /// The lines of the members, with their parts of each in colour or underlined.
+    fn highlighted(&self, members: &[&Member]) -> String {
+        let lines = self.lines(&members.iter().map(|member| member.span).collect_vec());
+        let (first, count) = (self.sources.position(members[0].span).line, lines.len());
         let mut rows = Vec::new();
-        for (offset, [before, part, after]) in lines.into_iter().enumerate().take(MOST_LINES) {
-            let margin = self.margin(Some(first + offset));
-            rows.push(format!("{margin}{before}{}{after}", self.style.paint(Ink::Doubtful, &part)));
-            if self.style == Style::Plain && !part.is_empty() {
-                rows.push(format!("{}{}{}", self.margin(None), " ".repeat(before.width()), "^".repeat(part.width())));
+        for (offset, pieces) in lines.into_iter().enumerate().take(MOST_LINES) {
+            let (mut text, mut marks) = (self.margin(Some(first + offset)), self.margin(None));
+            for (piece, is_member) in pieces.iter().zip([false, true].into_iter().cycle()) {
+                text += &if is_member { self.style.paint(Ink::Doubtful, piece) } else { piece.clone() };
+                marks += &if is_member { "^" } else { " " }.repeat(piece.width());
             }
+            rows.push(text);
+            rows.extend((self.style == Style::Plain && marks.contains('^')).then_some(marks));
         }
         if count > MOST_LINES {
             rows.push(format!("{}… and {}", self.margin(None), counted(count - MOST_LINES, "more line")));
         }
         let text = rows.iter().map(|row| row.trim_end()).join("\n");
-        text + if member.negated { "   (asked to be false)\n" } else { "\n" }
+        text + if members[0].negated { "   (asked to be false)\n" } else { "\n" }
     }
 
-    /// Each line that the span touches, split into the text before it, within it and after it.
-    fn lines(&self, span: Span) -> Vec<[String; 3]> {
+    /// Whether `next` follows on the one line of `member`, so that they can be shown together.
+    fn shares_line(&self, member: &Member, next: &Member) -> bool {
+        let is_one_line = !self.sources.text(member.span.to(next.span)).contains('\n');
+        member.span.end < next.span.start && member.negated == next.negated && is_one_line
+    }
+
+    /// Each line that the spans touch, in pieces that lie by turns outside and within them. Several
+    /// spans lie on one line, in order.
+    fn lines(&self, spans: &[Span]) -> Vec<Vec<String>> {
+        let (span, last) = (spans[0], spans[spans.len() - 1]);
         let source = &self.sources.file(span.file).text;
         let lead = source.get(..span.start as usize).and_then(|text| text.rsplit('\n').next()).unwrap_or_default();
-        let tail = source.get(span.end as usize..).and_then(|text| text.lines().next()).unwrap_or_default();
-        let parts = self.sources.text(span).split('\n').collect_vec();
+        let tail = source.get(last.end as usize..).and_then(|text| text.lines().next()).unwrap_or_default();
         let margin = lead.len() - lead.trim_start().len();
-        let split = |(index, part): (usize, &&str)| {
+        let split = |(index, part): (usize, &str)| {
             let before = if index == 0 { lead } else { &part[..part.len() - part.trim_start().len()] };
             let before = before.get(margin..).unwrap_or_default();
-            let after = if index + 1 == parts.len() { tail.trim_end() } else { "" };
             let before: String = shortened(before.chars().rev(), MOST_CONTEXT).chars().rev().collect();
-            [before, shortened(part.trim().chars(), MOST_CHARACTERS), shortened(after.chars(), MOST_CONTEXT)]
+            vec![before, shortened(part.trim().chars(), MOST_CHARACTERS)]
         };
-        parts.iter().enumerate().map(split).collect()
+        let mut lines = self.sources.text(span).split('\n').enumerate().map(split).collect_vec();
+        let between = |pair: &[Span]| [Span { start: pair[0].end, end: pair[1].start, ..span }, pair[1]];
+        let further =
+            spans.windows(2).flat_map(between).map(|it| shortened(self.sources.text(it).chars(), MOST_CHARACTERS));
+        if let Some(line) = lines.last_mut() {
+            line.extend(further.chain([shortened(tail.trim_end().chars(), MOST_CONTEXT)]));
+        }
+        lines
     }
 }
 

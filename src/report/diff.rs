@@ -32,7 +32,7 @@ pub fn text(diff: &Diff, details: bool, style: Style) -> String {
             let model = &diff.models[side];
             let body = match finding {
                 Finding::Found(witness) if details && (change.is_edited || !is_explained) => {
-                    witness_text(model, change, side, witness, style)
+                    witness_text(diff, change, side, witness, style)
                 }
                 Finding::Unknown(reasons) => diagnostics(&model.sources, reasons, style),
                 _ => continue,
@@ -71,13 +71,19 @@ fn headline(change: &Change, style: Style) -> String {
     format!("{mark} {title}{}: {words}", if change.is_edited { "" } else { ", through what it uses" })
 }
 
-fn witness_text(model: &Model, change: &Change, side: usize, witness: &Witness, style: Style) -> String {
+fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, style: Style) -> String {
+    let model = &diff.models[side];
     let Witness { instance, scope, arguments, why, uses, starts, .. } = witness;
     let (names, [own, other]) = (Names { model, instance }, [VERSIONS[side], VERSIONS[1 - side]]);
     let mut text = String::new();
     if let Some(starts) = starts {
-        let heading = format!("Only the {own} model has instances from {}, such as", starts.summary());
-        text += &format!("{}\n{}\n", style.paint(Ink::Strong, &heading), indent(&starts.examples.join("\n")));
+        let heading = format!("Only the {own} model has instances from {}:", starts.summary());
+        let more = (starts.excluded > starts.examples.len()).then(|| "…".to_owned());
+        text += &format!(
+            "{}\n{}\n",
+            style.paint(Ink::Strong, &heading),
+            indent(&starts.examples.iter().chain(&more).join("\n"))
+        );
     }
     let arguments =
         if arguments.is_empty() { String::new() } else { format!(", with {}", equations(names, arguments, "=")) };
@@ -92,7 +98,7 @@ fn witness_text(model: &Model, change: &Change, side: usize, witness: &Witness, 
     match uses {
         Some(name) => text + &format!("It uses `{name}`, which the {other} model does not have.\n"),
         None if why.is_empty() => text,
-        None => text + &format!("In the {other} model:\n{}", steps_text(names, why, style)),
+        None => text + &format!("In the {other} model:\n{}", steps_text(names, why, diff.others[side], style)),
     }
 }
 

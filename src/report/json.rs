@@ -75,6 +75,8 @@ pub struct Member {
     pub negated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub doubtful: bool,
 }
 
 /// A stretch of a model's source.
@@ -297,10 +299,16 @@ pub fn command(checked: Checked) -> Command {
 
 fn core(model: &Model, core: &crate::analysis::Core) -> Core {
     let sources = &model.sources;
-    let member = |span, role, negated, remark| Member { place: place(sources, span), role, negated, remark };
+    let member =
+        |span, role| Member { place: place(sources, span), role, negated: false, remark: None, doubtful: false };
+    let given = |it: &crate::analysis::Given| Member {
+        remark: it.remark(),
+        doubtful: it.is_doubtful,
+        ..member(it.span, it.role)
+    };
     Core {
-        core: core.members.iter().map(|it| member(it.span, it.role, it.negated, None)).collect(),
-        given: core.given.iter().map(|it| member(it.span, it.role, false, it.remark.clone())).collect(),
+        core: core.members.iter().map(|it| Member { negated: it.negated, ..member(it.span, it.role) }).collect(),
+        given: core.given.iter().map(given).collect(),
         core_minimal: core.minimal,
         near_miss: core.near_miss.as_ref().map(|found| why::near_miss(model, found)),
     }

@@ -34,6 +34,7 @@ pub use xml::xml;
 
 use crate::analysis::{Outcome, Request, Verdict};
 use crate::model::{Command, CommandKind, Model};
+use crate::source::Diagnostic;
 
 /// A command with its outcome.
 #[derive(Clone, Copy)]
@@ -49,6 +50,8 @@ pub struct Checked<'a> {
     pub times: Option<Times>,
     /// The files written for it.
     pub exports: &'a [String],
+    /// The diagnostics of earlier commands, which text does not spell out again.
+    pub told: &'a [Diagnostic],
 }
 
 /// The times that the analysis does not take itself.
@@ -64,7 +67,7 @@ impl<'a> Checked<'a> {
     /// With no times and no exports.
     pub fn new(model: &'a Model, index: usize, outcome: &'a Outcome, request: &Request) -> Checked<'a> {
         let (no_overflow, repeated) = (request.no_overflow, request.repeat > 1);
-        Checked { model, index, outcome, no_overflow, repeated, times: None, exports: &[] }
+        Checked { model, index, outcome, no_overflow, repeated, times: None, exports: &[], told: &[] }
     }
 
     pub fn command(&self) -> &'a Command {

@@ -10,7 +10,7 @@ use super::{Checked, counted, diagnostics, instance_text, title};
 use crate::analysis::Verdict;
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
-use crate::source::Span;
+use crate::source::{Diagnostic, Severity, Span};
 
 /// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.
 pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
@@ -25,7 +25,15 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
     facts += &statistics(checked).unwrap_or_default();
     facts.extend(checked.exports.iter().map(|path| format!("wrote {path}\n")));
 
-    let mut paragraphs = vec![diagnostics(&model.sources, &outcome.diagnostics, style)];
+    let (told, news): (Vec<_>, Vec<_>) = outcome
+        .diagnostics
+        .iter()
+        .cloned()
+        .partition(|it| it.severity == Severity::Warning && checked.told.contains(it));
+    let remind = |it: &Diagnostic| {
+        format!("{}, as above: {}\n", style.paint(Ink::Doubtful, &format!("warning[{}]", it.code)), it.message)
+    };
+    let mut paragraphs = vec![told.iter().map(remind).collect(), diagnostics(&model.sources, &news, style)];
     if details {
         for (instance, number) in outcome.instances.iter().zip(1..) {
             let text = instance_text(model, instance, &instance.skolems(model), style);

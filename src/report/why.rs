@@ -5,12 +5,15 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::json::{self, Place, Tuples};
-use super::style::{Ink, PAGE_WIDTH, Style, indent, padded};
+use super::style::{Ink, PAGE_WIDTH, Style, hanging, indent, padded};
 use super::{Names, instance_text};
 use crate::analysis::{self, Verdict};
 use crate::instance::Instance;
 use crate::model::Model;
 use crate::source::{FileId, Span};
+
+/// A quantifier whose text is wider is shown without its body.
+const LONGEST_QUANTIFIER: usize = 48;
 
 pub fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> String {
     let equation = |reading: &analysis::Reading| match (names.value(&reading.tuples), reading.is_truncated) {
@@ -20,53 +23,60 @@ pub fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> St
     readings.iter().map(equation).join(", ")
 }
 
-fn line_of(model: &Model, span: Span) -> String {
-    let file = if span.file == FileId(0) { String::new() } else { format!("{}:", model.sources.file(span.file).name) };
-    format!("{file}{}", model.sources.position(span).line)
-}
-
-/// One row for each step: its line, its text, and what is so of it.
-pub fn steps_text(names: Names, steps: &[analysis::Step], style: Style) -> String {
-    let model = names.model;
-    let quoted = |step: &analysis::Step| format!("{}{}", "  ".repeat(step.depth), model.sources.excerpt(step.span));
-    let gutter = steps.iter().map(|step| line_of(model, step.span).width()).max().unwrap_or(0);
+/// One row for each step: its line, its text, and what is so of it. Any file but `home` is named.
+pub fn steps_text(names: Names, steps: &[analysis::Step], home: FileId, style: Style) -> String {
+    let sources = &names.model.sources;
+    let line_of = |step: &analysis::Step| match sources.position(step.span).line {
+        line if step.span.file == home => line.to_string(),
+        line => format!("{}:{line}", sources.file(step.span.file).name),
+    };
+    let quoted = |step: &analysis::Step| {
+        let text = match (sources.excerpt(step.span), step.head) {
+            (whole, Some(head)) if whole.width() > LONGEST_QUANTIFIER => format!("{} | …", sources.excerpt(head)),
+            (whole, _) => whole,
+        };
+        "  ".repeat(step.depth) + &text
+    };
+    let gutter = steps.iter().map(|step| line_of(step).width()).max().unwrap_or(0);
     let width = steps.iter().map(|step| quoted(step).width()).max().unwrap_or(0);
     let margin = |line: &str| style.paint(Ink::Faint, &format!("  {line:>gutter$} │ "));
     let row = |step: &analysis::Step| {
         let mut truth = step.holds.to_string();
         truth.extend(step.state.map(|state| format!(" in state {state}")));
-        let bindings = match (equations(names, &step.bindings, "="), step.is_nearest) {
-            (bindings, _) if bindings.is_empty() => bindings,
-            (bindings, true) => format!("; nearest is {bindings}"),
-            (bindings, false) => format!(" for {bindings}"),
-        };
-        let values = equations(names, &step.values, "is");
         let (ink, text) = (if step.holds { Ink::Good } else { Ink::Bad }, padded(&quoted(step), width));
-        let head = format!("{}{text}  {}{bindings}", margin(&line_of(model, step.span)), style.paint(ink, &truth));
-        match gutter + width + truth.len() + bindings.width() + values.width() + 11 {
-            _ if values.is_empty() => head + "\n",
-            ..=PAGE_WIDTH => format!("{head}: {values}\n"),
-            _ => format!("{head}:\n{}{}    {values}\n", margin(""), "  ".repeat(step.depth)),
+        let mut row = format!("{}{text}  {}", margin(&line_of(step)), style.paint(ink, &truth));
+        let mut column = gutter + width + truth.len() + 9;
+        let lead = if step.is_nearest { "; nearest is" } else { " for" };
+        for (lead, list) in [(lead, equations(names, &step.bindings, "=")), (":", equations(names, &step.values, "is"))]
+        {
+            column += if list.is_empty() { continue } else { lead.len() + 1 + list.width() };
+            row += lead;
+            if column <= PAGE_WIDTH {
+                row += &format!(" {list}");
+            } else {
+                let lines = hanging(&" ".repeat(gutter + 11 + 2 * step.depth), &list);
+                row.extend(lines.lines().map(|line| format!("\n{}{}", margin(""), &line[gutter + 7..])));
+            }
         }
+        row + "\n"
     };
     steps.iter().map(row).collect()
 }
 
 /// `steps` lead through the claim that `instance` refutes.
 pub fn why_text(model: &Model, instance: &Instance, steps: &[analysis::Step], style: Style) -> String {
-    format!(
-        "{}\n{}",
-        style.paint(Ink::Strong, "Why the claim fails:"),
-        steps_text(Names { model, instance }, steps, style)
-    )
+    let heading = style.paint(Ink::Strong, "Why the claim fails:");
+    format!("{heading}\n{}", steps_text(Names { model, instance }, steps, FileId(0), style))
 }
 
 pub fn near_miss_text(model: &Model, core: &analysis::Core, style: Style) -> Option<String> {
     let (analysis::NearMiss { instance, meets_all, why }, suspect) = (core.near_miss.as_ref()?, core.members.first()?);
-    let (rest, line) = (if *meets_all { "everything" } else { "all of the core" }, line_of(model, suspect.span));
+    let (rest, Span { file, .. }) = (if *meets_all { "everything" } else { "all of the core" }, suspect.span);
+    let mut line = model.sources.position(suspect.span).line.to_string();
+    line.extend((file != FileId(0)).then(|| format!(" of {}", model.sources.file(file).name)));
     let heading = style.paint(Ink::Strong, &format!("Near miss: this instance meets {rest} but line {line}."));
     let picture = indent(&instance_text(model, instance, &instance.skolems(model), style));
-    Some(format!("{heading}\n{}\n{picture}", steps_text(Names { model, instance }, why, style)))
+    Some(format!("{heading}\n{}\n{picture}", steps_text(Names { model, instance }, why, FileId(0), style)))
 }
 
 /// `noun` is what the command looks for.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::analysis::formulas::bare;
-use crate::model::{Command, CommandKind, Expr, ExprKind, Model, Target};
+use crate::model::{Command, CommandKind, Expr, ExprKind, Model, Quantifier, Target};
 use crate::source::{Diagnostic, Span};
 
 pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnostic> {
@@ -26,6 +26,9 @@ pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnost
             _ => warn("this command's block".into(), goal, goal.span),
         });
     }
+    for fact in model.facts.iter().filter(|fact| is_empty(&fact.body) && has_comment(&fact.body)) {
+        found.push(warn("this fact".into(), &fact.body, fact.span));
+    }
     let run_directly = match (command.target, &bare(goal).kind) {
         (Target::Func(func), _) | (_, &ExprKind::Call(func, _)) if is_run => Some(func),
         _ => None,
@@ -41,6 +44,9 @@ pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnost
             }
             ExprKind::Implies(_, block) if is_empty(block) => {
                 found.push(warn("the right side of this `implies`".into(), block, node.span));
+            }
+            ExprKind::Quantified { quantifier: Quantifier::All, body, .. } if is_empty(body) && has_comment(body) => {
+                found.push(warn("the body of this `all`".into(), body, node.span));
             }
             _ => {}
         }

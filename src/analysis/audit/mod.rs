@@ -8,8 +8,9 @@ mod numbers;
 mod overflow;
 mod premise;
 mod silence;
+mod start;
 
-pub use overflow::least_bitwidth;
+pub use overflow::{largest_literal, least_bitwidth};
 pub use silence::silence;
 
 use super::formulas::reached;
@@ -17,10 +18,10 @@ use super::job::{Job, describe_halt};
 use super::{Outcome, Verdict};
 use crate::model::CommandKind;
 use crate::problem::Halt;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
 
 /// The least ration of an audit.
-const WORK: u64 = 10_000;
+const WORK: u64 = 25_000;
 
 impl Job<'_> {
     /// `effort` is the work that the verdict took.
@@ -56,16 +57,20 @@ impl Audit<'_> {
             let why = describe_halt(halt, self.job.command).1.message;
             let message = format!("the audit `{code}` could not tell whether {question}: {why}");
             let note = Diagnostic::note("audit-incomplete", message).at(self.job.command.span);
-            if !self.outcome.diagnostics.contains(&note) && !self.is_silenced(code) {
+            let warning = Diagnostic::warning(code, "").at(self.job.command.formula.span);
+            if !self.outcome.diagnostics.contains(&note) && !self.is_silenced(&warning) {
                 self.report(note);
             }
         };
         answer.map_err(unfinished).ok()
     }
 
-    /// Whether a comment silences the code for all of the command.
-    fn is_silenced(&self, code: &'static str) -> bool {
-        let mut sample = vec![Diagnostic::warning(code, "").at(self.job.command.formula.span)];
+    fn quote(&self, span: Span) -> String {
+        format!("`{}`", self.job.model.sources.excerpt(span))
+    }
+
+    fn is_silenced(&self, warning: &Diagnostic) -> bool {
+        let mut sample = vec![warning.clone()];
         silence(self.job.model, Some(self.job.command), &mut sample);
         sample.is_empty()
     }

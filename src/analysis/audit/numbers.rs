@@ -105,6 +105,10 @@ impl Reader<'_> {
             ExprKind::If { then, otherwise, .. } => {
                 [then, otherwise].into_iter().cartesian_product(wanted).for_each(|(it, wanted)| self.want(it, wanted))
             }
+            // An explicit `sum[a + b]` means the set.
+            ExprKind::SetToInt(set) if node.span != set.span && model.sources.text(node.span).starts_with("sum") => {
+                self.want(set, Wanted::Set)
+            }
             ExprKind::SetToInt(set) => self.want(set, Wanted::Number),
             ExprKind::Equal(a, b) => {
                 for (side, other) in [(a, b), (b, a)] {

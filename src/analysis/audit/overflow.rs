@@ -42,6 +42,10 @@ pub fn least_bitwidth(model: &Model, nodes: &[&Expr]) -> u32 {
     written(model, nodes).map(|(_, value)| bits_for(value)).max().unwrap_or(1)
 }
 
+pub fn largest_literal(model: &Model, nodes: &[&Expr]) -> i128 {
+    written(model, nodes).map(|(_, value)| value).max().unwrap_or(0)
+}
+
 pub fn literals(job: &Job, nodes: &[&Expr]) -> Option<Diagnostic> {
     let bitwidth = Some(job.scopes.bitwidth).filter(|&bits| bits > 0)?;
     let wrapped = |value: i128| value << (i128::BITS - bitwidth) >> (i128::BITS - bitwidth);

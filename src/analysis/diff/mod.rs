@@ -20,11 +20,13 @@ use super::sweep::scope_text;
 use super::{Reading, Request, Step};
 use crate::instance::Instance;
 use crate::model::{Model, ScopeSpec};
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, FileId};
 
 pub struct Diff {
     /// Each version with the sources of both. What is found on one side refers to that side's model.
     pub models: [Model; 2],
+    /// In each of those models, the main file of the other version.
+    pub others: [FileId; 2],
     /// The scopes that were searched, as commands would state them.
     pub scopes: Vec<String>,
     /// The signatures and fields that were paired under different names.
@@ -115,7 +117,15 @@ pub fn diff(models: [&Model; 2], scopes: [&[ScopeSpec]; 2], request: &Request) -
     let mut unpaired = [undeclared(old, &to_new), undeclared(new, &to_old)];
     unpaired.iter_mut().zip(paragraphs).for_each(|(names, more)| names.extend(more));
     let scopes = sides[1].scopes.iter().map(|spec| scope_text(new, spec)).unique().collect();
-    Diff { scopes, renamed: renamed(old, new, &to_new), unpaired, changes, models: sides.map(|side| side.model) }
+    let others = models.map(|model| FileId(model.sources.files().count() as u32));
+    Diff {
+        others,
+        scopes,
+        renamed: renamed(old, new, &to_new),
+        unpaired,
+        changes,
+        models: sides.map(|side| side.model),
+    }
 }
 
 /// Fails for scopes that the model cannot run at. A signature without one gets the default.

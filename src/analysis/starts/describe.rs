@@ -138,6 +138,9 @@ impl Describer<'_> {
         for part in parts {
             let name = self.name(part);
             add([format!("no {name}"), format!("some {name}")], &|start| start[part].is_empty());
+            if values(part).any(|value| value.len() > 1) {
+                add([format!("one {name}"), format!("not one {name}")], &|start| start[part].len() == 1);
+            }
             let is_fixed = |value: &&Relation| value.iter().flatten().all(|&atom| self.class(atom).is_none());
             let of =
                 |excluded: bool| tried.iter().filter(move |start| start.1 == excluded).map(|(start, _)| &start[part]);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::job::Job;
 use super::search::Search;
-use super::small::all_within;
+use super::small::{Aim, all_within};
 use crate::circuit::{Circuit, Lit};
 use crate::encode::{Cell, Entry};
 use crate::instance::{Instance, Relation};
@@ -43,11 +43,13 @@ impl Starts {
     /// As in "7 of 49 starts, those with `rows = cols`".
     pub fn summary(&self) -> String {
         let Starts { excluded, total, .. } = self;
-        let (count, tried) = match (&self.halt, total) {
-            (None, 1) => ("the only start".to_owned(), ""),
-            (None, _) => (format!("{excluded} of {total} starts"), "those"),
-            (Some(_), _) => (format!("at least {excluded} of the starts ({total} were tried)"), "so far those"),
+        let (count, tried) = match self.halt {
+            None => (format!("{excluded} of {total} starts"), "those"),
+            Some(_) => (format!("at least {excluded} starts (of {total} tried)"), "so far those"),
         };
+        if let (1, [only]) = (excluded, &self.examples[..]) {
+            return format!("{count}, the one with `{only}`");
+        }
         self.description.iter().fold(count, |count, text| format!("{count}, {tried} with `{text}`"))
     }
 }
@@ -76,7 +78,11 @@ impl Job<'_> {
                 if seen.insert(describer.fingerprint(&start)) {
                     let parts = if let Some(known) = &parts { known } else { parts.insert(states.cells(&mut search)?) };
                     let is_start = equals(search.gates(), parts, &start);
-                    tried.push((start, search.attempt_assuming(search.longest(), &[], &[is_start])?.is_err()));
+                    let is_excluded = search.attempt_assuming(search.longest(), &[], &[is_start])?.is_err();
+                    if is_excluded {
+                        self.require_bound(&search)?;
+                    }
+                    tried.push((start, is_excluded));
                 }
             }
             Ok(())
@@ -103,7 +109,7 @@ impl Job<'_> {
         let is_start = equals(search.gates(), &parts, start);
         search.gates().assert(is_start);
         let Some(found) = search.shortest()? else { return Ok(None) };
-        let found = self.shrink(&mut search, &[], found, 0);
+        let found = self.shrink(&mut search, &[], found, Aim::Everything, 0);
         let instance = search.instance(self.model, &found);
         self.recheck(&instance).map(|_| Some(instance))
     }

@@ -79,16 +79,26 @@ impl<'a> States<'a> {
     /// Whether the formula mentions no state but the first.
     pub fn is_about_start(&self, formula: &Expr) -> bool {
         let Some(order) = self.order else { return !is_temporal(self.model, formula) };
-        let model = self.model;
-        let mut later = vec![family(model, order.sig)];
+        Reader { states: self, order, later: self.later(), firsts: Vec::new(), calls: FxHashMap::default() }
+            .stays(formula)
+    }
+
+    /// Whether the states are those of a trace, and no atoms.
+    pub fn are_times(&self) -> bool {
+        self.order.is_none()
+    }
+
+    /// Whether the type has a column of states, or of events.
+    pub fn is_later(&self, ty: &Type) -> bool {
+        mentions(self.model, ty, &self.later())
+    }
+
+    /// The families of the states, and of the events that point at them.
+    fn later(&self) -> Vec<SigId> {
+        let (model, own) = (self.model, Vec::from_iter(self.order.map(|order| family(self.model, order.sig))));
         let links = model.field_ids().filter(|&id| !self.parts.contains(&Part::Field(id)));
-        later.extend(
-            links
-                .filter(|&id| mentions(model, &model[id].ty, &later[..1]))
-                .map(|id| family(model, model[id].owner))
-                .collect_vec(),
-        );
-        Reader { states: self, order, later, firsts: Vec::new(), calls: FxHashMap::default() }.stays(formula)
+        let events = links.filter(|&id| mentions(model, &model[id].ty, &own)).map(|id| family(model, model[id].owner));
+        own.iter().copied().chain(events).collect()
     }
 }
 
@@ -136,7 +146,6 @@ fn mentions(model: &Model, ty: &Type, families: &[SigId]) -> bool {
 struct Reader<'a> {
     states: &'a States<'a>,
     order: Order,
-    /// The families of the states, and of the events that point at them.
     later: Vec<SigId>,
     /// The variables that stand for the first state.
     firsts: Vec<VarId>,
