@@ -11,7 +11,7 @@ use crate::source::{FileId, Sources, Span};
 /// The lines of one member that are shown.
 const MOST_LINES: usize = 8;
 /// The characters that are kept of a line, on each side of a member and within it.
-const MOST_CONTEXT: usize = 70;
+const MOST_CONTEXT: usize = 80;
 const MOST_CHARACTERS: usize = 200;
 
 pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
@@ -43,8 +43,8 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     if !doubtful.is_empty() {
         let places = doubtful.iter().map(|it| it.span).sorted();
         let lines = places.map(|span| format!("{}{}", sources.position(span).line, page.elsewhere(span.file)));
-        text += "\nThere was no time to tell whether it rests on the declarations and scopes\n";
-        text += &hanging("of these lines: ", &lines.dedup().join(", "));
+        let head = "Not settled, whether it rests on the declarations and scopes in these lines: ";
+        text += &format!("\n{}", hanging(head, &lines.dedup().join(", ")));
     }
     text
 }
@@ -80,7 +80,7 @@ impl Page<'_> {
 
     /// The lines of the members, with their parts of each in colour or underlined.
     fn highlighted(&self, members: &[&Member]) -> String {
-        let lines = self.lines(&members.iter().map(|member| member.span).collect_vec());
+        let lines = self.lines(&members.iter().map(|member| member.span).sorted().collect_vec());
         let (first, count) = (self.sources.position(members[0].span).line, lines.len());
         let mut rows = Vec::new();
         for (offset, pieces) in lines.into_iter().enumerate().take(MOST_LINES) {
@@ -99,10 +99,11 @@ impl Page<'_> {
         text + if members[0].negated { "   (asked to be false)\n" } else { "\n" }
     }
 
-    /// Whether `next` follows on the one line of `member`, so that they can be shown together.
+    /// Whether the two lie apart on one line, so that they can be shown together.
     fn shares_line(&self, member: &Member, next: &Member) -> bool {
         let is_one_line = !self.sources.text(member.span.to(next.span)).contains('\n');
-        member.span.end < next.span.start && member.negated == next.negated && is_one_line
+        let is_apart = member.span.end < next.span.start || next.span.end < member.span.start;
+        is_apart && member.negated == next.negated && is_one_line
     }
 
     /// Each line that the spans touch, in pieces that lie by turns outside and within them. Several

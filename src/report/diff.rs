@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::style::{Ink, Style, hanging, indent};
 use super::why::{self, equations, steps_text};
 use super::{Names, diagnostics, instance_text, json};
-use crate::analysis::diff::{Change, Diff, Finding, Meaning, Witness};
+use crate::analysis::diff::{Change, Diff, Finding, Meaning, Stranger, Witness};
 use crate::model::Model;
 use crate::source::FileId;
 
@@ -49,10 +49,9 @@ pub fn text(diff: &Diff, details: bool, style: Style) -> String {
 }
 
 fn headline(change: &Change, style: Style) -> String {
-    let is_function = change.title.as_ref().is_some_and(|title| title.starts_with("fun "));
     let [loses, gains] = match &change.title {
         None => ["drops instances", "admits new instances"],
-        Some(_) if is_function => ["loses tuples", "gains tuples"],
+        Some(_) if is_function(change) => ["loses tuples", "gains tuples"],
         Some(_) => ["fails where it held", "holds where it failed"],
     };
     let words = match &change.only {
@@ -73,7 +72,7 @@ fn headline(change: &Change, style: Style) -> String {
 
 fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, style: Style) -> String {
     let model = &diff.models[side];
-    let Witness { instance, scope, arguments, why, uses, starts, .. } = witness;
+    let Witness { instance, scope, arguments, why, stranger, starts, .. } = witness;
     let (names, [own, other]) = (Names { model, instance }, [VERSIONS[side], VERSIONS[1 - side]]);
     let mut text = String::new();
     if let Some(starts) = starts {
@@ -89,17 +88,25 @@ fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, st
         if arguments.is_empty() { String::new() } else { format!(", with {}", equations(names, arguments, "=")) };
     let heading = match &change.title {
         None => format!("Only the {own} model admits this instance (`{scope}`):"),
-        Some(title) if title.starts_with("fun ") => format!("Here the {own} version has more{arguments} (`{scope}`):"),
+        Some(_) if is_function(change) => format!("Here the {own} version has more{arguments} (`{scope}`):"),
         Some(_) => format!("Here only the {own} version holds{arguments} (`{scope}`):"),
     };
     let picture = instance_text(model, instance, &[], style);
     let picture = if picture.is_empty() { "(the one instance that the declarations allow)" } else { &picture };
     text += &format!("{}\n{}\n", style.paint(Ink::Strong, &heading), indent(picture));
-    match uses {
-        Some(name) => text + &format!("It uses `{name}`, which the {other} model does not have.\n"),
-        None if why.is_empty() => text,
-        None => text + &format!("In the {other} model:\n{}", steps_text(names, why, diff.others[side], style)),
+    text.extend(stranger.iter().map(|stranger| match stranger {
+        Stranger::Used(name) => format!("It uses `{name}`, which the {other} model does not have.\n"),
+        Stranger::Lacked(name) => format!("It has no `{name}`, which only the {other} model declares.\n"),
+    }));
+    match why.last() {
+        None => text,
+        Some(step) if is_function(change) => text + &hanging("", &equations(names, &step.values, "is")),
+        Some(_) => text + &format!("In the {other} model:\n{}", steps_text(names, why, diff.others[side], style)),
     }
+}
+
+fn is_function(change: &Change) -> bool {
+    change.title.as_ref().is_some_and(|title| title.starts_with("fun "))
 }
 
 #[derive(Serialize)]
@@ -138,7 +145,8 @@ struct WitnessJson<'a> {
     instance: json::Instance,
     arguments: Vec<why::Reading>,
     why: Vec<why::Step>,
-    uses: Option<&'a str>,
+    #[serde(flatten)]
+    stranger: Option<&'a Stranger>,
     starts: Option<StartsJson<'a>>,
 }
 
@@ -188,7 +196,7 @@ fn witness<'a>(model: &Model, witness: &'a Witness) -> WitnessJson<'a> {
         instance: json::instance(model, &witness.instance),
         arguments: why::readings(&witness.instance, &witness.arguments),
         why: why::steps(model, &witness.instance, &witness.why),
-        uses: witness.uses.as_deref(),
+        stranger: witness.stranger.as_ref(),
         starts: witness.starts.as_ref().map(|starts| StartsJson {
             excluded: starts.excluded,
             starts: starts.total,

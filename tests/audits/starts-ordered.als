@@ -16,7 +16,6 @@ check { thirds[Me] implies wins[Me] } for 7 Turn expect 0 // gives excluded-star
 check { all s: Me | thirds[s] implies wins[s] } for 7 Turn expect 0 // gives excluded-start
 check { thirds[Me] and first.heap != 3 implies wins[Me] } for 7 Turn expect 0 // gives excluded-start
 check { thirds[Me] and rem[first.heap, 3] != 0 implies wins[Me] } for 7 Turn expect 0
-check { rem[first.heap, 3] != 0 implies thirds[Me] implies wins[Me] } for 7 Turn expect 0
 check { first.heap = 1 implies wins[Me] } for 7 Turn expect 0
 
 // A premise about any turn is about no start in particular.

@@ -2,9 +2,12 @@
 
 mod api;
 mod capacity;
+mod audits;
 mod cli;
 mod common;
+mod diff;
 mod evaluation;
+mod explanations;
 mod exports;
 mod fuzz;
 mod games;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{
     BinaryOp, Bound, Decl, Expr, ExprKind, FieldBody, Model, Multiplicity, Shape, SigId, UnaryOp, VarId,
 };
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Span};
 
 /// What the place of an expression asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -105,10 +105,7 @@ impl Reader<'_> {
             ExprKind::If { then, otherwise, .. } => {
                 [then, otherwise].into_iter().cartesian_product(wanted).for_each(|(it, wanted)| self.want(it, wanted))
             }
-            // An explicit `sum[a + b]` means the set.
-            ExprKind::SetToInt(set) if node.span != set.span && model.sources.text(node.span).starts_with("sum") => {
-                self.want(set, Wanted::Set)
-            }
+            ExprKind::SetToInt(set) if is_summed_openly(model, set) => self.want(set, Wanted::Set),
             ExprKind::SetToInt(set) => self.want(set, Wanted::Number),
             ExprKind::Equal(a, b) => {
                 for (side, other) in [(a, b), (b, a)] {
@@ -179,6 +176,13 @@ impl Reader<'_> {
             _ => 0,
         }
     }
+}
+
+/// Whether it stands in `sum[…]`, which asks for a set. The typed model has no trace of the keyword.
+fn is_summed_openly(model: &Model, set: &Expr) -> bool {
+    let before = model.sources.text(Span { start: 0, end: set.span.start, ..set.span });
+    let keyword = before.trim_end_matches(|c: char| c.is_whitespace() || "[(".contains(c)).strip_suffix("sum");
+    keyword.is_some_and(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '_'))
 }
 
 fn sum_or_difference(expr: &Expr) -> Option<(BinaryOp, &Expr, &Expr)> {

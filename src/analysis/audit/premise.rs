@@ -60,24 +60,24 @@ impl Audit<'_> {
         let guards = guards(self.job.model, &self.job.command.formula);
         let Some(answers) = self.meet(&guards) else { return };
         let job = self.job.rationed(self.ration);
-        // Whether a guard, or one around it, has been reported or left open.
-        let (mut is_done, mut is_vacuous) = (Vec::<bool>::new(), false);
-        for (guard, answer) in guards.iter().zip(answers) {
-            let is_covered = guard.outer.is_some_and(|outer| is_done[outer]);
-            is_done.push(
-                is_covered
-                    || match self.settled(answer, "vacuous-premise", "each premise can hold") {
-                        Some(true) => self.unused_premise(&job, guard),
-                        Some(false) => {
-                            self.vacuous_premise(guard);
-                            is_vacuous = true;
-                            true
-                        }
-                        None => true,
-                    },
-            );
+        let around = |index: usize| std::iter::successors(guards[index].outer, |&outer| guards[outer].outer);
+        let unmet = answers.iter().positions(|answer| matches!(answer, Ok(false))).collect_vec();
+        // The guards that have been reported or left open, which covers those within them.
+        let mut done = Vec::new();
+        for (index, (guard, answer)) in guards.iter().zip(answers).enumerate() {
+            if around(index).any(|outer| done.contains(&outer)) {
+                continue;
+            }
+            match self.settled(answer, "vacuous-premise", "each premise can hold") {
+                // Around a guard that is never met, every premise looks needless.
+                Some(true) if unmet.iter().any(|&inner| around(inner).contains(&index)) => continue,
+                Some(true) if !self.unused_premise(&job, guard) => continue,
+                Some(false) => self.vacuous_premise(guard),
+                _ => {}
+            }
+            done.push(index);
         }
-        if !is_vacuous {
+        if unmet.is_empty() {
             self.excluded_start();
         }
     }
@@ -118,15 +118,15 @@ impl Audit<'_> {
     }
 
     fn vacuous_premise(&mut self, guard: &Guard) {
-        let (text, repair) = (self.quote(guard.span), "weaken the facts, or enlarge the scope");
+        let text = self.quote(guard.span);
         let (message, hint) = match guard.conclusion {
             Some(_) => (
                 format!("{text} never holds within this scope, so its conclusion is not checked"),
-                format!("any conclusion at all would pass; weaken the premise, {repair}"),
+                "any conclusion at all would pass; weaken the premise or the facts, or enlarge the scope",
             ),
             None => (
                 format!("{text} has no values within this scope, so what is said of them is not checked"),
-                format!("anything at all would pass there; {repair}"),
+                "anything at all would pass there; weaken the facts, or enlarge the scope",
             ),
         };
         let warning = Diagnostic::warning("vacuous-premise", message).at(guard.span).hint(hint);

@@ -85,7 +85,7 @@ impl Audit<'_> {
         let Some(starts) = self.settled(answer, "excluded-start", question) else { return };
         let Starts { excluded, total, .. } = starts;
         if excluded == 0 {
-            let question = format!("{question} ({total} were tried, and it allows those)");
+            let question = format!("{question} ({total} tried, none excluded)");
             self.settled(starts.halt.map_or(Ok(()), Err), "excluded-start", &question);
             return;
         }

@@ -41,7 +41,7 @@ impl<'a> Graft<'a> {
         span.file.0 >= self.first_file
     }
 
-    fn span(&self, span: Span) -> Span {
+    pub fn span(&self, span: Span) -> Span {
         Span { file: FileId(span.file.0 + self.first_file), ..span }
     }
 

@@ -62,10 +62,19 @@ pub struct Witness {
     pub arguments: Vec<Reading>,
     /// The path through the other version to what the instance breaks.
     pub why: Vec<Step>,
-    /// Or else, a signature or a field that it uses and the other version lacks.
-    pub uses: Option<String>,
+    pub stranger: Option<Stranger>,
     /// The starts from which only this version has an instance.
     pub starts: Option<Starts>,
+}
+
+/// The name of a signature or a field that only one version declares, and that a witness turns on.
+#[derive(Clone, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stranger {
+    /// The instance has some of it.
+    Used(String),
+    /// The other version declares it, and it counts as empty.
+    Lacked(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]

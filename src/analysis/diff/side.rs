@@ -10,7 +10,7 @@ use super::graft::Graft;
 use super::laws::{self, checking, laws};
 use super::pairing::Pairing;
 use super::subjects::Subject;
-use super::{Finding, Witness};
+use super::{Finding, Stranger, Witness};
 use crate::analysis::formulas::{all_of, is_temporal, nodes};
 use crate::analysis::job::{Job, describe_halt};
 use crate::analysis::starts::{Starts, States};
@@ -31,10 +31,11 @@ pub struct Side<'a> {
     /// The scopes to search, the smallest first.
     pub scopes: Vec<ScopeSpec>,
     graft: Graft<'a>,
-    /// The other version's laws that this one does not state, those about what both declare first.
-    laws: Vec<Expr>,
-    /// The signatures and fields that the other version lacks, each with its name.
-    own: Vec<(Expr, String)>,
+    /// The other version's laws that this one does not state, and that what only this one declares is
+    /// empty. Those about what both declare come first.
+    claims: Vec<Expr>,
+    /// For each claim, something in it that only one version declares.
+    strangers: Vec<Option<Stranger>>,
     over_time: bool,
     request: &'a Request,
 }
@@ -48,30 +49,32 @@ impl<'a> Side<'a> {
         let over_time = host.sigs.iter().any(|sig| sig.is_var) || host.fields.iter().any(|field| field.is_var);
         let mut forms = Forms::new(&model);
         let mut stated: FxHashSet<_> = laws(host, over_time).iter().map(|law| forms.of(law, [])).collect();
-        let is_foreign = |node: &&Expr| match node.kind {
-            ExprKind::Sig(sig) => pairing.sig(sig).is_none(),
-            ExprKind::Field(field) => pairing.field(field).is_none(),
-            _ => false,
+        let foreign = |node: &Expr| match node.kind {
+            ExprKind::Sig(sig) if pairing.sig(sig).is_none() => Some(Stranger::Lacked(guest[sig].name.clone())),
+            ExprKind::Field(id) if pairing.field(id).is_none() => Some(Stranger::Lacked(guest[id].name.clone())),
+            _ => None,
         };
         let others = laws(guest, over_time).into_iter();
-        let others = others.sorted_by_cached_key(|law| nodes(guest, [law]).iter().any(is_foreign));
-        let laws = others.map(|law| graft.expr(&law)).filter(|law| stated.insert(forms.of(law, []))).collect();
-
+        let others = others.map(|law| (graft.expr(&law), nodes(guest, [&law]).into_iter().find_map(foreign)));
+        let mut claims = others.filter(|(law, _)| stated.insert(forms.of(law, []))).collect_vec();
         let sigs = host.sig_ids().filter(|&sig| !pairing.sigs.contains(&Some(sig)));
         let fields = host.field_ids().filter(|&field| !pairing.fields.contains(&Some(field)));
-        let own = sigs.map(|sig| (laws::sig(host, sig), host[sig].name.clone()));
-        let own = own.chain(fields.map(|field| (laws::field(host, field), host[field].name.clone()))).collect();
+        let own = sigs.map(|sig| (laws::sig(host, sig), &host[sig].name));
+        for (relation, name) in own.chain(fields.map(|field| (laws::field(host, field), &host[field].name))) {
+            claims.push((laws::unused(relation, over_time), Some(Stranger::Used(name.clone()))));
+        }
+        claims.sort_by_key(|(_, stranger)| stranger.is_some());
+        let (claims, strangers) = claims.into_iter().unzip();
         let specs = scopes[0].iter().cloned().chain(scopes[1].iter().map(|spec| graft.scopes(spec)));
-        Side { scopes: usable(host, specs), model, graft, laws, own, over_time, request }
+        Side { scopes: usable(host, specs), model, graft, claims, strangers, over_time, request }
     }
 
     /// An instance of this version that the other rejects.
     pub fn instance(&self) -> Finding {
-        let unused = self.own.iter().map(|(relation, _)| laws::unused(relation.clone(), self.over_time));
-        let claims = self.laws.iter().cloned().chain(unused).collect_vec();
-        let (mut finding, claim) = self.refute(&claims);
-        if let (Finding::Found(witness), Some(own)) = (&mut finding, claim.checked_sub(self.laws.len())) {
-            (witness.uses, witness.why) = (Some(self.own[own].1.clone()), Vec::new());
+        let (mut finding, claim) = self.refute(&self.claims);
+        if let Finding::Found(witness) = &mut finding {
+            witness.stranger.clone_from(&self.strangers[claim]);
+            witness.why.retain(|step| self.graft.is_guests(step.span));
         }
         finding
     }
@@ -79,11 +82,11 @@ impl<'a> Side<'a> {
     /// Adds the starts that the other version has no instance for, and moves the witness to the plainest.
     /// All instances of the other version must be instances of this one.
     pub fn add_starts(&self, witness: &mut Witness) {
-        let Some(first) = self.laws.first().filter(|_| self.own.is_empty()) else { return };
-        let command = self.question(all_of(self.laws.iter().cloned(), first.span), &witness.spec);
+        let Some(first) = self.claims.first().filter(|_| self.strangers.iter().all(Option::is_none)) else { return };
+        let command = self.question(all_of(self.claims.iter().cloned(), first.span), &witness.spec);
         let Ok(job) = Job::new(&self.model, &command, self.request, &self.budget()) else { return };
         let Some(states) = States::of(&self.model, &command) else { return };
-        let Ok(starts @ Starts { excluded: 1.., .. }) = job.rationed(WORK).compare_starts(&states, &[], &self.laws)
+        let Ok(starts @ Starts { excluded: 1.., .. }) = job.rationed(WORK).compare_starts(&states, &[], &self.claims)
         else {
             return;
         };
@@ -106,7 +109,7 @@ impl<'a> Side<'a> {
         let span = theirs.span;
         let mut claim = match ours.ty {
             Type::Formula => Expr::formula(ExprKind::Implies(ours, theirs), span),
-            _ => laws::within(as_set(ours), as_set(theirs), span),
+            _ => laws::within(as_set(ours), as_set(theirs), self.graft.span(other.span)),
         };
         for (var, param) in own.vars().zip(other.vars()) {
             let value = Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), span);
@@ -158,7 +161,7 @@ impl<'a> Side<'a> {
     fn witness(&self, job: &Job, instance: Instance) -> Witness {
         let (why, spec) = (job.rationed(WORK).why(&instance), job.command.scopes.clone());
         let scope = scope_text(&self.model, &spec);
-        Witness { instance, scope, spec, arguments: Vec::new(), why, uses: None, starts: None }
+        Witness { instance, scope, spec, arguments: Vec::new(), why, stranger: None, starts: None }
     }
 }
 

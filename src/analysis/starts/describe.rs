@@ -14,6 +14,7 @@ use crate::problem::Problem;
 
 /// How many simple tests are combined in pairs.
 const MOST_TESTS: usize = 200;
+const MOST_DIVISOR: i64 = 5;
 
 /// Starts, each with whether it is excluded.
 type Tried = [(Start, bool)];
@@ -113,7 +114,7 @@ impl Describer<'_> {
         single.or_else(|| tests.iter().array_combinations().find_map(pair))
     }
 
-    /// Comparisons of the parts with each other, and with the values that the excluded starts give them.
+    /// Comparisons of the parts with each other, with the values that the starts give them, and of their remainders.
     fn tests(&self, tried: &Tried) -> Vec<Test> {
         let (parts, mut tests) = (self.varying(tried), Vec::new());
         let values = |part: usize| tried.iter().map(move |(start, _)| &start[part]);
@@ -135,11 +136,12 @@ impl Describer<'_> {
                 add(signs(left, [">", "<="], right), &|start| number(&start[a]) > number(&start[b]));
             }
         }
-        for part in parts {
+        for &part in &parts {
             let name = self.name(part);
             add([format!("no {name}"), format!("some {name}")], &|start| start[part].is_empty());
             if values(part).any(|value| value.len() > 1) {
-                add([format!("one {name}"), format!("not one {name}")], &|start| start[part].len() == 1);
+                add([format!("lone {name}"), format!("#{name} > 1")], &|start| start[part].len() <= 1);
+                add([format!("one {name}"), format!("#{name} != 1")], &|start| start[part].len() == 1);
             }
             let is_fixed = |value: &&Relation| value.iter().flatten().all(|&atom| self.class(atom).is_none());
             let of =
@@ -152,6 +154,12 @@ impl Describer<'_> {
                     add(signs(name, [">=", "<"], &text), &|start| number(&start[part]) >= number(value));
                     add(signs(name, ["<=", ">"], &text), &|start| number(&start[part]) <= number(value));
                 }
+            }
+        }
+        for (&part, divisor) in parts.iter().filter(|&&part| is_number(part)).cartesian_product(2..=MOST_DIVISOR) {
+            for rest in 0..divisor {
+                let texts = signs(&format!("rem[{}, {divisor}]", self.name(part)), ["=", "!="], &rest.to_string());
+                add(texts, &|start| number(&start[part]).is_some_and(|number| number % divisor == rest));
             }
         }
         tests

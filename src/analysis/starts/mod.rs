@@ -43,9 +43,10 @@ impl Starts {
     /// As in "7 of 49 starts, those with `rows = cols`".
     pub fn summary(&self) -> String {
         let Starts { excluded, total, .. } = self;
+        let noun = if *excluded == 1 { "start" } else { "starts" };
         let (count, tried) = match self.halt {
             None => (format!("{excluded} of {total} starts"), "those"),
-            Some(_) => (format!("at least {excluded} starts (of {total} tried)"), "so far those"),
+            Some(_) => (format!("at least {excluded} {noun} (of {total} tried)"), "so far those"),
         };
         if let (1, [only]) = (excluded, &self.examples[..]) {
             return format!("{count}, the one with `{only}`");

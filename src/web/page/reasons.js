@@ -30,7 +30,9 @@ function memberList(members, host, isCore) {
   const item = (/** @type {Member} */ it, /** @type {number} */ at) => {
     const remark = it.negated
       ? "asked to be false"
-      : (it.remark ?? (isCore && (it.role === "goal" ? "command" : it.role)));
+      : it.doubtful
+        ? "may not matter"
+        : (it.remark ?? (isCore && (it.role === "goal" ? "command" : it.role)));
     return h(
       "li",
       { class: classes(isCore && at === 0 && "suspect") },

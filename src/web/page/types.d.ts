@@ -21,6 +21,7 @@ interface Member extends Place {
   role: string;
   negated?: boolean;
   remark?: string;
+  doubtful?: boolean;
 }
 
 type Atom = string | number;
