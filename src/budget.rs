@@ -62,7 +62,7 @@ pub struct Budget {
     spent: Arc<AtomicU64>,
     /// The value of `spent` at which the work stops.
     ration: Option<u64>,
-    /// How many times over each unit counts.
+    /// How many more times each of a solver's units counts.
     surcharge: u64,
 }
 
@@ -121,15 +121,19 @@ impl Budget {
 
     /// Fails once the work should stop. It reads the clock, so tight loops call it now and then.
     pub fn check(&self) -> Result<(), Stop> {
-        self.spend(POLL_WORK)
+        self.charge(POLL_WORK)
     }
 
-    /// Like [`Budget::check`], for a loop that polls after this many units of work.
+    /// Like [`Budget::check`], for a solver that polls after this many units of work.
     pub fn spend(&self, work: u64) -> Result<(), Stop> {
+        self.charge(work * (1 + self.surcharge))
+    }
+
+    fn charge(&self, work: u64) -> Result<(), Stop> {
         if self.cancel.is_cancelled() || self.overtaken.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
         }
-        let spent = self.spent.fetch_add(work * (1 + self.surcharge), Ordering::Relaxed);
+        let spent = self.spent.fetch_add(work, Ordering::Relaxed);
         match self.deadline {
             _ if self.ration.is_some_and(|end| spent >= end) => Err(Stop::Limit("its share of work ran out".into())),
             Some((end, allowed)) if Instant::now() >= end => Err(Stop::Timeout(allowed)),

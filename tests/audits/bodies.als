@@ -12,7 +12,7 @@ run show expect 1
 run {} expect 1
 run acyclic expect 1
 run blank expect 1 // gives empty-body
-run { acyclic and show } expect 1 // gives empty-body
+run { show } expect 1 // gives empty-body
 run { some Book implies { /* more */ } } expect 1 // gives empty-body
 check nothing expect 0 // gives empty-body
 check { show } expect 0 // gives empty-body

@@ -50,6 +50,12 @@ fn edits_that_keep_the_meaning_are_the_same() {
 }
 
 #[test]
+fn what_was_left_alone_is_not_solved() {
+    let model = "sig A { f: set A }\nfact { some r: A -> A | r.r = f }\nfun far[a: A]: set A { far[a.f] }";
+    diff(model, &model.replace("r: A -> A | r.r", "s: A -> A | s.s"), &[]).assert(0, &["mean the same"]);
+}
+
+#[test]
 fn a_renaming_is_recognised() {
     let report = diff(FIRM, &FIRM.replace("Person", "Human").replace("boss", "chief"), &["--format", "json"]).json();
     assert_eq!(report["verdict"], "same");

@@ -28,7 +28,7 @@ fn a_core_is_split_to_conjuncts_with_the_goal_first() {
     );
     assert_eq!(each(&report["core"], "role"), ["goal", "goal", "goal", "fact"]);
     assert_eq!(report["core_minimal"], true);
-    check(SHELF, &[]).assert(1, &["│                           ^^^^^^^^^^^^^^^^^^^^^^  ^^^^^^^^^\n"]);
+    check(SHELF, &[]).assert(1, &["│                 ^^^^^^    ^^^^^^^^^^^^^^^^^^^^^^  ^^^^^^^^^\n"]);
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_near_miss_is_explained_under_a_relation_that_the_solver_chose() {
 
 #[test]
 fn the_library_is_folded_away() {
-    let model = "open util/natural\nrun { some n: Natural | n not in Zero + natural/ord/nexts[Zero] }";
+    let model = "open util/natural\nrun { Zero = One }";
     check(model, &[]).assert(1, &["from the command:", "from the library: 1 constraint of util/natural"]);
 }
 
@@ -64,7 +64,7 @@ fn a_scope_is_given_with_a_size_that_would_do() {
     let cases = [
         ("sig A {}\nrun { #A = 3 } for 2", "`for 3`"),
         ("sig A {}\nrun { #A > 6 } for 2 A", "`7 A`"),
-        ("sig A, B {}\nrun { #(A + B) > 5 and #A = #B } for 2 A, 2 B", "`for 3 A, 3 B`"),
+        ("sig A, B {}\nrun { (#A > 2 and #B > 2) or #A < 0 } for 2 A, 2 B", "`for 3 A, 3 B`"),
         ("run { some i: Int | i > 7 }", "`5 Int`"),
         ("var sig A {}\nrun { no A and after some A } for 1 steps", "`2 steps`"),
     ];

@@ -1,8 +1,8 @@
 //! The integration tests, in one program so that it is linked once.
 
 mod api;
-mod capacity;
 mod audits;
+mod capacity;
 mod cli;
 mod common;
 mod diff;

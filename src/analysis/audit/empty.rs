@@ -29,15 +29,11 @@ pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnost
     for fact in model.facts.iter().filter(|fact| is_empty(&fact.body) && has_comment(&fact.body)) {
         found.push(warn("this fact".into(), &fact.body, fact.span));
     }
-    let run_directly = match (command.target, &bare(goal).kind) {
-        (Target::Func(func), _) | (_, &ExprKind::Call(func, _)) if is_run => Some(func),
-        _ => None,
-    };
     for node in nodes.iter().filter(|node| !model.sources.in_library(node.span)) {
         match &node.kind {
             ExprKind::Call(id, _) if is_empty(&model[*id].body) => {
                 let func = &model[*id];
-                let is_idiom = run_directly == Some(*id) && !has_comment(&func.body);
+                let is_idiom = command.target == Target::Func(*id) && !has_comment(&func.body);
                 if !is_idiom && !func.name.eq_ignore_ascii_case("true") {
                     found.push(warn(format!("the predicate `{}`", func.name), &func.body, func.span));
                 }

@@ -38,9 +38,10 @@ impl<'a> Forms<'a> {
 
     fn func(&mut self, id: FuncId) -> Form {
         if !self.funcs.contains_key(&id) {
-            // Within its own body, a function is like no other.
-            let (func, unique) = (&self.model[id], self.make(format!("{id:?}"), Vec::new()));
-            self.funcs.insert(id, unique);
+            // Within its own body, a function goes by its name.
+            let func = &self.model[id];
+            let named = self.make(format!("fun {}", func.name), Vec::new());
+            self.funcs.insert(id, named);
             let form = self.of(&func.body, func.param_vars());
             self.funcs.insert(id, form);
         }
