@@ -14,6 +14,8 @@ use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
 use crate::budget::{Budget, Stop};
 
 const MAX_PROOF_BYTES: usize = 2 << 30;
+/// The units of work that one write to the proof stands for.
+const WRITE_WORK: u64 = 16;
 
 #[derive(Default)]
 struct SinkState {
@@ -29,7 +31,7 @@ struct Sink(Rc<RefCell<SinkState>>);
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let state = &mut *self.0.borrow_mut();
-        state.stop = state.budget.check().err();
+        state.stop = state.budget.spend(WRITE_WORK).err();
         match &mut state.proof {
             Some(proof) if proof.len() < MAX_PROOF_BYTES => proof.extend_from_slice(bytes),
             Some(_) => state.stop = Some(Stop::Limit(format!("the proof passed {} GB", MAX_PROOF_BYTES >> 30))),
