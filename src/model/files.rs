@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::library;
 use super::report::{Checked, Report, Reported};
-use crate::source::{Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, normalize, printable};
+use crate::source::{
+    Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, is_binary, normalize, printable,
+};
 use crate::syntax::{self, Dialect, ast};
 
 /// How long a chain of modules, each opening the next, may be.
@@ -129,7 +131,10 @@ impl Reader<'_> {
             [b'%', b'P', b'D', b'F', ..] => "a PDF document",
             [b'P', b'K', 3, 4, ..] => "a ZIP archive or a Word document",
             [b'{', b'\\', b'r', b't', b'f', ..] => "rich text",
-            _ => return Ok(decode(bytes)),
+            _ => match decode(bytes) {
+                text if is_binary(&text) => "not text",
+                text => return Ok(text),
+            },
         };
         Err(Diagnostic::error("unreadable", format!("`{name}` is {format}")).hint("save the model as plain text"))
     }

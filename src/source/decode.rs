@@ -25,6 +25,12 @@ pub fn decode(bytes: &[u8]) -> String {
     }
 }
 
+/// Whether decoded text starts with so many control characters that it cannot have been text.
+pub fn is_binary(text: &str) -> bool {
+    const SAMPLE: usize = 500;
+    text.chars().take(SAMPLE).filter(|c| ('␀'..='␡').contains(c)).count() >= SAMPLE / 25
+}
+
 /// Whether a terminal would obey it. The end-of-file mark of DOS is left for the lexer to skip.
 fn is_command(c: char) -> bool {
     c.is_control() && !c.is_whitespace() && c != '\x1a'

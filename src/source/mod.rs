@@ -7,7 +7,7 @@ mod words;
 
 use std::sync::Arc;
 
-pub use decode::decode;
+pub use decode::{decode, is_binary};
 pub use diagnostic::{Diagnostic, Severity};
 pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};
 pub use words::{closest, excerpt};

@@ -134,6 +134,19 @@ fn a_submission_has_the_library_and_the_references_modules() {
 }
 
 #[test]
+fn bare_predicates_have_the_references_opens() {
+    let given = "open util/ordering[A] as o sig A { s: seq A }";
+    assert_results(
+        &format!("{given} pred p {{ o/first.next in A.s.elems }}"),
+        &[
+            ("pred p { some A.s.(o/first.next) }", "correct"),
+            ("open util/relation pred p { o/first.next in ran[A.s] }", "correct"),
+            ("sig A { s: seq A } pred p { o/first.next in A.s.elems }", "invalid"),
+        ],
+    );
+}
+
+#[test]
 fn a_string_of_its_own_cannot_empty_the_scope() {
     let reference = r#"sig A { name: String } fact { String = "a" + "b" } pred p { A.name in "a" }"#;
     assert_results(reference, &[(r#"pred p { no name."b" }"#, "correct"), (r#"pred p { some "c" }"#, "unknown")]);

@@ -145,6 +145,7 @@ fn what_is_not_text_is_named() {
     check_bytes(b"PK\x03\x04\0\0").assert(2, &["Word document"]);
     check_bytes(b"{\\rtf1 sig A {} }").assert(2, &["rich text"]);
     check_bytes(b"\x7fELF\x02\x01\0\0\0").assert(2, &["unprintable character U+007F"]);
+    check_bytes(&(0..=255).cycle().take(999).collect_vec()).assert(2, &["is not text"]);
 }
 
 #[test]

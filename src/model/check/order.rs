@@ -34,7 +34,8 @@ impl Checker<'_> {
     /// A field of a `one sig`, joined to its owner, is plain. A variable or a call may stand for anything.
     fn may_be_plain(&self, expr: &Expr) -> bool {
         match &expr.kind {
-            ExprKind::Sig(_) | ExprKind::Field(_) | ExprKind::Var(_) | ExprKind::Call(..) => true,
+            ExprKind::Sig(sig) => *sig != SigId::UNIV,
+            ExprKind::Field(_) | ExprKind::Var(_) | ExprKind::Call(..) => true,
             ExprKind::Binary(BinaryOp::Join, owner, field) => {
                 let is_singleton =
                     |field: FieldId| self.model[self.model[field].owner].multiplicity == Multiplicity::One;

@@ -59,6 +59,9 @@ impl Builder<'_> {
         for open in &self.files[file].opens {
             self.link_guest(guest, open, &mut known)?;
         }
+        if is_fragment(&self.files[file].module) {
+            self.lend_opens(guest);
+        }
         self.modules().into_iter().for_each(|(module, _)| self.names.survey(module));
         self.names.modules[guest.0].path = "this".to_owned();
         for link in self.names.modules[guest.0].opens.clone() {
@@ -96,6 +99,14 @@ impl Builder<'_> {
         }
     }
 
+    /// Gives the guest the public opens of the main module, where their aliases are free.
+    fn lend_opens(&mut self, guest: ModuleId) {
+        let taken: FxHashSet<_> = self.names.modules[guest.0].opens.iter().map(|link| link.alias.clone()).collect();
+        let mut lent = self.names.modules[ModuleId::MAIN.0].opens.clone();
+        lent.retain(|link| !link.is_private && !taken.contains(&link.alias));
+        self.names.modules[guest.0].opens.extend(lent);
+    }
+
     /// Whether a file and those that it opens have no signature, fact or `exactly` parameter.
     fn is_pure(&self, file: FileId, seen: &mut FxHashMap<FileId, bool>) -> bool {
         if let Some(&pure) = seen.get(&file) {
@@ -107,6 +118,12 @@ impl Builder<'_> {
         seen.insert(file, pure);
         pure
     }
+}
+
+/// Whether it has no signatures of its own or of a module, and so is written to follow the host's declarations.
+fn is_fragment(text: &ast::Module) -> bool {
+    text.opens.iter().all(|open| open.path.text.starts_with("util/"))
+        && !text.paragraphs.iter().any(|it| matches!(it.kind, ParagraphKind::Sig(_) | ParagraphKind::Enum(_)))
 }
 
 fn constrains(paragraph: &ast::Paragraph) -> bool {
