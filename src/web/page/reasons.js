@@ -1,6 +1,6 @@
 // The reasons for a verdict: an unsat core, the path to the formula that fails, and the verdicts at other scopes.
 
-import { button, classes, h, sentence } from "./dom.js";
+import { button, classes, h, prose, sentence } from "./dom.js";
 import { snippet } from "./source.js";
 
 /** @import { Scene } from "./frame.js" */
@@ -38,7 +38,7 @@ function memberList(members, host, isCore) {
       { class: classes(isCore && at === 0 && "suspect") },
       placeLink(it, host),
       snippet(it),
-      h("small", {}, remark),
+      h("small", {}, remark && prose(remark)),
     );
   };
   return members.length > 0 && h("ol", { class: classes("members", isCore && "core") }, members.map(item));
@@ -50,6 +50,7 @@ function memberList(members, host, isCore) {
  */
 export function coreView({ core = [], given = [], core_heading }, host) {
   const [library, own] = [core.filter(inLibrary), core.filter((it) => !inLibrary(it))];
+  const [doubtful, sure] = [given.filter((it) => it.doubtful), given.filter((it) => !it.doubtful)];
   const folded = (/** @type {string} */ summary, /** @type {Member[]} */ members, open = false) =>
     members.length > 0 &&
     h("details", { open }, h("summary", {}, `${summary} (${members.length})`), memberList(members, host, false));
@@ -60,7 +61,8 @@ export function coreView({ core = [], given = [], core_heading }, host) {
     h("h3", {}, title, h("small", {}, sentence(explanation))),
     memberList(own, host, true),
     folded("From the library", library),
-    folded("Given these declarations and scopes", given, own.length === 0 || given.some((it) => it.remark)),
+    folded("Given these declarations and scopes", sure, own.length === 0 || sure.some((it) => it.remark)),
+    folded("Not settled, whether it rests on these too", doubtful),
   );
 }
 

@@ -47,7 +47,7 @@ export function marksOf(file, text, { diagnostics, core = [], given = [], why = 
     place.file === file ? { ...rangeOf(text, place), kind } : [];
   return [
     ...core.flatMap((member, at) => mark(member, at === 0 ? "suspect" : "core")),
-    ...given.flatMap((member) => mark(member, "given")),
+    ...given.flatMap((member) => (member.doubtful ? [] : mark(member, "given"))),
     ...why.slice(-1).flatMap((step) => mark(step, "suspect")),
     ...diagnostics.flatMap((it) => (it.line === null ? [] : mark(it, it.severity))),
   ];
