@@ -29,7 +29,9 @@ impl Job<'_> {
         let mut search = self.side_search(&problem);
         let all = self.by_suspicion(&problem.members);
         let facts = all.iter().copied().filter(|&number| problem.members[number].role != Role::Goal).collect_vec();
-        let (mut core, minimal) = self.minimise(&mut search, &all, &facts)?;
+        let in_library = |&number: &usize| self.model.sources.in_library(problem.members[number].span);
+        let library = all.iter().copied().filter(in_library).collect_vec();
+        let (mut core, minimal) = self.minimise(&mut search, &all, &facts, &library)?;
         let near_miss = self.request.audits.then(|| self.near_miss(&mut search, &problem.members, &all, &mut core));
         let members = core.iter().map(|&number| problem.members[number]).collect_vec();
         Ok(Core { given: self.given(&members), members, minimal, near_miss: near_miss.flatten() })
@@ -92,7 +94,13 @@ impl Job<'_> {
     }
 
     /// A core among `all`, and whether no member of it can go. If the facts clash by themselves, it holds only facts.
-    fn minimise(&self, search: &mut Search, all: &[usize], facts: &[usize]) -> Result<(Vec<usize>, bool), Halt> {
+    fn minimise(
+        &self,
+        search: &mut Search,
+        all: &[usize],
+        facts: &[usize],
+        library: &[usize],
+    ) -> Result<(Vec<usize>, bool), Halt> {
         let (length, start) = (search.longest(), self.budget.spent());
         let Err(core) = search.attempt(length, all)? else {
             return Err(
@@ -101,7 +109,7 @@ impl Job<'_> {
         };
         let effort = self.budget.spent() - start;
         let job = self.rationed(CORE_WORK + 16 * effort);
-        let mut shrinking = Shrinking { core, needed: Vec::new() };
+        let mut shrinking = Shrinking { core, needed: Vec::new(), kept_on: Vec::new() };
         if shrinking.core.iter().any(|member| !facts.contains(member))
             && let Ok(Err(clash)) = search.under(job.budget.clone(), |search| search.attempt(length, facts))
         {
@@ -112,12 +120,16 @@ impl Job<'_> {
         let mut without = |shrinking: &mut Shrinking, job: &Job, dropped: &[usize]| {
             search.under(job.budget.clone(), |search| shrinking.try_without(search, dropped))
         };
-        for member in shrinking.open() {
-            without(&mut shrinking, &job.rationed(QUICK_WORK + effort / 8), &[member]);
-        }
-        let open = shrinking.open();
-        for dropped in std::iter::once(&open[..]).chain(open.chunks(1)) {
-            without(&mut shrinking, &job, dropped);
+        // The user cannot delete the library, so it stays on at first: no line of theirs may merely stand in for it.
+        for kept_on in [library, &[]].into_iter().dedup() {
+            shrinking.kept_on = kept_on.to_vec();
+            for member in shrinking.open() {
+                without(&mut shrinking, &job.rationed(QUICK_WORK + effort / 8), &[member]);
+            }
+            let open = shrinking.open();
+            for dropped in std::iter::once(&open[..]).chain(open.chunks(1)) {
+                without(&mut shrinking, &job, dropped);
+            }
         }
         let minimal = shrinking.open().is_empty();
         Ok((shrinking.core, minimal))
@@ -128,19 +140,22 @@ struct Shrinking {
     core: Vec<usize>,
     /// The members that cannot go.
     needed: Vec<usize>,
+    /// The members that hold in every trial, in the core or not.
+    kept_on: Vec<usize>,
 }
 
 impl Shrinking {
     /// The members that may yet go, the least suspect first, so that the goal tends to stay.
     fn open(&self) -> Vec<usize> {
-        self.core.iter().rev().copied().filter(|member| !self.needed.contains(member)).collect()
+        self.core.iter().rev().copied().filter(|it| !self.needed.contains(it) && !self.kept_on.contains(it)).collect()
     }
 
     fn try_without(&mut self, search: &mut Search, dropped: &[usize]) {
         if !self.open().iter().any(|member| dropped.contains(member)) {
             return;
         }
-        let others = self.core.iter().copied().filter(|member| !dropped.contains(member)).collect_vec();
+        let others = self.core.iter().filter(|member| !dropped.contains(member) && !self.kept_on.contains(member));
+        let others = others.chain(&self.kept_on).copied().collect_vec();
         match (search.attempt(search.longest(), &others), dropped) {
             (Ok(Err(fewer)), _) => self.core = fewer,
             (Ok(Ok(_)), &[member]) => self.needed.push(member),

@@ -182,3 +182,10 @@ fn people_get_short_names_from_other_modules_unless_they_clash() {
     folder.temper(&["check", "m.als", "--format", "json"]).assert(0, &[r#""parts/A.f":[["parts/A$0","parts/C$0"]]"#]);
     assert_eq!(folder.temper(&["eval", "m.als", "A$0 = parts/A$0", "B$0 = parts/B$0"]).stdout, "true\nfalse\n");
 }
+
+#[test]
+fn no_line_of_a_core_stands_in_for_the_library() {
+    let text = "open util/ordering[A] sig A {} one sig D extends A {} fact { some first } run { no first } for 2";
+    let report = check(text, &["--format", "json"]).json();
+    assert_eq!(each(&report["commands"][0]["core"], "file"), ["m.als", "util/ordering"]);
+}
