@@ -27,6 +27,8 @@ test("a change to an opened module is followed too", async (t) => {
   const { page, path } = await workbench(t, { "a.als": "open lib\nrun { some A }\n", "lib.als": "sig A {}\n" });
   await click(page, "Run");
   await sees(page.locator(".verdict"), "Instance found");
+  writeFileSync(path("lib.als"), "sig A {");
+  await sees(page.locator(".problems .error"), "lib.als");
   writeFileSync(path("lib.als"), "sig A {}\nfact { no A }\n");
   await sees(page.locator(".verdict"), "No instance");
   await click(page, "lib.als:2");

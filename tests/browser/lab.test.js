@@ -40,6 +40,7 @@ test("the buggy strategy passes with a warning, and its core is marked beside a 
   const text = (await marked.allTextContents()).join("");
   assert(text.includes("m.post.rows = m.post.cols") && text.includes("first.rows = first.cols"), text);
   assert(!text.includes("post.player != pre.player"), text);
+  assert.equal(await page.locator(".listing .runs").count(), await page.locator(".chips button").count());
   await sees(page.getByRole("region", { name: "Near miss" }), /meets everything but line \d+/);
   assert.equal(await evaluate(page, "PlayerOneStrategyBuggy and first.rows = first.cols"), "false");
 

@@ -11,6 +11,8 @@ export class Editor {
   #listing = new Listing();
   /** After Escape, Tab leaves the editor and does not indent. */
   #isLeaving = false;
+  /** The lines with an arrow, which a line that is drawn afresh gets again unless the text has changed. */
+  #commands = { lines: /** @type {number[]} */ ([]), text: "" };
   #area = h("textarea", {
     "aria-label": "Model",
     "aria-description": "Tab indents. Press Escape, then Tab, to leave.",
@@ -57,6 +59,7 @@ export class Editor {
   show(path, text, marks) {
     this.#listing.show(path, text, marks);
     const { value, selectionStart } = this.#area;
+    if (value === text && text === this.#commands.text) this.markCommands(this.#commands.lines);
     if (value === text) return;
     const caret = selectionStart + (selectionStart > shared(value, text).head ? text.length - value.length : 0);
     this.#area.value = text;
@@ -65,6 +68,7 @@ export class Editor {
 
   /** @param {number[]} lines Those that get an arrow. */
   markCommands(lines) {
+    this.#commands = { lines, text: this.#area.value };
     for (const old of this.#listing.element.querySelectorAll(".runs")) old.classList.remove("runs");
     for (const line of lines) this.#listing.line(line)?.classList.add("runs");
   }

@@ -16,6 +16,8 @@ export class Workbench {
   #parsed = { text: "", diagnostics: /** @type {Diagnostic[]} */ ([]), isSound: false };
   /** The other files that the reading rests on. @type {Versions} */
   #modules = {};
+  /** From then on, a change on disk runs the command again. */
+  #hasRun = false;
   #parsing = new Latest();
   #pause = 0;
   /** The place that was last asked for, which is marked until the next edit. @type {import("./highlight.js").Mark[]} */
@@ -88,11 +90,11 @@ export class Workbench {
   /** Takes a change on disk, of the model or of a module, and then runs again what is shown. @param {boolean} [discard] */
   async follow(discard) {
     const before = [this.file.conflict, this.#trouble.reading, this.file.isEdited].join();
-    const isShowing = !!this.panel.findings;
     let isChanged = false;
     try {
       isChanged = await this.file.follow(discard);
       if (Object.keys(this.#modules).length > 0 && (await call("changed", this.#modules))) {
+        this.#modules = {};
         this.commands.forget();
         this.claims.forget();
         isChanged = true;
@@ -104,7 +106,7 @@ export class Workbench {
     if (isChanged) [this.#pointed, this.#trouble.saving] = [[], ""];
     if (isChanged || before !== [this.file.conflict, this.#trouble.reading, this.file.isEdited].join())
       await this.show();
-    if (isChanged && isShowing && this.#parsed.isSound) this.run();
+    if (isChanged && this.#hasRun && this.#parsed.isSound) this.run();
   }
 
   async save() {
@@ -145,6 +147,8 @@ export class Workbench {
     const { path, text } = this.file;
     try {
       const { diagnostics, outline, modules } = await call("parse", { path, text }, signal);
+      // A version that is known stays, so that `follow` still notices a change that this reading saw first.
+      for (const name of Object.keys(modules)) if (name in this.#modules) modules[name] = this.#modules[name] ?? null;
       this.#modules = modules;
       this.#parsed = { text, diagnostics, isSound: outline !== null };
       if (outline) this.#take(outline);
@@ -168,6 +172,7 @@ export class Workbench {
 
   /** A model with errors cannot run, so the caret goes to the first. */
   async #settle() {
+    this.#hasRun = true;
     this.#parsing.stop();
     do await this.#parse(new AbortController().signal);
     while (this.#parsed.isSound && this.#parsed.text !== this.file.text);
