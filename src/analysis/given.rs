@@ -53,10 +53,6 @@ impl Setting {
     fn counts_atoms(&self) -> bool {
         matches!(self.knob, Knob::Overall | Knob::Sig(_))
     }
-
-    fn given(&self, remedy: Option<Remedy>) -> Given {
-        Given { span: self.span, role: Role::Scope, is_doubtful: remedy.is_none(), remedy }
-    }
 }
 
 impl Job<'_> {
@@ -80,12 +76,13 @@ impl Job<'_> {
         let kept = kept.iter().map(|(declaration, is_doubtful)| (span_of(declaration), *is_doubtful)).sorted();
         given.extend(kept.map(|(span, is_doubtful)| Given {
             span,
+            text: model.sources.excerpt(span),
             role: Role::Declaration,
             remedy: None,
             is_doubtful,
         }));
         given.sort_by_key(|given| given.is_doubtful);
-        given.into_iter().unique_by(|given| (given.span, given.role)).collect()
+        given.into_iter().unique_by(|given| (given.span, given.text.clone())).collect()
     }
 
     /// `None` if that cannot be decided on the ration.
@@ -143,6 +140,15 @@ impl Job<'_> {
         }
     }
 
+    fn given_scope(&self, &Setting { knob, size, span }: &Setting, remedy: Option<Remedy>) -> Given {
+        let text = match knob {
+            _ if span == self.command.span => self.scope_words(knob, size) + ", by default",
+            Knob::Overall => self.scope_words(knob, size),
+            _ => self.model.sources.excerpt(span),
+        };
+        Given { span, role: Role::Scope, text, is_doubtful: remedy.is_none(), remedy }
+    }
+
     /// Tries sizes next to the stated ones, then sizes far from them, then several scopes raised together.
     fn given_scopes(&self, core: &[Member]) -> Vec<Given> {
         let (nodes, written) = (reached(self.model, self.command), &self.command.scopes);
@@ -168,7 +174,7 @@ impl Job<'_> {
                     let (scope, is_natural) = (self.scope_words(setting.knob, other), is_near || other > size);
                     match trial(&setting.turned(written, other)) {
                         Some(false) => None,
-                        answer => Some(setting.given(answer.map(|_| Remedy { scope, is_natural }))),
+                        answer => Some(self.given_scope(setting, answer.map(|_| Remedy { scope, is_natural }))),
                     }
                 });
             }
@@ -183,7 +189,8 @@ impl Job<'_> {
             let specs = [raised(&|it| it.size.saturating_add(1)), raised(&|it| counted.max(it.size.saturating_mul(2)))];
             if let Some(spec) = specs.iter().find(|spec| trial(spec) == Some(true)) {
                 let remedy = Remedy { scope: scope_text(self.model, spec), is_natural: true };
-                return vec![Given { span: self.command.span, ..settings[0].given(Some(remedy)) }];
+                let (span, text) = (self.command.span, scope_text(self.model, written));
+                return vec![Given { span, text, ..self.given_scope(&settings[0], Some(remedy)) }];
             }
         }
         found.into_iter().flatten().collect()

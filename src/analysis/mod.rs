@@ -22,7 +22,7 @@ mod why;
 
 use crate::budget::Budget;
 use crate::model::{Command, Model};
-pub use crate::problem::{Member, Role, Tuning};
+pub use crate::problem::{Member, Role};
 use crate::source::Diagnostic;
 pub use audit::silence;
 use job::{Job, describe_halt};

@@ -121,6 +121,8 @@ pub struct Given {
     pub span: Span,
     /// A declaration or a scope.
     pub role: Role,
+    /// As it is written; a scope that is not says so.
+    pub text: String,
     pub remedy: Option<Remedy>,
     /// Whether the ration ran out before it was known to matter.
     pub is_doubtful: bool,

@@ -145,6 +145,7 @@ impl<'a> Walk<'a> {
                 self.quantified(formula, (*quantifier, decls, body), wanted, place)
             }
             (ExprKind::Temporal(op, body), _) => self.temporal(formula, (*op, body), wanted, place),
+            (ExprKind::TemporalBinary(op, left, right), _) => self.lasting(formula, (*op, left, right), wanted, place),
             (kind, _) => {
                 let inside = place.names.enter(model, formula);
                 if !matches!(kind, ExprKind::Let { .. }) {
@@ -187,15 +188,12 @@ impl<'a> Walk<'a> {
         let is_existential = wanted == (quantifier == Quantifier::Some);
         let wanted_of_body = wanted != (quantifier == Quantifier::No);
         let lead = |walk: &mut Self, bound: &Place| {
-            let mut bindings = Vec::new();
-            for &(_, var) in &vars {
-                bindings.extend(walk.reading(&walk.variable(var), walk.model[var].name.clone(), bound)?);
-            }
+            let bindings = walk.readings(&vars, bound)?;
             walk.push(Step { bindings, is_nearest: is_existential, ..walk.step(formula, !wanted, place) });
             Ok(())
         };
         let is_explained = match quantifier {
-            Quantifier::Lone | Quantifier::One => false,
+            Quantifier::Lone | Quantifier::One => return self.counted(formula, (&vars, body), wanted, place),
             _ if !is_existential => self.bindings(&vars, place, &mut |walk, bound| {
                 walk.first_of([(body, bound.clone())], wanted_of_body, lead)
             })?,
@@ -217,6 +215,36 @@ impl<'a> Walk<'a> {
             self.note(formula, !wanted, place)?;
         }
         Ok(())
+    }
+
+    /// Shows the first two bindings that the body of a `lone` or a `one` holds for.
+    fn counted(
+        &mut self,
+        formula: &Expr,
+        (vars, body): (&[(&Decl, VarId)], &Expr),
+        wanted: bool,
+        place: &Place,
+    ) -> Result<(), Stop> {
+        let mut found = Vec::new();
+        self.bindings(vars, place, &mut |walk, bound| {
+            if walk.is(body, true, bound)? {
+                found.push(Step {
+                    bindings: walk.readings(vars, bound)?,
+                    depth: place.depth + 1,
+                    ..walk.step(body, true, bound)
+                });
+            }
+            Ok(found.len() == 2)
+        })?;
+        self.note(formula, !wanted, place)?;
+        self.steps.extend(found);
+        Ok(())
+    }
+
+    fn readings(&mut self, vars: &[(&Decl, VarId)], place: &Place) -> Result<Vec<Reading>, Stop> {
+        let reading =
+            |&(_, var): &(&Decl, VarId)| self.reading(&self.variable(var), self.model[var].name.clone(), place);
+        vars.iter().map(reading).flatten_ok().collect()
     }
 
     fn variable(&self, var: VarId) -> Expr {
@@ -268,6 +296,33 @@ impl<'a> Walk<'a> {
             if body.span == formula.span { Ok(()) } else { walk.note(formula, !wanted, place) }
         };
         if self.first_of(candidates, wanted, lead)? { Ok(()) } else { self.note(formula, !wanted, place) }
+    }
+
+    /// Goes to the state that decides an `until`, or one of its duals and mirror images.
+    fn lasting(
+        &mut self,
+        formula: &Expr,
+        (op, left, right): (TemporalBinaryOp, &Expr, &Expr),
+        wanted: bool,
+        place: &Place,
+    ) -> Result<(), Stop> {
+        use TemporalBinaryOp::*;
+        self.note(formula, !wanted, place)?;
+        let (now, length) = (place.time, self.instance.states.len());
+        let (times, end): (Vec<usize>, _) = match op {
+            Until | Releases => ((now..now + 2 * length).collect(), now.max(length - 1)),
+            Since | Triggered => ((0..=now).rev().collect(), 0),
+        };
+        // If so, the right side never arrives while the left side lasts. If not, it arrives unwanted.
+        let is_awaited = wanted == matches!(op, Until | Since);
+        let at = |time| Place { time, depth: place.depth + 1, ..place.clone() };
+        for time in times {
+            if self.is(if is_awaited { left } else { right }, !wanted, &at(time))? {
+                let mut sides = is_awaited.then_some(left).into_iter().chain([right]);
+                return sides.try_for_each(|side| self.blame(side, wanted, &at(time)));
+            }
+        }
+        if is_awaited { self.blame(right, wanted, &at(end)) } else { Ok(()) }
     }
 
     fn step(&self, formula: &Expr, holds: bool, place: &Place) -> Step {

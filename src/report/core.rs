@@ -37,7 +37,7 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     }
     for given in sure {
         let remark = given.remark().map(|remark| format!("   {}", style.paint(Ink::Doubtful, &format!("({remark})"))));
-        let (margin, excerpt) = (page.margin(Some(sources.position(given.span).line)), sources.excerpt(given.span));
+        let (margin, excerpt) = (page.margin(Some(sources.position(given.span).line)), &given.text);
         text += &format!("{margin}{excerpt}{}{}\n", page.elsewhere(given.span.file), remark.unwrap_or_default());
     }
     if !doubtful.is_empty() {

@@ -14,3 +14,4 @@ check { eager implies eventually no Waiting } expect 0
 
 // A claim about one transition is meant only for the states that have it.
 check { serve implies Waiting' != Waiting } expect 0
+check { (serve and once some Waiting) implies Waiting' != Waiting } expect 0

@@ -71,6 +71,7 @@ fn a_scope_is_given_with_a_size_that_would_do() {
     for (model, scope) in cases {
         assert_eq!(answer(model)["given"][0]["remark"], format!("the core is satisfiable with {scope}"), "{model}");
     }
+    check(cases[3].0, &[]).assert(1, &["1 │ 4 Int, by default"]);
 }
 
 #[test]
@@ -99,6 +100,30 @@ fn the_path_through_a_temporal_claim_names_the_state() {
     let model =
         "one sig C { var n: Int }\nfact { C.n = 0 and always C.n' = rem[plus[C.n, 1], 4] }\ncheck { always C.n < 2 }";
     check(model, &[]).assert(1, &["false in state 2: C.n is 2"]);
+}
+
+#[test]
+fn the_path_through_an_until_ends_in_the_state_that_decides_it() {
+    let counter = "one sig C { var n: Int }\nfact { C.n = 0 and always C.n' = rem[plus[C.n, 1], 4] }";
+    let cases = [
+        ("C.n < 2 until C.n = 3", vec![("C.n < 2", 2), ("C.n = 3", 2)]),
+        ("C.n < 4 until C.n = 5", vec![("C.n = 5", 3)]),
+        ("C.n = 3 releases C.n != 1", vec![("C.n != 1", 1)]),
+        ("not (C.n < 3 until C.n = 2)", vec![("C.n = 2", 2)]),
+        ("after after (C.n > 1 since C.n = 0)", vec![("C.n > 1", 1), ("C.n = 0", 1)]),
+    ];
+    for (claim, ends) in cases {
+        let report = answer(&format!("{counter}\ncheck {{ {claim} }}"));
+        let inner = report["why"].as_array().unwrap().iter().filter(|step| step["depth"] == 1);
+        let inner = inner.map(|step| (step["text"].as_str().unwrap(), step["state"].as_i64().unwrap()));
+        assert_eq!(Vec::from_iter(inner), ends, "{claim}");
+    }
+}
+
+#[test]
+fn a_lone_that_fails_shows_two_bindings() {
+    let run = check("sig A { f: set A }\ncheck { lone a: A | a in a.f }", &[]);
+    run.assert(1, &["true for a = A$0", "true for a = A$1"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Audit;
 use crate::analysis::formulas::{Context, Frame, all_of, bare, nodes};
 use crate::analysis::starts::{Starts, States};
-use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalOp, VarId};
+use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalBinaryOp, TemporalOp, VarId};
 use crate::source::Diagnostic;
 
 /// A whole claim of the form `all x, … | P1 implies P2 implies … Q`.
@@ -56,10 +56,12 @@ impl<'a> Hypothesis<'a> {
 
     /// Whether it is about one transition, as `inv and step implies after inv` is.
     fn is_one_step(&self, model: &Model) -> bool {
-        nodes(model, self.parts.iter().chain([self.conclusion])).iter().all(|node| match node.kind {
-            ExprKind::Temporal(op, _) => matches!(op, TemporalOp::After | TemporalOp::Before),
-            _ => !matches!(node.kind, ExprKind::TemporalBinary(..)),
-        })
+        let is_lasting = |node: &&Expr| match node.kind {
+            ExprKind::Temporal(op, _) => matches!(op, TemporalOp::Always | TemporalOp::Eventually),
+            ExprKind::TemporalBinary(op, ..) => matches!(op, TemporalBinaryOp::Until | TemporalBinaryOp::Releases),
+            _ => false,
+        };
+        !nodes(model, self.parts.iter().chain([self.conclusion])).iter().any(is_lasting)
     }
 }
 
