@@ -13,7 +13,7 @@ impl Encoder<'_> {
     /// The signatures and then the fields in one state; those that hold the integers are left empty.
     pub(super) fn snapshot(&mut self, index: u32) -> Result<Vec<Rc<Matrix>>, Halt> {
         let (problem, skipped) = (self.problem, SigId::STRING.0 as usize);
-        let mut matrices = vec![Rc::new(Matrix::empty(1)); skipped];
+        let mut matrices: Vec<_> = std::iter::repeat_n(Rc::new(Matrix::empty(1)), skipped).collect();
         for &term in problem.sigs[skipped..].iter().chain(&problem.fields) {
             matrices.push(self.recurring_relation(term, Place::at(index), true)?);
         }
