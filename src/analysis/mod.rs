@@ -24,7 +24,7 @@ use crate::budget::Budget;
 use crate::model::{Command, Model};
 pub use crate::problem::{Member, Role};
 use crate::source::Diagnostic;
-pub use audit::silence;
+pub use audit::{set_operators, silence};
 use job::{Job, describe_halt};
 pub use outcome::*;
 #[cfg(test)]

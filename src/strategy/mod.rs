@@ -18,8 +18,9 @@ pub use game::{Position, roles};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
 pub use play::{starts, turn};
 
+use crate::analysis;
 use crate::budget::{Budget, Stop};
-use crate::model::Model;
+use crate::model::{Expr, ExprKind, Model};
 use crate::source::Diagnostic;
 use claim::Goal;
 use game::Game;
@@ -63,7 +64,16 @@ pub fn verify(model: &Model, claim: &Claim, method: &Method, budget: &Budget) ->
             parts.iter().map(|part| Outcome { claim: part.to_string(), ..Outcome::unknown(&stop) }).collect()
         }
     };
-    Ok(Verification { outcomes })
+    Ok(Verification { outcomes, warnings: warnings(model, claim) })
+}
+
+/// A game that has `p.n - 1` for `minus[p.n, 1]` is a different game, and the verdict would not show it.
+fn warnings(model: &Model, claim: &Claim) -> Vec<Diagnostic> {
+    let named = [&claim.strategy, &claim.from, &claim.losing, &claim.winning];
+    let names: Vec<&str> = named.into_iter().flatten().map(String::as_str).chain(["valid", "move"]).collect();
+    let used = model.func_ids().filter(|&id| names.contains(&model[id].name.as_str()));
+    let calls: Vec<Expr> = used.map(|id| Expr::formula(ExprKind::Call(id, Vec::new()), model[id].span)).collect();
+    analysis::set_operators(model, &calls)
 }
 
 fn decide(game: &mut Game, goal: Goal, method: &Method) -> Result<Outcome, Halt> {

@@ -129,6 +129,8 @@ impl Outcome {
 pub struct Verification {
     /// One for each part of the claim; never empty.
     pub outcomes: Vec<Outcome>,
+    /// Signs that the game is not the one that was meant.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Verification {

@@ -114,6 +114,13 @@ fn a_strategy_that_only_assists_is_not_passed_off_as_winning() {
 }
 
 #[test]
+fn a_difference_of_sets_that_looks_like_arithmetic_gets_a_warning() {
+    let text = TAKE.replace("q.n < p.n and q.n >= minus[p.n, 3]", "q.n = p.n - 1");
+    verify(&text, "--losing four --up-to 5").assert(1, &["int-set-operator", "minus[p.n, 1]"]);
+    assert_eq!(verify(TAKE, "--losing four --up-to 5 --format json").json()["diagnostics"], json!([]));
+}
+
+#[test]
 fn a_time_limit_is_no_pass() {
     for method in ["--prove", "--up-to 1000000"] {
         verify(TAKE, &format!("--losing four {method} --timeout 0.000001")).assert(3, &["unknown", "time limit"]);

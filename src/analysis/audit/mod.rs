@@ -13,15 +13,22 @@ mod start;
 pub use overflow::{largest_literal, least_bitwidth};
 pub use silence::silence;
 
-use super::formulas::reached;
+use super::formulas::{nodes, reached};
 use super::job::{Job, describe_halt};
 use super::{Outcome, Verdict};
-use crate::model::CommandKind;
+use crate::model::{CommandKind, Expr, Model};
 use crate::problem::Halt;
 use crate::source::{Diagnostic, Span};
 
 /// The least ration of an audit.
 const WORK: u64 = 25_000;
+
+/// The `+` and `-` that look like arithmetic, in these formulas and all that they call.
+pub fn set_operators<'a>(model: &'a Model, formulas: impl IntoIterator<Item = &'a Expr>) -> Vec<Diagnostic> {
+    let mut found = numbers::set_operators(model, 0, &nodes(model, formulas));
+    silence(model, None, &mut found);
+    found
+}
 
 impl Job<'_> {
     /// `effort` is the work that the verdict took.

@@ -11,7 +11,8 @@ use crate::strategy::{Census, Failure, Obligation, Outcome, Player, Reason, Stan
 const SHOWN_ENDS: usize = 20;
 
 pub fn text(sources: &Sources, verification: &Verification, style: Style) -> String {
-    verification.outcomes.iter().map(|outcome| outcome_text(sources, outcome, style)).join("\n")
+    let outcomes = verification.outcomes.iter().map(|outcome| outcome_text(sources, outcome, style)).join("\n");
+    diagnostics(sources, &verification.warnings, style) + &outcomes
 }
 
 fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {

@@ -18,7 +18,8 @@ pub fn json(sources: &Sources, of_file: &[Diagnostic], verification: Option<&Ver
     if outcomes.len() > 1 {
         object.insert("claims".to_owned(), outcomes.iter().map(|it| outcome(sources, it)).collect());
     }
-    let all: Vec<Diagnostic> = of_file.iter().chain(outcomes.iter().flat_map(|it| &it.notes)).cloned().collect();
+    let warnings = of_file.iter().chain(verification.into_iter().flat_map(|it| &it.warnings));
+    let all: Vec<Diagnostic> = warnings.chain(outcomes.iter().flat_map(|it| &it.notes)).cloned().collect();
     object.insert("diagnostics".to_owned(), json!(diagnostics(sources, &all, None)));
     Value::Object(object)
 }

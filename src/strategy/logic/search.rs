@@ -22,6 +22,7 @@ const SHORT_DISJUNCTION: usize = 4;
 const FREE_SPLITS: usize = 2;
 /// Bounds are found without splitting a range of more values than this.
 const FEW_VALUES: u64 = 16;
+const MOST_SWEEPS: usize = 64;
 const MOST_SUMMANDS: usize = 1 << 20;
 
 /// Why a listing may lack solutions.
@@ -36,6 +37,8 @@ pub struct Listing {
     /// One solution after another. A solution may occur twice.
     values: Vec<i64>,
     count: usize,
+    /// How often repeated solutions have been dropped.
+    sweeps: usize,
     pub gap: Option<Gap>,
 }
 
@@ -60,6 +63,14 @@ impl Listing {
         self.gap = self.gap.max(more.gap);
     }
 
+    /// Drops repeated solutions, and says whether that has left room worth going on for.
+    fn makes_room(&mut self) -> bool {
+        let (before, distinct) = (self.count, self.rows().sorted_unstable().dedup().collect_vec());
+        (self.count, self.values) = (distinct.len(), distinct.concat());
+        self.sweeps += 1;
+        self.count < before - before / 8 && self.sweeps <= MOST_SWEEPS
+    }
+
     /// Adds every point of a box, as far as there is room.
     fn add(&mut self, ranges: &[Interval], most: usize) -> ControlFlow<()> {
         let mut point = ranges.iter().map(|range| range.nearest_zero()).collect_vec();
@@ -67,7 +78,7 @@ impl Listing {
         if is_finite {
             point = ranges.iter().map(|range| range.low).collect();
         }
-        while self.count < most {
+        while self.count < most || self.makes_room() {
             self.push(&point);
             if !is_finite {
                 break;

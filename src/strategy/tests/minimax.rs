@@ -39,6 +39,10 @@ fn random_move(rng: &mut Rng, may_grow: bool) -> Formula {
         let moved = |by| apply("plus", before.clone(), Term::Constant(by));
         parts.push(match (field == changed, rng.u32(..4)) {
             (true, 0) => Formula::Compare("<", [after, before]),
+            (true, 1) if may_grow => {
+                let stays_low = Formula::Compare("<=", [after.clone(), Term::Constant(TOP)]);
+                join("and", [Formula::Compare("=", [after, moved(rng.i64(0..3))]), stays_low])
+            }
             (true, _) => Formula::Compare("=", [after, moved(rng.i64(-3..0))]),
             (false, 0) if may_grow => {
                 let stays_low = Formula::Compare("<=", [after.clone(), Term::Constant(TOP)]);
@@ -88,6 +92,11 @@ impl Sample {
         let mut either = |good: Formula, names| if rng.u32(..5) == 0 { Formula::random(rng, names, 1) } else { good };
         let (is_lost, is_chosen) = (either(exactly(&lost, 0), 2), either(exactly(&won, 0), 2));
         let strategy = either(exactly(&lost, 2), 4);
+        // In a game with cycles, a strategy that merely avoids losing may go round in them.
+        let (is_chosen, strategy) = match may_grow && rng.u32(..3) == 0 {
+            true => (Formula::Not(Box::new(exactly(&lost, 0))), Formula::Not(Box::new(exactly(&won, 2)))),
+            false => (is_chosen, strategy),
+        };
         let both = join("and", [rule.clone(), strategy.clone()]);
         let (names, top) = (names(&["p.a", "p.b", "q.a", "q.b"]), format!("p.a <= {TOP} and p.b <= {TOP}"));
         let text = format!(

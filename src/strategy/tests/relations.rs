@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::formulas::pick;
 use super::{for_seeds, load};
 use crate::budget::Budget;
-use crate::strategy::starts;
+use crate::strategy::game::Game;
+use crate::strategy::logic::Prop;
 use crate::{Model, Options, Verdict};
 
 const SIGNATURES: &str = "
@@ -82,8 +83,11 @@ fn literal(value: &Value, empty: &str) -> String {
 fn the_checker_accepts_the_same_positions() {
     for_seeds(60, |seed, rng| {
         let game = format!("{SIGNATURES}\npred valid[p: Position] {{ small[p] and {} }}", expand(rng, 'F', 4, false));
-        let positions = starts(&load(&game), None, 9, 1000, &Budget::default());
-        let positions = positions.unwrap_or_else(|error| panic!("seed {seed}: {error:?} in {game}"));
+        let (model, budget) = (load(&game), Budget::default());
+        let mut read = Game::new(&model, &budget).unwrap_or_else(|halt| panic!("seed {seed}: {halt:?} in {game}"));
+        let listing = read.positions(Prop::TRUE, 9, 2000);
+        assert_eq!(listing.gap, None, "seed {seed}: {game}");
+        let positions = read.sorted(listing.rows()).iter().map(|key| read.show(key)).collect_vec();
         let field = |(name, value): (&String, &Value)| {
             format!("p.{name} = {}", literal(value, if name == "r" { "none->none" } else { "none" }))
         };
@@ -91,6 +95,6 @@ fn the_checker_accepts_the_same_positions() {
         let text = format!("{game}\nsame: check {{ all p: Position | valid[p] iff (no E{listed}) }} for 1 but 7 Int");
         let model = Model::from_text("same.als", &text).unwrap();
         let verdict = model.command("same").unwrap().check(&Options::default()).verdict();
-        assert_eq!(verdict, Verdict::Unsat, "seed {seed}: {game}");
+        assert_eq!(verdict, Verdict::Unsat, "seed {seed}: {text}");
     });
 }
