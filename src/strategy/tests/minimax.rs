@@ -153,7 +153,10 @@ impl Sample {
             (Reason::Misclassified, _) => {}
             (Reason::Endless, halt) => {
                 let again = failure.loop_to.unwrap();
-                assert!(halt.is_none() && play[again] == last && (length - again) % 2 == 0, "{failure:?}, {context}");
+                assert!(
+                    halt.is_none() && play[again] == last && (length - again).is_multiple_of(2),
+                    "{failure:?}, {context}"
+                );
             }
             (reason, halt) => {
                 assert!(halt == Some(length) && self.permitted[&last].is_empty(), "{failure:?}, {context}");
@@ -233,6 +236,29 @@ fn proofs_never_contradict_minimax_or_following_every_play() {
     });
     let share = |verdict| verdicts.iter().filter(|&&it| it == verdict).count() * 100 / verdicts.len();
     assert!(share(Verdict::Proved) >= 15 && share(Verdict::Unknown) <= 10, "{verdicts:?}");
+}
+
+/// A proof first plays out the small starts. Far from zero there are none, so the induction alone must notice.
+#[test]
+fn a_false_claim_is_not_proved_when_the_game_is_moved_far_from_zero() {
+    let mut refuted = 0;
+    for_seeds(60, |seed, rng| {
+        let sample = Sample::random(rng);
+        let moved = |text: String, field| text.replace(field, &format!("minus[{field}, 70000]"));
+        let text = ["p.a", "p.b", "q.a", "q.b"].into_iter().fold(sample.text.clone(), moved);
+        let sample = Sample { text, ..sample };
+        for (claim, _, bad) in sample.claims().into_iter().take(2) {
+            let Some(outcome) = sample.decide(&claim, &Method::Prove(Induction::default())) else { continue };
+            let context = format!("seed {seed}, {claim:?}, {outcome:?} in\n{}", sample.text);
+            assert!(bad.is_empty() || outcome.verdict != Verdict::Proved, "{context}");
+            if let Some(failure) = outcome.failure {
+                let mut values = failure.play.iter().flat_map(|position| &position.key);
+                assert!(!bad.is_empty() || values.any(|&value| value > 70000 + TOP), "{context}");
+                refuted += 1;
+            }
+        }
+    });
+    assert!(refuted >= 20, "only {refuted} claims were refuted");
 }
 
 #[test]
