@@ -14,30 +14,36 @@ use crate::strategy::{Failure, Reason};
 
 /// How many moves the search for a shorter loop may look at.
 const LOOP_EFFORT: usize = 20_000_000;
+/// A graph of more positions and moves than this is not extended just to find a shorter failing play.
+const SHORTENING_SIZE: usize = 300_000;
 
 /// What each node can lead to.
 struct Prospects {
     /// The fewest moves to a turn of the strategy at which it has no move.
     halt: Vec<Option<u32>>,
     may_loop: Vec<bool>,
-    /// Whether it leads to a node with moves missing.
-    is_open: Vec<bool>,
+    /// The fewest moves to a node with moves missing.
+    open: Vec<Option<u32>>,
 }
 
 impl Prospects {
     fn of(graph: &Graph) -> Prospects {
         let reversed = graph.reversed();
         let halts = |&node: &Node| graph.side(node) == 0 && graph.is_complete(node) && graph.moves(node).is_empty();
-        let open = reversed.distances(graph.nodes().filter(|&node| !graph.is_complete(node)));
         Prospects {
             halt: reversed.distances(graph.nodes().filter(halts)),
             may_loop: looping(graph, &reversed),
-            is_open: open.iter().map(Option::is_some).collect(),
+            open: reversed.distances(graph.nodes().filter(|&node| !graph.is_complete(node))),
         }
     }
 
     fn fails(&self, node: usize) -> bool {
         self.halt[node].is_some() || self.may_loop[node]
+    }
+
+    /// Whether no missing move could lead to a halt, or to an earlier one.
+    fn is_final(&self, node: usize) -> bool {
+        self.open[node].is_none_or(|open| self.halt[node].is_some_and(|halt| halt <= open))
     }
 
     /// The next node of a shortest play to a halt.
@@ -65,14 +71,15 @@ pub(super) fn follow(game: &mut Game, strategy: Predicate, starts: &Starts, caps
     let mut graph = Graph::new(game, vec![permitted, game.legal], starts, caps);
     let prospects = graph.explore(game, |graph| {
         let prospects = Prospects::of(graph);
-        let is_enough = (0..starts.keys.len()).all(|start| prospects.fails(start) || !prospects.is_open[start]);
+        let is_large = graph.size() > SHORTENING_SIZE;
+        let is_enough = (0..starts.keys.len()).all(|it| prospects.is_final(it) || (is_large && prospects.fails(it)));
         (prospects, is_enough)
     });
     let mut reasons = FxHashMap::default();
     let finding = |start: usize| match prospects.halt[start] {
         Some(_) => Finding::Bad(reason_at_halt(game, &graph, &prospects, start as Node, &mut reasons)),
         None if prospects.may_loop[start] => Finding::Bad(Reason::Endless),
-        None if prospects.is_open[start] => Finding::Undecided,
+        None if prospects.open[start].is_some() => Finding::Undecided,
         None => Finding::Good,
     };
     let each: Vec<Finding> = (0..starts.keys.len()).map(finding).collect();

@@ -80,6 +80,11 @@ impl<'s> Graph<'s> {
         0..self.listed.len() as Node
     }
 
+    /// The number of nodes and moves.
+    pub fn size(&self) -> usize {
+        self.listed.len() + self.successors.len()
+    }
+
     pub fn key(&self, node: Node) -> &[i64] {
         &self.words[node as usize * self.width..][..self.width - 1]
     }

@@ -190,7 +190,7 @@ impl Sample {
 #[test]
 fn following_every_play_agrees_with_minimax() {
     let mut seen = Vec::new();
-    for_seeds(150, |seed, rng| {
+    for_seeds(250, |seed, rng| {
         let sample = Sample::random(rng);
         for (claim, starts, bad) in sample.claims() {
             let context = format!("seed {seed}, {claim:?} in\n{}", sample.text);
