@@ -10,7 +10,7 @@ use crate::sat::Backend;
 /// Which SAT solver answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum SolverChoice {
-    /// Chosen from the problem alone, so the same on every run.
+    /// The best of the built-in solvers.
     #[default]
     Auto,
     Varisat,

@@ -12,7 +12,7 @@ use crate::circuit::{Circuit, Lit, Word};
 use crate::problem::Halt;
 
 const MAX_TUPLES: usize = 4_000_000;
-const MAX_GATES: usize = 5_000_000;
+const MAX_GATES: usize = 4_000_000;
 const MAX_WIRES: usize = 64_000_000;
 const MAX_HELD_BYTES: usize = 1 << 30;
 /// How many small steps pass between looks at the clock.
