@@ -15,9 +15,9 @@ fn load(text: &str) -> Model {
     loaded.model.unwrap_or_else(|| panic!("{:#?} in\n{text}", loaded.diagnostics))
 }
 
-/// Runs a test on each seed. `TEMPER_SEEDS` multiplies their number.
+/// Runs a test on each seed. `TEMPER_ROUNDS` multiplies their number.
 fn for_seeds(count: u64, mut test: impl FnMut(u64, &mut Rng)) {
-    let factor = std::env::var("TEMPER_SEEDS").map_or(1, |text| text.parse().expect("TEMPER_SEEDS is a number"));
+    let factor = std::env::var("TEMPER_ROUNDS").map_or(1, |text| text.parse().expect("TEMPER_ROUNDS is a number"));
     (0..count * factor).for_each(|seed| test(seed, &mut Rng::with_seed(seed)));
 }
 
