@@ -12,7 +12,7 @@ use super::env::{Env, Meaning, Memo, Rigid};
 use super::rel::{MAX_TUPLES, Rel, TooLarge};
 use super::summary::{Summaries, Timing};
 use crate::budget::{Budget, Stop};
-use crate::instance::{Instance, State};
+use crate::instance::{Atom, Instance, State, Tuple};
 use crate::model::{Expr, ExprKind, FuncId, Model, Type, VarId};
 use crate::source::Span;
 
@@ -299,7 +299,10 @@ impl<'a> Evaluator<'a> {
             (_, Type::Formula) => Ok(Flagged::clean(Value::Formula(self.compute_formula(expr, env, moment)?))),
             (ExprKind::If { condition, then, otherwise }, _) => {
                 let branch = if self.holds(condition, env, Moment::positive(moment.time))? { then } else { otherwise };
-                self.eval(branch, env, moment)
+                match expr.ty {
+                    Type::Int => self.eval(branch, env, moment),
+                    _ => Ok(self.relation(branch, env, moment.time)?.map(Value::Relation)),
+                }
             }
             (_, Type::Int) => Ok(self.compute_integer(expr, env, moment.time)?.map(Value::Int)),
             (_, Type::Relation { .. }) => {
@@ -345,7 +348,7 @@ impl<'a> Evaluator<'a> {
             if travels && self.timing(argument, env).varies {
                 return None;
             }
-            let value = self.relation(argument, env, time).ok()?;
+            let value = self.relation_or_number(argument, env, time).ok()?;
             Some(Rigid { value, universal: self.no_overflow && self.is_universal(argument, env) })
         };
         arguments.iter().map(value).collect()
@@ -363,6 +366,22 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn relation(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Flagged<Rel>, Failure> {
+        Ok(self.relation_or_number(expr, env, time)?.map(|value| self.as_set(value)))
+    }
+
+    /// At bitwidth 0 a number has no atom. It still reaches a sum or an `=` through names and calls, as a
+    /// singleton that is an empty set for every other use.
+    pub(super) fn is_bare_number(&self, value: &Rel) -> bool {
+        let is_number = |tuple: &Tuple| matches!(tuple[..], [Atom::Int(_)]);
+        !self.width.has_atom(0) && value.first_tuples(1).iter().any(is_number)
+    }
+
+    pub(super) fn as_set(&self, value: Rel) -> Rel {
+        if self.is_bare_number(&value) { Rel::empty(1) } else { value }
+    }
+
+    /// The value of a relation, which may be [a bare number](Self::is_bare_number).
+    pub(super) fn relation_or_number(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Flagged<Rel>, Failure> {
         match self.eval(expr, env, Moment::positive(time))? {
             Flagged { value: Value::Relation(value), overflow } => Ok(Flagged { value, overflow }),
             _ => Err(ill_sorted(expr)),

@@ -188,14 +188,22 @@ impl Evaluator<'_> {
     fn relation_test(&mut self, test: &Expr, env: &Env, moment: Moment) -> Truth {
         let (mut values, mut overflowing) = (Vec::new(), Vec::new());
         for operand in test.children() {
-            let Flagged { value, overflow } = self.relation(operand, env, moment.time)?;
+            let Flagged { value, overflow } = self.relation_or_number(operand, env, moment.time)?;
             values.push(value);
             overflowing.extend(overflow.then_some(operand));
+        }
+        if !(matches!(test.kind, ExprKind::Equal(..)) && values.iter().all(|value| self.is_bare_number(value))) {
+            values = values.into_iter().map(|value| self.as_set(value)).collect();
         }
         let plain = match (&test.kind, values.as_slice()) {
             (ExprKind::Size(quantifier, _), [rel]) => Ok(allows(*quantifier, rel.size_up_to_two())),
             (ExprKind::Equal(..), [left, right]) => left.equals(right),
             (ExprKind::Disjoint(_), all) => are_disjoint(all),
+            (ExprKind::TotalOrder { set, .. }, parts)
+                if self.model.is_union_of_parts(set) && parts.iter().all(Rel::is_empty) =>
+            {
+                Ok(true)
+            }
             (ExprKind::TotalOrder { .. }, [set, first, next]) => is_total_order(set, first, next),
             _ => return Err(ill_sorted(test)),
         };

@@ -32,11 +32,11 @@ impl Evaluator<'_> {
                 let value = binary(*op, &left.value, &right.value).map_err(too_large)?;
                 return Ok(Flagged { value, overflow: left.overflow || right.overflow });
             }
-            ExprKind::IntToSet(number) => return Ok(self.integer(number, env, time)?.map(|n| self.int_atom(n))),
-            ExprKind::ZeroMinus(n) if *n == self.width.max + 1 => self.int_atom(self.width.min),
+            ExprKind::IntToSet(number) => return Ok(self.integer(number, env, time)?.map(int_atom)),
+            ExprKind::ZeroMinus(n) if *n == self.width.max + 1 => int_atom(self.width.min),
             ExprKind::ZeroMinus(n) => {
                 let subtracted = self.computed(self.width.wrap((*n).into()), expr.span, false);
-                return Ok(subtracted.map(|n| if n == 0 { Rel::empty(1) } else { self.int_atom(0) }));
+                return Ok(subtracted.map(|n| if n == 0 { Rel::empty(1) } else { self.as_set(int_atom(0)) }));
             }
             _ => return Err(ill_sorted(expr)),
         };
@@ -54,7 +54,7 @@ impl Evaluator<'_> {
                 (relation.value.count().map_err(too_large)?, relation.overflow)
             }
             ExprKind::SetToInt(set) => {
-                let set = self.relation(set, env, time)?;
+                let set = self.relation_or_number(set, env, time)?;
                 (set.value.sum().map_err(too_large)?, set.overflow)
             }
             ExprKind::Sum { decls, body } => {
@@ -94,11 +94,6 @@ impl Evaluator<'_> {
         Ok(self.sig(SigId::UNIV, time)?.select(&[0, 0]))
     }
 
-    /// Empty at bitwidth 0, where numbers have no atoms.
-    fn int_atom(&self, value: i64) -> Rel {
-        if self.width.has_atom(0) { Rel::atom(Atom::Int(value)) } else { Rel::empty(1) }
-    }
-
     fn unary(&self, op: UnaryOp, operand: Rel, time: usize) -> Result<Rel, TooLarge> {
         match op {
             UnaryOp::Prime => Ok(operand),
@@ -130,6 +125,10 @@ impl Evaluator<'_> {
             Ok(Rel::of_tuples(whole.ty.arity(), tuples))
         }
     }
+}
+
+fn int_atom(value: i64) -> Rel {
+    Rel::atom(Atom::Int(value))
 }
 
 fn binary(op: BinaryOp, left: &Rel, right: &Rel) -> Result<Rel, TooLarge> {

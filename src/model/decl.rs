@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::files::Files;
 use super::names::Names;
-use super::{Bound, Decl, Expr, Multiplicity, Type};
+use super::{Bound, Decl, Expr, ExprKind, Multiplicity, Type};
 use crate::source::{Sources, Span};
 
 macro_rules! index_type {
@@ -62,6 +62,18 @@ pub struct Model {
     /// What each name means, for checking further expressions.
     pub(super) names: Arc<Names>,
     pub(super) files: Arc<Files>,
+}
+
+impl Model {
+    /// Whether this is a signature that Alloy computes from its extensions, and does not keep as one relation.
+    /// An order on such a signature may be empty.
+    pub fn is_union_of_parts(&self, set: &Expr) -> bool {
+        let ExprKind::Sig(mut sig) = set.kind else { return false };
+        while let (true, &[only]) = (self[sig].is_abstract, self[sig].children.as_slice()) {
+            sig = only;
+        }
+        !sig.is_builtin() && !self[sig].children.is_empty()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -32,8 +32,11 @@ impl Checker<'_> {
     }
 
     /// A field of a `one sig`, joined to its owner, is plain. A variable or a call may stand for anything.
+    /// A signature with extensions is computed, but one that `util/ordering` takes keeps the form of order
+    /// that can be fixed in the bounds.
     fn may_be_plain(&self, expr: &Expr) -> bool {
         match &expr.kind {
+            ExprKind::Sig(sig) if self.model.is_union_of_parts(expr) => self.model[*sig].made_exact.is_some(),
             ExprKind::Sig(sig) => *sig != SigId::UNIV,
             ExprKind::Field(_) | ExprKind::Var(_) | ExprKind::Call(..) => true,
             ExprKind::Binary(BinaryOp::Join, owner, field) => {

@@ -17,3 +17,6 @@ exactChildRaisesItsParent: run { #Round = 4 } for 3 but exactly 4 Round expect 1
 bitwidthIgnoresTheOverallNumber: check { max = 7 and min = -8 } for 6 expect 0
 bitwidth: check { max = 15 } for 5 Int expect 0
 noIntegers: run { some Int } for 0 Int expect 0
+countsNeedNoIntegers: run { #Other != 0 and mul[#Other, 2] > 0 } for 3 but 0 Int expect 1
+numbersPassThroughNames: run { let n = #Other | n != 1 and plus[n, 1] = 3 } for 3 but 0 Int expect 1
+butHaveNoAtoms: run { let n = #Other | no n and n = none and n in Other } for 3 but 0 Int expect 1
