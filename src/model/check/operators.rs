@@ -90,7 +90,11 @@ impl Checker<'_> {
             Unary::Not => formula(ExprKind::Not(self.formula(operand)?), span),
             Unary::Temporal(op) => formula(ExprKind::Temporal(op, self.formula(operand)?), span),
             Unary::Size(size) => formula(ExprKind::Size(size, self.relation(operand, symbol)?), span),
-            Unary::Count => integer(ExprKind::Count(self.relation(operand, symbol)?), span),
+            Unary::Count => {
+                let set = self.relation(operand, symbol)?;
+                self.warn_if_number_is_counted(&set, span);
+                integer(ExprKind::Count(set), span)
+            }
             Unary::Sum => {
                 let term = self.relation_operand(operand, symbol)?;
                 let sum = self.finish_sum(&term)?;

@@ -56,6 +56,29 @@ impl Checker<'_> {
         });
     }
 
+    pub(super) fn warn_if_number_is_counted(&mut self, set: &Expr, span: Span) {
+        let is_one_int = |bound: &Bound| {
+            let is_int = matches!(&bound.shape, Shape::Plain(set) if matches!(set.kind, ExprKind::Sig(SigId::INT)));
+            is_int && bound.multiplicity == Multiplicity::One
+        };
+        // Nothing holds a function to its declared result, so only the library's word is taken.
+        let is_number = match set.kind {
+            ExprKind::IntToSet(_) => true,
+            ExprKind::Call(func, _) => {
+                let func = &self.model[func];
+                self.model.sources.in_library(func.span) && func.result.as_ref().is_some_and(is_one_int)
+            }
+            _ => false,
+        };
+        if is_number {
+            self.warn(span, |checker| {
+                let message = format!("{} is one number, so its count is always 1", checker.quote(set.span));
+                Diagnostic::warning("counted-number", message)
+                    .hint("remove the `#` to use the number, as the Alloy Analyzer does in most places but beside `=`")
+            });
+        }
+    }
+
     pub(super) fn warn_of_irrelevance(&mut self, span: Span) {
         self.warn(span, |checker| {
             let message = format!("{} cannot affect the expression around it", checker.quote(span));
