@@ -130,16 +130,29 @@ impl Range {
 }
 
 /// Whether each tuple of `from` has an image under `rel` that is a value of `multiplicity to`.
+/// A tuple that alone breaks the multiplicities of `from` is exempt.
 fn images_fit(rel: &Rel, from: &Range, multiplicity: Multiplicity, to: &Range) -> Result<bool, TooLarge> {
     if multiplicity == Multiplicity::Set && !to.has_multiplicities() {
         return Ok(true);
     }
     let fits = |image: &Rel| Ok(has_multiplicity(image, multiplicity) && to.multiplicities_hold(image)?);
+    let counts = |tuple: &[Atom]| from.multiplicities_hold(&Rel::tuple(tuple));
     let domain = rel.select(&Vec::from_iter(0..from.arity()));
     for tuple in domain.list(MAX_TUPLES)?.iter() {
-        if !fits(&rel.image(tuple)?)? {
+        if !fits(&rel.image(tuple)?)? && counts(tuple)? {
             return Ok(false);
         }
     }
-    Ok(fits(&Rel::empty(to.arity()))? || from.hull()?.is_subset(&domain)?)
+    if fits(&Rel::empty(to.arity()))? {
+        return Ok(true);
+    }
+    if !from.has_multiplicities() {
+        return from.hull()?.is_subset(&domain);
+    }
+    for tuple in from.hull()?.difference(&domain)?.list(MAX_TUPLES)?.iter() {
+        if counts(tuple)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

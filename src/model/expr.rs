@@ -136,6 +136,8 @@ pub enum Shape {
     Seq(Box<Shape>),
 }
 
+/// As in Alloy, what an arrow says of each tuple of a side is said only of those that, alone, meet that side's
+/// own multiplicities. In `A lone -> (B -> one C)` no pair does, unless `B` has one atom.
 #[derive(Clone, Debug)]
 pub struct Arrow {
     pub left: Shape,
@@ -160,7 +162,32 @@ impl Decl {
     }
 }
 
+impl Arrow {
+    /// Whether the multiplicities within one side can exempt its tuples from what the arrow says of them.
+    pub fn has_exemptions(&self) -> bool {
+        let constrains =
+            |side: &Shape, multiplicity| multiplicity != Multiplicity::Set || !matches!(side, Shape::Plain(_));
+        (self.right.can_refuse_a_tuple() && constrains(&self.left, self.left_multiplicity))
+            || (self.left.can_refuse_a_tuple() && constrains(&self.right, self.right_multiplicity))
+    }
+}
+
 impl Shape {
+    /// Whether a single tuple of the product can fail to be a value of the shape.
+    pub fn can_refuse_a_tuple(&self) -> bool {
+        match self {
+            Shape::Plain(_) => false,
+            Shape::Arrow(arrow) => {
+                let needs_tuples = |it| matches!(it, Multiplicity::One | Multiplicity::Some);
+                needs_tuples(arrow.left_multiplicity)
+                    || needs_tuples(arrow.right_multiplicity)
+                    || arrow.left.can_refuse_a_tuple()
+                    || arrow.right.can_refuse_a_tuple()
+            }
+            Shape::Seq(_) => true,
+        }
+    }
+
     pub fn arity(&self) -> usize {
         match self {
             Shape::Plain(expr) => expr.ty.arity(),

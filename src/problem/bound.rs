@@ -10,11 +10,16 @@ pub struct Frame {
     pub range: Term,
     arrow: Option<Box<[(Frame, Multiplicity); 2]>>,
     is_seq: bool,
+    /// Whether some of its tuples may be exempt from what an arrow around it says of each.
+    exempts: bool,
 }
 
-impl Builder<'_> {
+/// What is said of the image of a tuple, given the tuple and the image.
+type Law<'a, 'b> = &'b mut dyn FnMut(&mut Builder<'a>, Term, Term) -> Result<Term, Halt>;
+
+impl<'a> Builder<'a> {
     pub(super) fn frame(&mut self, shape: &Shape) -> Result<Frame, Halt> {
-        let plain = |range: Term| Frame { range, arrow: None, is_seq: false };
+        let plain = |range: Term| Frame { range, arrow: None, is_seq: false, exempts: false };
         let sides = match shape {
             Shape::Plain(expr) => return self.lower(expr).map(plain),
             Shape::Arrow(arrow) => [
@@ -26,7 +31,8 @@ impl Builder<'_> {
             }
         };
         let range = self.terms.make(Op::Product, &[sides[0].0.range, sides[1].0.range]);
-        Ok(Frame { range, arrow: Some(Box::new(sides)), is_seq: matches!(shape, Shape::Seq(_)) })
+        let (is_seq, exempts) = (matches!(shape, Shape::Seq(_)), shape.can_refuse_a_tuple());
+        Ok(Frame { range, arrow: Some(Box::new(sides)), is_seq, exempts })
     }
 
     /// Columns that are `lone` in every value of the bound. If one of them may hold any integer it
@@ -43,8 +49,12 @@ impl Builder<'_> {
     fn find_lone_columns(&self, frame: &Frame, multiplicity: Multiplicity, at: usize, found: &mut Vec<(usize, bool)>) {
         let range = &self.terms[frame.range];
         if let Some([(left, of_left), (right, of_right)]) = frame.arrow.as_deref() {
-            self.find_lone_columns(left, *of_left, at, found);
-            self.find_lone_columns(right, *of_right, at + self.terms[left.range].arity, found);
+            if !right.exempts {
+                self.find_lone_columns(left, *of_left, at, found);
+            }
+            if !left.exempts {
+                self.find_lone_columns(right, *of_right, at + self.terms[left.range].arity, found);
+            }
         } else if range.arity == 1 && matches!(multiplicity, Multiplicity::One | Multiplicity::Lone) {
             found.push((at, range.is_wide));
         }
@@ -67,7 +77,14 @@ impl Builder<'_> {
                 [(left, (right, *of_right), true), (right, (left, *of_left), false)]
             {
                 if multiplicity != Multiplicity::Set || free.arrow.is_some() {
-                    let law = &mut |this: &mut Self, image: Term| this.multiplicities(image, free, multiplicity);
+                    let law = &mut |this: &mut Self, key: Term, image: Term| {
+                        let law = this.multiplicities(image, free, multiplicity)?;
+                        if !fixed.exempts {
+                            return Ok(law);
+                        }
+                        let applies = this.multiplicities(key, fixed, Multiplicity::Set)?;
+                        Ok(this.terms.implies(applies, law))
+                    };
                     laws.push(self.for_each_image(fixed.range, value, from_left, law)?);
                 }
             }
@@ -102,22 +119,19 @@ impl Builder<'_> {
     }
 
     /// For each tuple of `keys`, the law holds of what `value` has after it, or else before it.
-    fn for_each_image(
-        &mut self,
-        keys: Term,
-        value: Term,
-        from_left: bool,
-        law: &mut dyn FnMut(&mut Self, Term) -> Result<Term, Halt>,
-    ) -> Result<Term, Halt> {
+    fn for_each_image(&mut self, keys: Term, value: Term, from_left: bool, law: Law<'a, '_>) -> Result<Term, Halt> {
         let atoms = self.outer_column(keys, from_left);
         self.for_each_atom(atoms, |this, atom| {
             let mut strip = |of: Term| if from_left { this.terms.join(atom, of) } else { this.terms.join(of, atom) };
             let image = strip(value);
             if atoms == keys {
-                return law(this, image);
+                return law(this, atom, image);
             }
             let rest = strip(keys);
-            this.for_each_image(rest, image, from_left, law)
+            this.for_each_image(rest, image, from_left, &mut |this, others, image| {
+                let key = this.terms.make(Op::Product, &if from_left { [atom, others] } else { [others, atom] });
+                law(this, key, image)
+            })
         })
     }
 

@@ -222,6 +222,23 @@ impl Table<'_> {
         let stated = self.sizes[id.0 as usize].unwrap_or(Size { atoms: 0, exact: false });
         let (atoms, exact) = (stated.atoms.max(needed), stated.exact || sig.made_exact.is_some());
         self.set(id, atoms, exact);
+        if exact && !sig.is_abstract && sig.children.iter().any(|&child| self.model[child].is_var) {
+            self.withhold_from_children(id);
+        }
         if exact { atoms } else { needed }
+    }
+
+    /// In Alloy, an exact signature with a `var` extension keeps its own atoms out of all its extensions.
+    /// Those are left with the atoms of their exact descendants, whose number this returns.
+    fn withhold_from_children(&mut self, id: SigId) -> u32 {
+        let mut total = 0u32;
+        for &child in &self.model[id].children {
+            if !self.sizes[child.0 as usize].is_some_and(|size| size.exact) {
+                let needed = self.withhold_from_children(child);
+                self.set(child, needed, false);
+            }
+            total = total.saturating_add(self.atoms(child).unwrap_or(0));
+        }
+        total
     }
 }

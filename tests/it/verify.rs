@@ -143,6 +143,7 @@ fn what_is_no_game_is_refused_with_the_reason() {
         (TAKE.replace("p.n >= 0", "#Position > 1"), "ranges over all positions"),
         (TAKE.replace("n: Int", "n: Int, parent: Position"), "holds positions"),
         (TAKE.replace("n: Int", "n: set Int"), "an unknown set of integers"),
+        (TAKE.replace("n: Int", "n: Int, r: E lone -> E -> one E") + "enum E { A, B }", "switch each other off"),
         (TAKE.replace("n: Int", "n: Int, owner: Person") + "sig Person {}", "whose atoms are not fixed"),
         (TAKE.replace("p.n >= 0", "p.n < max"), "the greatest integer"),
         (TAKE.replace("p.n >= 0", "p.n > 0 and p.n < 0"), "no position meets `valid`"),

@@ -96,7 +96,9 @@ impl Checker<'_> {
         let (left, right) = (self.shape(a, &for_a.relations())?, self.shape(b, &for_b.relations())?);
         Ok(match term.kind {
             TermKind::Arrow(_, left_multiplicity, right_multiplicity, _) => {
-                Shape::Arrow(Box::new(Arrow { left, left_multiplicity, right_multiplicity, right }))
+                let arrow = Arrow { left, left_multiplicity, right_multiplicity, right };
+                self.warn_of_exemptions(&arrow, term.span);
+                Shape::Arrow(Box::new(arrow))
             }
             _ => Shape::Seq(Box::new(right)),
         })

@@ -42,6 +42,17 @@ impl Checker<'_> {
         }
     }
 
+    pub(super) fn warn_of_exemptions(&mut self, arrow: &Arrow, span: Span) {
+        if arrow.has_exemptions() {
+            self.warn(span, |_| {
+                let message = "a multiplicity on one side of this arrow can switch off those on the other";
+                Diagnostic::warning("lost-multiplicity", message)
+                    .hint("as in Alloy, they hold only for a tuple that alone meets its side's `one`, `some` or `seq`")
+                    .hint("keep one of the multiplicities here, and state the other in a fact")
+            });
+        }
+    }
+
     pub(super) fn warn_of_late_disj(&mut self, span: Span) {
         self.warn(span, |_| {
             Diagnostic::warning("misplaced-disj", "this `disj` is read as if it stood before the variables")

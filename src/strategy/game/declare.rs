@@ -113,6 +113,10 @@ impl Lowerer<'_> {
     fn upper(&mut self, shape: &Shape, span: Span) -> Result<Relation, Halt> {
         match shape {
             Shape::Plain(expr) => self.domain(expr),
+            Shape::Arrow(arrow) if arrow.has_exemptions() => {
+                let hint = "keep one of them here, and state the other with a quantifier";
+                Err(unsupported("nested multiplicities that can switch each other off", span, hint))
+            }
             Shape::Arrow(arrow) => {
                 let (left, right) = (self.upper(&arrow.left, span)?, self.upper(&arrow.right, span)?);
                 Ok(self.combine(&left, &right, 0))
