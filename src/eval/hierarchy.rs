@@ -15,7 +15,9 @@ pub fn check(model: &Model, scopes: &Scopes, instance: &Instance, command: Span)
     for state in &instance.states {
         for id in model.sig_ids() {
             let sig = &model[id];
-            check_value(instance, &sig.name, sig.span, 1, state.sig(id), (!sig.is_var).then(|| first.sig(id)))?;
+            // A union follows its parts, and `univ` may be one of them.
+            let fixed = (!sig.is_var && !matches!(sig.kind, SigKind::Union(_))).then(|| first.sig(id));
+            check_value(instance, &sig.name, sig.span, 1, state.sig(id), fixed)?;
         }
         for id in model.field_ids() {
             let field = &model[id];

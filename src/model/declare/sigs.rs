@@ -251,6 +251,13 @@ impl<'a> Builder<'a> {
             {
                 (format!("`{above}` belongs to an enum, whose values are single atoms"), as_subset())
             }
+            (SigKind::Union(_), _) if parent.is_var && !sig.is_var => {
+                let message = format!("`{name}` is not declared `var`, but it changes with `{above}`");
+                let warning = Diagnostic::warning("static-and-var", message).hint(format!("write `var sig {name}`"));
+                self.warn(warning.at(span));
+                self.sig_mut(id).is_var = true;
+                return Ok(());
+            }
             (kind, _) => {
                 let message = match (sig.is_var, parent.is_var) {
                     (false, true) => {

@@ -4,6 +4,7 @@ var sig Marked in Fixed {}
 var sig Guest {}
 var sig Vip extends Guest {}
 var one sig Token {}
+sig Anyone = Fixed + Guest {}
 fact { no Marked }
 
 factsReadTheFirstState: run { after some Marked } expect 1
@@ -15,4 +16,5 @@ scopeCoversTheWholeTrace: run { some Guest and some Guest' - Guest } for 1 but 3
 atomsKeepTheirExtension: run { some Vip & (Guest - Vip)' } for 2 but 3 steps expect 0
 atomsKeepTheirFamily: run { some Guest & Token' } for 2 but 3 steps expect 0
 singletonMayChange: run { Token' != Token } expect 1
+unionFollows: run { Anyone' != Anyone } expect 1
 univFollows: run { univ' != univ and iden' != iden } expect 1
