@@ -80,8 +80,10 @@ impl Encoder<'_> {
             }
             (Op::IntToSet, _) if self.problem.scopes.bitwidth == 0 => Ok(Matrix::empty(1)),
             (Op::IntToSet, &[a]) => {
-                let word = self.integer(a, place)?;
-                let singleton = Matrix::singleton(self.algebra.numbers.atom(word));
+                let (word, mut rows) = (self.integer(a, place)?, Rows::new(1));
+                let exists = if self.problem.no_overflow { !self.overflows(a, place)? } else { Lit::TRUE };
+                rows.push(&[self.algebra.numbers.atom(word)], &[], exists);
+                let singleton = self.algebra.finish(rows)?;
                 if self.problem.tuning.bit_vectors { Ok(singleton) } else { self.algebra.ground(&singleton) }
             }
             _ => unreachable!("{:?} is not a compound relation", node.op),

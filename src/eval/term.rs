@@ -32,11 +32,17 @@ impl Evaluator<'_> {
                 let value = binary(*op, &left.value, &right.value).map_err(too_large)?;
                 return Ok(Flagged { value, overflow: left.overflow || right.overflow });
             }
-            ExprKind::IntToSet(number) => return Ok(self.integer(number, env, time)?.map(int_atom)),
+            ExprKind::IntToSet(number) => {
+                let Flagged { value, overflow } = self.integer(number, env, time)?;
+                return Ok(Flagged { value: if overflow { Rel::empty(1) } else { int_atom(value) }, overflow });
+            }
             ExprKind::ZeroMinus(n) if *n == self.width.max + 1 => int_atom(self.width.min),
             ExprKind::ZeroMinus(n) => {
                 let subtracted = self.computed(self.width.wrap((*n).into()), expr.span, false);
-                return Ok(subtracted.map(|n| if n == 0 { Rel::empty(1) } else { self.as_set(int_atom(0)) }));
+                let overflow = subtracted.overflow;
+                return Ok(
+                    subtracted.map(|n| if n == 0 && !overflow { Rel::empty(1) } else { self.as_set(int_atom(0)) })
+                );
             }
             _ => return Err(ill_sorted(expr)),
         };

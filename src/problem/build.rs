@@ -179,6 +179,7 @@ impl<'a> Builder<'a> {
             terms,
             ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
             objects: atoms.objects,
+            no_overflow: question.no_overflow,
             relations,
             sigs,
             fields,

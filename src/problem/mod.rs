@@ -128,6 +128,8 @@ pub struct Problem {
     pub scopes: Scopes,
     /// The width of machine integers, which at bitwidth 0 is not the bitwidth.
     pub word_width: usize,
+    /// Whether a number that overflows has no atom, so that no variable ranges over its wrapped value.
+    pub no_overflow: bool,
     pub tuning: Tuning,
 }
 

@@ -12,3 +12,5 @@ otherDisjunctsStillHelp: run { X.a = 7 and (plus[X.a, 1] < 0 or some X) } expect
 untakenBranchDoesNotCount: run { X.a = 7 and (X.a < 7 implies plus[X.a, 1] else X.a) > 0 } expect 1
 allOverIntSkipsTheBinding: run { all i: Int | plus[i, 1] > i } expect 1
 allOverAnotherRangeFails: run { X.a = 7 and all i: X.a | plus[i, 1] != i } expect 0
+noVariableTakesAWrappedValue: run { X.a = 7 and some i: plus[X.a, 1] | i < 0 } expect 0
+soItsRangeIsEmpty: run { X.a = 7 and all i: plus[X.a, 1] | i > 0 } expect 1
