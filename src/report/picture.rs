@@ -14,7 +14,7 @@ use super::order::{Links, Order, links, orders, rows_of};
 use super::style::{Style, hanging};
 use super::table::Table;
 use crate::instance::{Atom, Instance, Skolem, State};
-use crate::model::{FieldBody, FieldId, Model, Multiplicity, SigId};
+use crate::model::{FieldBody, FieldId, Model, Multiplicity, Shape, SigId};
 
 /// Paragraphs with an empty line between them; nothing if the declarations leave nothing to tell.
 pub fn instance_text(model: &Model, instance: &Instance, skolems: &[Skolem], style: Style) -> String {
@@ -109,8 +109,10 @@ impl Picture<'_> {
         let is_wide = |id: FieldId| model[id].ty.arity() > 2;
         let is_set =
             |id: FieldId| matches!(&model[id].body, FieldBody::Declared(it) if it.multiplicity == Multiplicity::Set);
-        let timed =
-            shown_fields(model).filter(|&id| !model[id].is_var && (is_wide(id) || is_set(id))).filter(ends_in_order);
+        let is_seq =
+            |id: FieldId| matches!(&model[id].body, FieldBody::Declared(it) if matches!(it.shape, Shape::Seq(_)));
+        let may_be_timed = |&id: &FieldId| !model[id].is_var && !is_seq(id) && (is_wide(id) || is_set(id));
+        let timed = shown_fields(model).filter(may_be_timed).filter(ends_in_order);
         // A plain `set Key` is no sign that keys are instants.
         if !timed.clone().any(is_wide) {
             return;

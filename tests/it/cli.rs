@@ -189,3 +189,10 @@ fn no_line_of_a_core_stands_in_for_the_library() {
     let report = check(text, &["--format", "json"]).json();
     assert_eq!(each(&report["commands"][0]["core"], "file"), ["m.als", "util/ordering"]);
 }
+
+#[test]
+fn a_sequence_of_ordered_atoms_stays_with_its_owner() {
+    let text =
+        "open util/ordering[Floor] sig Floor {} one sig Lift { route: seq Floor } run { Lift.route = 0 -> last }";
+    check(text, &[]).assert(0, &["Floor, in order", "0->Floor$2"]);
+}
