@@ -20,6 +20,7 @@ pub use play::{starts, turn};
 
 use crate::analysis;
 use crate::budget::{Budget, Stop};
+use crate::eval::conjuncts;
 use crate::model::{Expr, ExprKind, Model};
 use crate::source::Diagnostic;
 use claim::Goal;
@@ -64,16 +65,30 @@ pub fn verify(model: &Model, claim: &Claim, method: &Method, budget: &Budget) ->
             parts.iter().map(|part| Outcome { claim: part.to_string(), ..Outcome::unknown(&stop) }).collect()
         }
     };
-    Ok(Verification { outcomes, warnings: warnings(model, claim) })
+    Ok(Verification { outcomes, warnings: [set_operators(model, claim), open_orders(model)].concat() })
 }
 
 /// A game that has `p.n - 1` for `minus[p.n, 1]` is a different game, and the verdict would not show it.
-fn warnings(model: &Model, claim: &Claim) -> Vec<Diagnostic> {
+fn set_operators(model: &Model, claim: &Claim) -> Vec<Diagnostic> {
     let named = [&claim.strategy, &claim.from, &claim.losing, &claim.winning];
     let names: Vec<&str> = named.into_iter().flatten().map(String::as_str).chain(["valid", "move"]).collect();
     let used = model.func_ids().filter(|&id| names.contains(&model[id].name.as_str()));
     let calls: Vec<Expr> = used.map(|id| Expr::formula(ExprKind::Call(id, Vec::new()), model[id].span)).collect();
     analysis::set_operators(model, &calls)
+}
+
+/// `util/ordering` does not follow the order in which `one` signatures are written, though a reader may think so.
+fn open_orders(model: &Model) -> Vec<Diagnostic> {
+    let warning = |fact: Expr| {
+        let ExprKind::TotalOrder { set, .. } = &fact.kind else { return None };
+        let ExprKind::Sig(sig) = set.kind else { return None };
+        let sig = &model[sig];
+        let place = sig.made_exact.filter(|_| !sig.is_enum && sig.children.len() > 1)?;
+        let message = format!("the order of `{}` is open, so a claim covers each one that the facts allow", sig.name);
+        let hint = format!("`enum {} {{ … }}` has the written order, and is far quicker to verify", sig.name);
+        Some(Diagnostic::warning("open-order", message).at(place).hint(hint))
+    };
+    model.facts.iter().flat_map(|fact| conjuncts(&fact.body)).filter_map(warning).collect()
 }
 
 fn decide(game: &mut Game, goal: Goal, method: &Method) -> Result<Outcome, Halt> {

@@ -121,6 +121,17 @@ fn a_difference_of_sets_that_looks_like_arithmetic_gets_a_warning() {
 }
 
 #[test]
+fn an_order_that_is_not_the_written_one_gets_a_warning() {
+    let game = "sig Position { at: Step } pred valid[p: Position] {} pred move[p, q: Position] { q.at = p.at.next }
+                pred start[p: Position] { p.at = Low }";
+    let open = format!("open util/ordering[Step] abstract sig Step {{}} one sig Low, High extends Step {{}} {game}");
+    verify(&open, "--winning start --up-to 1").assert(1, &["open-order", "`enum Step"]);
+    let written =
+        verify(&format!("enum Step {{ Low, High }} {game}"), "--winning start --up-to 1 --format json").json();
+    assert_eq!(json!([written["verdict"], written["diagnostics"]]), json!(["holds", []]));
+}
+
+#[test]
 fn a_time_limit_is_no_pass() {
     for method in ["--prove", "--up-to 1000000"] {
         verify(TAKE, &format!("--losing four {method} --timeout 0.000001")).assert(3, &["unknown", "time limit"]);
