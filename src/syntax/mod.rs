@@ -18,6 +18,8 @@ use token::Token;
 pub const MAX_NESTING: u32 = 2000;
 /// How long a name may be, with its qualifiers. Every atom and every copy of a field repeats it.
 const MAX_NAME_BYTES: usize = 1000;
+/// How many words and signs a file may have. More would take seconds to refuse by any later limit.
+const MAX_TOKENS: usize = 1_000_000;
 /// How many errors are reported for one model.
 pub const MAX_ERRORS: usize = 50;
 

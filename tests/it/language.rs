@@ -163,6 +163,7 @@ fn each_limit_is_named() {
     let doubling = repeated(18, "\n", |i| format!("let m{}[x] = m{i}[m{i}[x]]", i + 1));
     let models = [
         ("limit of 4 MiB", " ".repeat(5 << 20)),
+        ("limit of 1000000 words", fact(format!("some A{}", "+A".repeat(500_000)))),
         ("limit of 1000 bytes", format!("sig {} {{}}", "A".repeat(1001))),
         ("limit of 2000 levels", fact(format!("some {}A{}", "(".repeat(100_000), ")".repeat(100_000)))),
         ("limit of 2000 levels", fact("not ".repeat(100_000) + "some A")),

@@ -8,7 +8,7 @@ mod paragraphs;
 
 use super::ast::{self, Name};
 use super::token::{Lexeme, Token};
-use super::{Dialect, MAX_ERRORS, MAX_NAME_BYTES, Parsed, characters, lexer};
+use super::{Dialect, MAX_ERRORS, MAX_NAME_BYTES, MAX_TOKENS, Parsed, characters, lexer};
 use crate::source::{Diagnostic, FileId, Span};
 
 /// An error has been reported, and the paragraph cannot be read on.
@@ -31,7 +31,15 @@ struct Parser<'a> {
 
 pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
     let mut parser = Parser::new(file, text, dialect);
-    parser.paragraphs();
+    match parser.lexemes.get(MAX_TOKENS).filter(|lexeme| lexeme.token != Token::End) {
+        Some(&Lexeme { span, .. }) => {
+            let message = format!("here the file passes the limit of {MAX_TOKENS} words and signs");
+            let error = Diagnostic::error("limit", message).at(span).hint("say what repeats with a quantifier");
+            parser.diagnostics.push(error);
+            parser.module.is_damaged = true;
+        }
+        None => parser.paragraphs(),
+    }
     parser.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     Parsed { module: parser.module, comments: parser.comments, diagnostics: parser.diagnostics, dialect }
 }
