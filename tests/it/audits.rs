@@ -151,6 +151,7 @@ fn a_sweep_warns_only_where_the_verdict_flips() {
 
 /// A block tagged `alloy NAME` is a file. One tagged `diff NAME` repairs it, to be saved as `new-NAME`.
 #[test]
+#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_page_quotes_what_its_examples_print_and_its_repairs_work() {
     let page = include_str!("../../docs/audits.md");
     let (mut files, mut repaired) = (Vec::<(String, String)>::new(), Vec::new());
