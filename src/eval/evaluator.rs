@@ -301,6 +301,7 @@ impl<'a> Evaluator<'a> {
                 let branch = if self.holds(condition, env, Moment::positive(moment.time))? { then } else { otherwise };
                 match expr.ty {
                     Type::Int => self.eval(branch, env, moment),
+                    // A bare number does not pass through a choice between sets.
                     _ => Ok(self.relation(branch, env, moment.time)?.map(Value::Relation)),
                 }
             }

@@ -32,17 +32,15 @@ impl Evaluator<'_> {
                 let value = binary(*op, &left.value, &right.value).map_err(too_large)?;
                 return Ok(Flagged { value, overflow: left.overflow || right.overflow });
             }
-            ExprKind::IntToSet(number) => {
-                let Flagged { value, overflow } = self.integer(number, env, time)?;
-                return Ok(Flagged { value: if overflow { Rel::empty(1) } else { int_atom(value) }, overflow });
-            }
+            ExprKind::IntToSet(number) => return self.integer(number, env, time).map(number_as_set),
             ExprKind::ZeroMinus(n) if *n == self.width.max + 1 => int_atom(self.width.min),
             ExprKind::ZeroMinus(n) => {
-                let subtracted = self.computed(self.width.wrap((*n).into()), expr.span, false);
-                let overflow = subtracted.overflow;
-                return Ok(
-                    subtracted.map(|n| if n == 0 && !overflow { Rel::empty(1) } else { self.as_set(int_atom(0)) })
-                );
+                let Flagged { value, overflow } =
+                    number_as_set(self.computed(self.width.wrap((*n).into()), expr.span, false));
+                return Ok(Flagged {
+                    value: self.as_set(int_atom(0).difference(&value).map_err(too_large)?),
+                    overflow,
+                });
             }
             _ => return Err(ill_sorted(expr)),
         };
@@ -135,6 +133,11 @@ impl Evaluator<'_> {
 
 fn int_atom(value: i64) -> Rel {
     Rel::atom(Atom::Int(value))
+}
+
+/// A number that overflows, where that is forbidden, has no atom.
+fn number_as_set(Flagged { value, overflow }: Flagged<i64>) -> Flagged<Rel> {
+    Flagged { value: if overflow { Rel::empty(1) } else { int_atom(value) }, overflow }
 }
 
 fn binary(op: BinaryOp, left: &Rel, right: &Rel) -> Result<Rel, TooLarge> {

@@ -193,12 +193,14 @@ impl<'a> Builder<'a> {
                 let strict = self.terms.make(op, &sides);
                 self.terms.signed(strict, positive)
             }
-            (ExprKind::TotalOrder { set: written, .. }, &[set, first, next]) => {
-                let path = self.total_order(set, first, next)?;
-                let nothing = [set, first, next].map(|part| self.terms.no(part));
-                let nothing = if self.model.is_union_of_parts(written) { self.terms.and(nothing) } else { Term::FALSE };
-                self.terms.or([path, nothing])
+            (ExprKind::TotalOrder { set: written, .. }, &[set, first, next])
+                if self.model.is_union_of_parts(written) =>
+            {
+                let empty = [set, first, next].map(|part| self.terms.no(part));
+                let cases = [self.total_order(set, first, next)?, self.terms.and(empty)];
+                self.terms.or(cases)
             }
+            (ExprKind::TotalOrder { .. }, &[set, first, next]) => self.total_order(set, first, next)?,
             (ExprKind::Disjoint(_), _) => self.all_disjoint(operands),
             _ => unreachable!("the typed model gives each operator its number of operands"),
         })
