@@ -12,7 +12,7 @@ use super::formulas::{has_integers, reached};
 use super::job::Job;
 use super::{Outcome, Request, Swept, Verdict};
 use crate::budget::Budget;
-use crate::model::{Command, CommandKind, Model, Multiplicity, ScopeSpec, SigId, StepsScope};
+use crate::model::{Command, CommandKind, Model, ScopeSpec, SigId, StepsScope};
 use crate::source::Diagnostic;
 
 /// The time for each row, unless the request has a limit.
@@ -47,9 +47,7 @@ impl Job<'_> {
         written.overall = written.overall.or(written.sigs.is_empty().then_some((3, span)));
         let shifted = |shift: i32| {
             let mut spec = written.clone();
-            let is_free = |sig: SigId| {
-                sig != SigId::STRING && !matches!(model[sig].multiplicity, Multiplicity::One | Multiplicity::Lone)
-            };
+            let is_free = |sig: SigId| sig != SigId::STRING && !model[sig].multiplicity.is_at_most_one();
             let sizes = spec.sigs.iter_mut().filter(|scope| is_free(scope.sig)).map(|scope| &mut scope.size);
             for size in sizes.chain(spec.overall.as_mut().map(|(size, _)| size)).filter(|size| **size > 0) {
                 *size = size.saturating_add_signed(shift).max(1);

@@ -178,9 +178,8 @@ impl Shape {
         match self {
             Shape::Plain(_) => false,
             Shape::Arrow(arrow) => {
-                let needs_tuples = |it| matches!(it, Multiplicity::One | Multiplicity::Some);
-                needs_tuples(arrow.left_multiplicity)
-                    || needs_tuples(arrow.right_multiplicity)
+                arrow.left_multiplicity.is_at_least_one()
+                    || arrow.right_multiplicity.is_at_least_one()
                     || arrow.left.can_refuse_a_tuple()
                     || arrow.right.can_refuse_a_tuple()
             }

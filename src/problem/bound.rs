@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
             if !left.exempts {
                 self.find_lone_columns(right, *of_right, at + self.terms[left.range].arity, found);
             }
-        } else if range.arity == 1 && matches!(multiplicity, Multiplicity::One | Multiplicity::Lone) {
+        } else if range.arity == 1 && multiplicity.is_at_most_one() {
             found.push((at, range.is_wide));
         }
     }
@@ -96,8 +96,8 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn sized(&mut self, value: Term, multiplicity: Multiplicity) -> Term {
-        let some = matches!(multiplicity, Multiplicity::Some | Multiplicity::One).then_some(Op::Some);
-        let lone = matches!(multiplicity, Multiplicity::Lone | Multiplicity::One).then_some(Op::AtMost(1));
+        let some = multiplicity.is_at_least_one().then_some(Op::Some);
+        let lone = multiplicity.is_at_most_one().then_some(Op::AtMost(1));
         let tests: Vec<Term> = some.into_iter().chain(lone).map(|op| self.terms.make(op, &[value])).collect();
         self.terms.and(tests)
     }

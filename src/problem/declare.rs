@@ -37,7 +37,7 @@ impl Builder<'_> {
             (_, SigKind::Union(parents)) => self.union_of(parents)?,
             (_, SigKind::Subset(parents)) => {
                 let (range, sig) = (self.union_of(parents)?, &self.model[id]);
-                let is_lone = matches!(self.multiplicity(id), Multiplicity::One | Multiplicity::Lone);
+                let is_lone = self.multiplicity(id).is_at_most_one();
                 self.unknown_within(range, Columns::first(is_lone.into()), sig.is_var)
             }
             _ => unreachable!("primitive signatures are declared before any is used"),

@@ -80,3 +80,13 @@ pub enum Multiplicity {
     One,
     Some,
 }
+
+impl Multiplicity {
+    pub fn is_at_most_one(self) -> bool {
+        matches!(self, Multiplicity::Lone | Multiplicity::One)
+    }
+
+    pub fn is_at_least_one(self) -> bool {
+        matches!(self, Multiplicity::Some | Multiplicity::One)
+    }
+}

@@ -157,7 +157,7 @@ impl Reader<'_> {
         match &expr.kind {
             ExprKind::IntToSet(_) | ExprKind::ZeroMinus(_) | ExprKind::Str(_) => 1,
             ExprKind::Var(var) => self.vars.get(var).copied().unwrap_or(0),
-            ExprKind::Sig(sig) => is_lone(model[*sig].multiplicity).into(),
+            ExprKind::Sig(sig) => model[*sig].multiplicity.is_at_most_one().into(),
             ExprKind::Field(field) => match &model[*field].body {
                 FieldBody::Declared(bound) => of_bound(bound) << 1,
                 FieldBody::Defined(_) => 0,
@@ -192,17 +192,13 @@ fn sum_or_difference(expr: &Expr) -> Option<(BinaryOp, &Expr, &Expr)> {
     }
 }
 
-fn is_lone(multiplicity: Multiplicity) -> bool {
-    matches!(multiplicity, Multiplicity::One | Multiplicity::Lone)
-}
-
 fn of_bound(bound: &Bound) -> Lone {
     of_shape(&bound.shape, bound.multiplicity)
 }
 
 fn of_shape(shape: &Shape, multiplicity: Multiplicity) -> Lone {
     match shape {
-        Shape::Plain(_) => (shape.arity() == 1 && is_lone(multiplicity)).into(),
+        Shape::Plain(_) => (shape.arity() == 1 && multiplicity.is_at_most_one()).into(),
         Shape::Arrow(arrow) => {
             let right = of_shape(&arrow.right, arrow.right_multiplicity).unbounded_shl(arrow.left.arity() as u32);
             of_shape(&arrow.left, arrow.left_multiplicity) | right

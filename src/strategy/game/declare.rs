@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         slots: &mut Slots,
     ) -> Result<Vec<Row>, Halt> {
         let upper = self.upper(shape, span)?;
-        let is_single = matches!(size, Multiplicity::One | Multiplicity::Lone) && shape.arity() == 1;
+        let is_single = size.is_at_most_one() && shape.arity() == 1;
         let all = |test: fn(&Element) -> bool| is_single && upper.rows.iter().all(|row| test(&row.tuple[0]));
         if all(|element| matches!(element, Element::Atom(_))) {
             let range = Interval { low: -i64::from(size == Multiplicity::Lone), high: upper.rows.len() as i64 - 1 };

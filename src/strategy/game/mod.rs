@@ -17,7 +17,7 @@ pub use show::Position;
 use super::Halt;
 use super::logic::{Interval, Listing, Num, Prop, Ranges, Substitution, Terms, Var, fixed};
 use crate::budget::{Budget, Stop};
-use crate::model::{Expr, ExprKind, FieldBody, FieldId, FuncId, Model, Multiplicity, SigKind};
+use crate::model::{Expr, ExprKind, FieldBody, FieldId, FuncId, Model, SigKind};
 use crate::source::Span;
 use declare::Slots;
 use lower::{Lowerer, Value};
@@ -122,8 +122,7 @@ impl<'a> Game<'a> {
             Element::Atom(atom) => format!("{}.{}", self.model[atom].name, field.name),
             _ => field.name.clone(),
         };
-        let is_single =
-            bound.shape.arity() == 1 && matches!(bound.multiplicity, Multiplicity::One | Multiplicity::Lone);
+        let is_single = bound.shape.arity() == 1 && bound.multiplicity.is_at_most_one();
         let value = self.lowerer().image(&[owner], value);
         if owner == Element::Position(0) || self.varies(&value) {
             self.shown.push(Shown { name, value, is_single });
