@@ -12,7 +12,7 @@ use super::small::Aim;
 use super::{Core, Member, NearMiss, Role};
 use crate::model::ExprKind;
 use crate::problem::{self, Halt, Members, Question};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// The rations for making a core minimal, and for a first try at each member, besides a multiple of the
 /// work that the first core took.
@@ -21,7 +21,7 @@ const QUICK_WORK: u64 = 2000;
 /// The ration for each kind of near miss, and for explaining one.
 const NEAR_MISS_WORK: u64 = 10_000;
 /// How many of the leading members are tried as the one that stands in the way of all the rest.
-const MOST_SUSPECTS: usize = 6;
+const MAX_SUSPECTS: usize = 6;
 
 impl Job<'_> {
     pub fn core(&self) -> Result<Core, Halt> {
@@ -65,7 +65,7 @@ impl Job<'_> {
         let is_suspect = |&&number: &&usize| {
             members[number].role == members[top].role && !self.model.sources.in_library(members[number].span)
         };
-        let suspects = core.iter().take_while(is_suspect).take(MOST_SUSPECTS).count();
+        let suspects = core.iter().take_while(is_suspect).take(MAX_SUSPECTS).count();
         let mut job = self.rationed(NEAR_MISS_WORK);
         for (position, meets_all) in
             (0..suspects).map(|position| (position, true)).chain((suspects > 0).then_some((0, false)))
@@ -104,7 +104,7 @@ impl Job<'_> {
         let (length, start) = (search.longest(), self.budget.spent());
         let Err(core) = search.attempt(length, all)? else {
             return Err(
-                Diagnostic::error("internal-error", "its parts are satisfiable, which is a bug in temper").into()
+                Diagnostic::error(Code::InternalError, "its parts are satisfiable, which is a bug in temper").into()
             );
         };
         let effort = self.budget.spent() - start;

@@ -8,7 +8,7 @@ use crate::model::{
 use crate::source::Span;
 
 /// The most parts that a formula is split into, however often its calls repeat them.
-const MOST_PARTS: usize = 1000;
+const MAX_PARTS: usize = 1000;
 
 /// The facts, those of signatures included, and the bounds of fields.
 pub fn laws(model: &Model) -> Vec<&Expr> {
@@ -124,7 +124,7 @@ impl Context {
             let Some((context, formula)) = pending.pop() else { break };
             match (&formula.kind, context.enter(model, formula)) {
                 (ExprKind::And(all), _) => pending.extend(all.iter().rev().map(|part| (context.clone(), part))),
-                (_, Some(inside)) if step < MOST_PARTS => pending.push(inside),
+                (_, Some(inside)) if step < MAX_PARTS => pending.push(inside),
                 _ => parts.push(context.somewhere(formula.clone())),
             }
         }

@@ -19,7 +19,7 @@ use crate::source::Span;
 const TRIAL_WORK: u64 = 5000;
 const TOTAL_WORK: u64 = 15_000;
 /// A scope is not raised beyond this just because the model has such a number.
-const MOST_ATOMS: u32 = 32;
+const MAX_ATOMS: u32 = 32;
 
 /// A number in a command's scopes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -154,7 +154,7 @@ impl Job<'_> {
         let (nodes, written) = (reached(self.model, self.command), &self.command.scopes);
         let settings = self.settings(has_integers(&nodes, &[SigId::INT, SigId::SEQ_INT, SigId::UNIV]));
         let largest = settings.iter().filter(|it| it.counts_atoms()).map(|it| it.size).max().unwrap_or(0);
-        let counted = u32::try_from(largest_literal(self.model, &nodes) + 1).map_or(0, |count| count.min(MOST_ATOMS));
+        let counted = u32::try_from(largest_literal(self.model, &nodes) + 1).map_or(0, |count| count.min(MAX_ATOMS));
         let derived =
             |spec: &ScopeSpec| Scopes::derive(self.model, spec, self.command.span, self.scopes.steps.is_some());
         let trial =

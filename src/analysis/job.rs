@@ -12,7 +12,7 @@ use crate::eval::{self, Rejection};
 use crate::instance::Instance;
 use crate::model::{Command, CommandKind, Model};
 use crate::problem::{self, Halt, Members, Question, Reach, Scopes};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// The time for a core, unless the command's own limit ends sooner.
 const CORE_TIME: Duration = Duration::from_secs(30);
@@ -37,9 +37,9 @@ pub fn describe_halt(halt: Halt, command: &Command) -> (Verdict, Diagnostic) {
         Halt::Stopped(stop, span) => (stop, span.unwrap_or(command.span)),
     };
     let diagnostic = match &stop {
-        Stop::Timeout(_) => Diagnostic::warning("timeout", stop.to_string()).at(span),
-        Stop::Cancelled => Diagnostic::warning("interrupted", stop.to_string()).at(command.span),
-        Stop::Limit(what) => Diagnostic::warning("limit", what).at(span).hint("try smaller scopes"),
+        Stop::Timeout(_) => Diagnostic::warning(Code::Timeout, stop.to_string()).at(span),
+        Stop::Cancelled => Diagnostic::warning(Code::Interrupted, stop.to_string()).at(command.span),
+        Stop::Limit(what) => Diagnostic::warning(Code::Limit, what).at(span).hint("try smaller scopes"),
     };
     (Verdict::Unknown, diagnostic)
 }
@@ -101,13 +101,13 @@ impl<'a> Job<'a> {
         };
         if wanted && outcome.verdict == Verdict::Unsat && self.is_unbounded() {
             let message = "no core is shown: a core needs a bound on the steps";
-            outcome.diagnostics.push(Diagnostic::note("no-core", message).at(self.command.span));
+            outcome.diagnostics.push(Diagnostic::note(Code::NoCore, message).at(self.command.span));
         } else if wanted && outcome.verdict == Verdict::Unsat {
             match (Job { budget: self.budget.at_most(CORE_TIME), ..self.clone() }).core() {
                 Ok(core) => outcome.core = Some(core),
                 Err(halt) => {
                     let message = format!("no core is shown: {}", describe_halt(halt, self.command).1.message);
-                    outcome.diagnostics.push(Diagnostic::note("no-core", message).at(self.command.span));
+                    outcome.diagnostics.push(Diagnostic::note(Code::NoCore, message).at(self.command.span));
                 }
             }
         }
@@ -153,7 +153,7 @@ impl<'a> Job<'a> {
             (Ok(Conclusion::Proved), _) if needs_proof => {
                 outcome.verdict = Verdict::Unsat;
                 let message = "this is proved by induction, for traces of every length";
-                outcome.diagnostics.push(Diagnostic::note("proved", message).at(self.command.span));
+                outcome.diagnostics.push(Diagnostic::note(Code::Proved, message).at(self.command.span));
                 Ok(())
             }
             (Ok(_), _) if !is_unbounded => {
@@ -180,7 +180,7 @@ impl<'a> Job<'a> {
     fn bound_reached(&self, states: u32, is_unbounded: bool) -> Diagnostic {
         let sought = if self.command.kind == CommandKind::Run { "instance" } else { "counterexample" };
         let message = format!("there is no {sought} of up to {states} steps; longer traces were not searched");
-        let mut diagnostic = Diagnostic::note("steps-reached", message).at(self.command.span);
+        let mut diagnostic = Diagnostic::note(Code::StepsReached, message).at(self.command.span);
         diagnostic.counts.push(("steps", states.into()));
         let advice = format!("for a verdict, give a bound, such as `{states} steps`");
         match (is_unbounded, self.request.prove) {
@@ -197,12 +197,12 @@ impl<'a> Job<'a> {
             Err(Rejection::Stopped(stop)) => Err(stop.into()),
             Err(Rejection::Undecided(why)) => {
                 let message = format!("this instance could be re-checked only in part: {why}");
-                Ok(Some(Diagnostic::warning("partly-checked", message).at(self.command.span)))
+                Ok(Some(Diagnostic::warning(Code::PartlyChecked, message).at(self.command.span)))
             }
             Err(Rejection::Violated { span, what }) => {
                 let message = format!("the instance that was found failed its re-check: {what}");
                 let hint = "this is a bug in temper, not in the model; please report it with the model";
-                Err(Diagnostic::error("internal-error", message).at(span).hint(hint).into())
+                Err(Diagnostic::error(Code::InternalError, message).at(span).hint(hint).into())
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::sat::Backend;
 /// Most searches have ended by then, and need no second core.
 const HEAD_START: Duration = Duration::from_millis(20);
 /// The proof is given up once a path has met all its liveness goals this many times.
-const MOST_ROUNDS: usize = 32;
+const MAX_ROUNDS: usize = 32;
 
 pub enum Conclusion<T> {
     Found(T),
@@ -32,8 +32,7 @@ impl<T> From<Option<T>> for Conclusion<T> {
 
 /// Whether a proof was found within the budget.
 pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> bool {
-    let is_proved =
-        |system: crate::induction::System| system.has_no_fair_path(MOST_ROUNDS, backend, budget) == Ok(true);
+    let is_proved = |system: crate::induction::System| system.has_no_fair_path(MAX_ROUNDS, backend, budget) == Ok(true);
     encode::system(problem, budget).is_ok_and(is_proved)
 }
 

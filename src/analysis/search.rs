@@ -14,7 +14,7 @@ use crate::instance::Instance;
 use crate::model::Model;
 use crate::problem::{Halt, Problem};
 use crate::sat::{Backend, Engine, Failure, Literal};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// How far `1.. steps` looks.
 const OPEN_ENDED_STEPS: u32 = 32;
@@ -149,7 +149,7 @@ impl<'a> Search<'a> {
                 Err(blamed.map(|(&member, _)| member).collect())
             }
             Err(Failure::Stopped(stop)) => return Err(stop.into()),
-            Err(Failure::Broken(why)) => return Err(Diagnostic::error("solver", why).into()),
+            Err(Failure::Broken(why)) => return Err(Diagnostic::error(Code::Solver, why).into()),
         })
     }
 

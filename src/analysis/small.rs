@@ -17,7 +17,7 @@ use crate::problem::Halt;
 /// The ration of each step, besides a share of the work that the instance took.
 const WORK: u64 = 1500;
 /// Atoms are not counted beyond this many, since that takes gates for each pair.
-const MOST_ATOMS: usize = 300;
+const MAX_ATOMS: usize = 300;
 
 /// What is made small.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Job<'_> {
         let mut step = |work: &dyn Fn(&mut Shrinking, &mut Search) -> Result<(), Halt>| {
             search.under(job.rationed(WORK + effort / 8).budget, |search| work(&mut shrinking, search)).ok();
         };
-        if aim == Aim::Everything && atoms.len() <= MOST_ATOMS {
+        if aim == Aim::Everything && atoms.len() <= MAX_ATOMS {
             step(&|this, search| this.fewest_atoms(search, &atoms));
         }
         step(&|this, search| this.nearest_zero(search, &numbers));

@@ -7,7 +7,7 @@ use super::job::{Job, describe_halt};
 use super::{Outcome, Request, Verdict};
 use crate::budget::Budget;
 use crate::model::{Command, CommandKind, Model};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 const MAX_STAGES: usize = 64;
 
@@ -38,7 +38,7 @@ pub fn answer(model: &Model, command: &Command, request: &Request, budget: &Budg
         }
         if number + 1 == MAX_STAGES {
             let message = format!("the scopes stopped growing at the limit of {MAX_STAGES} stages");
-            outcome.diagnostics.push(Diagnostic::warning("limit", message).at(command.span));
+            outcome.diagnostics.push(Diagnostic::warning(Code::Limit, message).at(command.span));
             return Outcome {
                 verdict: if is_run { Verdict::Sat } else { Verdict::Unknown },
                 certified: false,

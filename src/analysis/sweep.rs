@@ -13,7 +13,7 @@ use super::job::Job;
 use super::{Outcome, Request, Swept, Verdict};
 use crate::budget::Budget;
 use crate::model::{Command, CommandKind, Model, ScopeSpec, SigId, StepsScope};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// The time for each row, unless the request has a limit.
 const ROW_TIME: Duration = Duration::from_secs(10);
@@ -85,7 +85,7 @@ impl Job<'_> {
         let message =
             format!("the verdict depends on the scope: there is {sought} `{}`, but none `{}`", with.text, without.text);
         let hint = "a small scope may leave no room for it; if a larger one takes it away, the model depends on the exact size";
-        Some(Diagnostic::warning("scope-sensitive", message).at(self.command.span).hint(hint))
+        Some(Diagnostic::warning(Code::ScopeSensitive, message).at(self.command.span).hint(hint))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::problem::Halt;
 /// The work of the first turn, after which most searches have ended. Each round is half as long again.
 const FIRST_TURN: u64 = 20_000;
 /// A larger formula is not held twice.
-const MOST_CLAUSES: usize = 1_000_000;
+const MAX_CLAUSES: usize = 1_000_000;
 
 /// An instance, if there is one. It belongs to `search`, which may have been replaced.
 pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>, Halt> {
@@ -20,7 +20,7 @@ pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>,
         if let Some(answer) = turn(search, budget, work)? {
             return Ok(answer);
         }
-        let Some(mut other) = rival.take().filter(|_| search.stats().clauses <= MOST_CLAUSES) else {
+        let Some(mut other) = rival.take().filter(|_| search.stats().clauses <= MAX_CLAUSES) else {
             return Ok(search.attempt(1, &[])?.ok());
         };
         match turn(&mut other, budget, work) {

@@ -12,12 +12,12 @@ use crate::instance::{Atom, Instance, Tuple};
 use crate::model::*;
 use crate::source::Span;
 
-const MOST_STEPS: usize = 24;
+const MAX_STEPS: usize = 24;
 /// Of the alternatives that all fail, this many are followed.
-const MOST_BRANCHES: usize = 4;
-const MOST_TUPLES: usize = 12;
+const MAX_BRANCHES: usize = 4;
+const MAX_TUPLES: usize = 12;
 /// How many values of a variable, and how many bindings of a `some`, are tried.
-const MOST_VALUES: usize = 512;
+const MAX_VALUES: usize = 512;
 
 impl Job<'_> {
     /// Why the instance is a counterexample; as much as the budget allows.
@@ -106,7 +106,7 @@ impl<'a> Walk<'a> {
         if self.target == Some(formula.span) {
             self.target = None;
         }
-        if self.steps.len() >= MOST_STEPS {
+        if self.steps.len() >= MAX_STEPS {
             return Ok(());
         }
         let deeper = Place { depth: place.depth + 1, ..place.clone() };
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
             }
             (ExprKind::And(parts) | ExprKind::Or(parts), _) => {
                 self.note(formula, !wanted, place)?;
-                parts.iter().take(MOST_BRANCHES).try_for_each(|part| self.blame(part, wanted, &deeper))
+                parts.iter().take(MAX_BRANCHES).try_for_each(|part| self.blame(part, wanted, &deeper))
             }
             (ExprKind::Implies(premise, conclusion), true) => {
                 self.note(premise, true, place)?;
@@ -204,7 +204,7 @@ impl<'a> Walk<'a> {
                     let missed: Vec<bool> =
                         parts.iter().map(|part| walk.is(part, !wanted_of_body, bound)).try_collect()?;
                     ranked.push(((missed.iter().filter(|&&missed| missed).count(), missed), bound.clone()));
-                    Ok(ranked.len() == MOST_VALUES)
+                    Ok(ranked.len() == MAX_VALUES)
                 })?;
                 ranked.sort_by(|a, b| a.0.cmp(&b.0));
                 self.first_of(ranked.into_iter().map(|(_, bound)| (body, bound)), wanted_of_body, lead)?
@@ -259,7 +259,7 @@ impl<'a> Walk<'a> {
         if let (true, Shape::Plain(range)) = (decl.is_first_order(), &decl.bound.shape)
             && let Some(Value::Relation(range)) = self.value(range, place)?
         {
-            values.extend(range.first_tuples(MOST_VALUES).iter().map(|tuple| Rel::tuple(tuple)));
+            values.extend(range.first_tuples(MAX_VALUES).iter().map(|tuple| Rel::tuple(tuple)));
         }
         let earlier = decl.vars.iter().take_while(|&&other| decl.disjoint && other != var);
         let apart = earlier.map(|&other| ExprKind::Disjoint(vec![self.variable(other), self.variable(var)]));
@@ -409,11 +409,11 @@ impl<'a> Walk<'a> {
         let expr = if let ExprKind::SetToInt(set) = &expr.kind { set } else { expr };
         let mut tuples = match self.value(expr, place)? {
             Some(Value::Int(number)) => vec![Tuple::from_iter([Atom::Int(number)])],
-            Some(Value::Relation(relation)) => relation.first_tuples(MOST_TUPLES + 1),
+            Some(Value::Relation(relation)) => relation.first_tuples(MAX_TUPLES + 1),
             Some(Value::Formula(_)) | None => return Ok(None),
         };
-        let is_truncated = tuples.len() > MOST_TUPLES;
-        tuples.truncate(MOST_TUPLES);
+        let is_truncated = tuples.len() > MAX_TUPLES;
+        tuples.truncate(MAX_TUPLES);
         Ok(Some(Reading { text, tuples, is_truncated }))
     }
 }

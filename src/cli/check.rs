@@ -16,7 +16,7 @@ use super::select::select;
 use crate::analysis::{self, Cores, Outcome, Request, SolverChoice, Verdict};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Tally, Times, json};
-use crate::source::{Diagnostic, Severity, Sources};
+use crate::source::{Code, Diagnostic, Severity, Sources};
 use crate::web::{Handout, Shown};
 
 #[derive(Args)]
@@ -282,6 +282,6 @@ impl Printer<'_> {
 }
 
 fn internal_error(subject: &str) -> Diagnostic {
-    Diagnostic::error("internal-error", format!("temper failed on {subject}"))
+    Diagnostic::error(Code::InternalError, format!("temper failed on {subject}"))
         .hint("this is a bug in temper, not in the model; please report it with the model")
 }

@@ -16,7 +16,7 @@ use crate::eval::Query;
 use crate::instance::{Instance, Skolem, read_xml};
 use crate::model::{Loaded, Model};
 use crate::report::{self, json};
-use crate::source::{Diagnostic, Severity, Sources};
+use crate::source::{Code, Diagnostic, Severity, Sources};
 
 const HELP: &str = "\
 Type an expression or a formula. Atoms such as A$0 and skolems such as $show_x are names in it.
@@ -88,7 +88,7 @@ fn complain(sources: &Sources, diagnostics: &[Diagnostic]) {
 }
 
 fn read(model: &Model, path: &Path) -> Result<(Instance, Vec<Skolem>), Diagnostic> {
-    let refuse = |why: String| Diagnostic::error("bad-instance", format!("cannot use {}: {why}", path.display()));
+    let refuse = |why: String| Diagnostic::error(Code::BadInstance, format!("cannot use {}: {why}", path.display()));
     read_xml(model, &std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?).map_err(refuse)
 }
 
@@ -103,7 +103,7 @@ fn solve(model: &Model, selectors: &[String], request: &Request) -> Result<(Inst
         (None, _) => {
             let message = format!("`{}` finds nothing to evaluate on within its scope", report::title(command));
             let error =
-                Diagnostic::error("no-instance", message).at(command.span).hint("choose another with --command");
+                Diagnostic::error(Code::NoInstance, message).at(command.span).hint("choose another with --command");
             Err(Refusal(Status::NotAsHoped, vec![error]))
         }
     }
@@ -152,7 +152,7 @@ impl Session<'_> {
     fn go_to(&mut self, state: u32) -> Result<(), Diagnostic> {
         if state > 0 && self.instance.loop_to.is_none() {
             return Err(Diagnostic::error(
-                "no-such-state",
+                Code::NoSuchState,
                 format!("the instance is static, so it has no state {state}"),
             ));
         }

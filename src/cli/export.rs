@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::analysis::{self, Request, Verdict};
 use crate::report::{self, Checked};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 use crate::web;
 
 #[derive(Args, Clone)]
@@ -74,7 +74,9 @@ impl Exports {
             let shown = path.display().to_string();
             match refuse_model(&path, setting.inputs).and_then(|()| replace(&path, &text)) {
                 Ok(()) => written.push(shown),
-                Err(error) => errors.push(Diagnostic::error("export-failed", format!("cannot write {shown}: {error}"))),
+                Err(error) => {
+                    errors.push(Diagnostic::error(Code::ExportFailed, format!("cannot write {shown}: {error}")))
+                }
             }
         }
         (written, errors)

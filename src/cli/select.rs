@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::model::Model;
 use crate::report::title;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// The indices of the commands that some selector matches, in the model's order; with no selector, all.
 /// A selector that matches nothing is an error.
@@ -20,7 +20,7 @@ pub fn select(model: &Model, selectors: &[String]) -> Result<Vec<usize>, Diagnos
             model.commands.iter().enumerate().map(|(index, command)| format!("\n{index:>3}  {}", title(command)));
         let message = format!("no command of {file} matches `{idle}`");
         let hint = format!("give a name, a glob or an index of one of these:{}", list.format(""));
-        return Err(Diagnostic::error("no-such-command", message).hint(hint));
+        return Err(Diagnostic::error(Code::NoSuchCommand, message).hint(hint));
     }
     Ok(all.filter(|&index| selectors.is_empty() || selectors.iter().any(|selector| matches(selector, index))).collect())
 }

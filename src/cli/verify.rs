@@ -11,7 +11,7 @@ use crate::analysis;
 use crate::budget::Budget;
 use crate::model::Loaded;
 use crate::report::{self, json};
-use crate::strategy::{self, Claim, DEFAULT_BITS, Induction, MOST_BITS, Method, Verdict};
+use crate::strategy::{self, Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Verdict};
 
 /// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
 const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
@@ -52,7 +52,7 @@ pub struct Arguments {
     measure: Option<String>,
     /// Prove the claim for integers up to 2^N
     #[arg(long, value_name = "N", conflicts_with = "up_to", default_value_t = DEFAULT_BITS)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_BITS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BITS)))]
     bits: u32,
     #[command(flatten)]
     options: ModelOptions,

@@ -16,7 +16,7 @@ use crate::circuit::{Lit, Word};
 use crate::instance;
 use crate::model::VarId;
 use crate::problem::{Binder, Columns, Halt, Op, Relation, RelationId, Standing, Term};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// A quantifier over subrelations that has no witness tries each of them, for up to this many tuples.
 const MAX_ENUMERATED_TUPLES: usize = 10;
@@ -210,7 +210,7 @@ fn without(row: &[Atom], column: usize) -> Row {
 fn too_many_subrelations(tuples: usize) -> Diagnostic {
     let message =
         format!("this must hold for each of 2^{tuples} relations, and the limit is 2^{MAX_ENUMERATED_TUPLES}");
-    Diagnostic::error("higher-order", message)
+    Diagnostic::error(Code::HigherOrder, message)
         .hint("a variable declared with `set`, `some`, `lone` or `->` ranges over relations, not over tuples")
         .hint("that is free under `some` in a fact or a `run`, and under `all` in an assertion")
 }

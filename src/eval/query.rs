@@ -7,7 +7,7 @@ use super::{Env, Rel};
 use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Skolem};
 use crate::model::{Model, ParsedExpr, SigId, Type, parse_expr};
-use crate::source::{Diagnostic, Sources};
+use crate::source::{Code, Diagnostic, Sources};
 
 /// Where expressions are evaluated.
 pub struct Query<'a> {
@@ -58,11 +58,11 @@ fn describe_wrap(sources: &Sources, wrap: &Wrap) -> Diagnostic {
         Some(exact) => format!("`{text}` is {exact}, which wraps to {value}"),
         None => format!("`{text}` has no value within the bitwidth, and comes out as {value}"),
     };
-    Diagnostic::note("overflow", message).at(wrap.span)
+    Diagnostic::note(Code::Overflow, message).at(wrap.span)
 }
 
 fn describe_failure(sources: &Sources, failure: Failure) -> Diagnostic {
-    let unknown = |why| Diagnostic::warning("undecided", format!("the value is unknown: {why}"));
+    let unknown = |why| Diagnostic::warning(Code::Undecided, format!("the value is unknown: {why}"));
     match failure {
         Failure::Undecided { span, why } => unknown(format!("`{}` {why}", sources.excerpt(span))).at(span),
         Failure::Stopped(stop) => unknown(stop.to_string()),

@@ -15,7 +15,7 @@ use crate::budget::Stop;
 type Shape = u128;
 
 /// With more shapes for one layer, the positions of the whole box run into the billions.
-const MOST_SHAPES: usize = 10_000;
+const MAX_SHAPES: usize = 10_000;
 
 /// The Grundy value of a board (or 1 for any but 0, if it was not asked for) and its winning moves.
 pub struct Evaluation {
@@ -81,7 +81,7 @@ impl Layer {
             let needed = set(&|other| other != cell && at_most(other, cell));
             let grown = shapes.iter().filter(|&&shape| shape & needed == needed).map(|shape| shape | 1 << index);
             shapes.extend(grown.collect_vec());
-            if shapes.len() > MOST_SHAPES {
+            if shapes.len() > MAX_SHAPES {
                 return None;
             }
         }

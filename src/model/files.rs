@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::library;
 use super::report::{Checked, Report, Reported};
 use crate::source::{
-    Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, is_binary, normalize, printable,
+    Code, Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, is_binary, normalize, printable,
 };
 use crate::syntax::{self, Dialect, ast};
 
@@ -83,7 +83,7 @@ fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
         io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
         _ => error.to_string(),
     };
-    Diagnostic::error("unreadable", format!("cannot read `{name}`: {reason}"))
+    Diagnostic::error(Code::Unreadable, format!("cannot read `{name}`: {reason}"))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +117,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn text_of(&mut self, name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         self.bytes += bytes.len();
-        let limit = |message: String| Err(Diagnostic::error("limit", message));
+        let limit = |message: String| Err(Diagnostic::error(Code::Limit, message));
         let format = match bytes {
             _ if bytes.len() > MAX_FILE_BYTES => {
                 return limit(format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
@@ -136,7 +136,7 @@ impl Reader<'_> {
                 text => return Ok(text),
             },
         };
-        Err(Diagnostic::error("unreadable", format!("`{name}` is {format}")).hint("save the model as plain text"))
+        Err(Diagnostic::error(Code::Unreadable, format!("`{name}` is {format}")).hint("save the model as plain text"))
     }
 
     fn add(&mut self, origin: Origin, name: String, text: String) -> Checked<FileId> {
@@ -203,7 +203,8 @@ impl Reader<'_> {
         let mut owners: FxHashMap<&str, &ast::Open> = FxHashMap::default();
         for (&open, alias) in opens.iter().filter_map(|open| Some((open, fixed(open)?))) {
             if words(owners.entry(&alias.text).or_insert(open)) != words(open) {
-                let error = Diagnostic::error("duplicate-name", format!("two modules are opened as `{}`", alias.text));
+                let error =
+                    Diagnostic::error(Code::DuplicateName, format!("two modules are opened as `{}`", alias.text));
                 return Err(self.report.error(error.at(alias.span).hint("give one of them another name with `as`")));
             }
         }
@@ -264,7 +265,7 @@ impl Reader<'_> {
         let known = *self.files.known.get(&origin.identity())?;
         if known.is_ok_and(|id| self.chain.contains(&id)) {
             let error =
-                Diagnostic::error("import-cycle", format!("opening `{}` leads back to this module", wanted.text));
+                Diagnostic::error(Code::ImportCycle, format!("opening `{}` leads back to this module", wanted.text));
             return Some(Err(self
                 .report
                 .error(error.at(wanted.span).hint("move what they share into a module of its own"))));
@@ -277,7 +278,7 @@ impl Reader<'_> {
         let near = closest(&wanted.text, paths()).or_else(|| closest(&format!("util/{}", wanted.text), paths()));
         let near = paths().find(|path| path.strip_prefix("util/") == Some(&wanted.text)).or(near);
         let mut error =
-            Diagnostic::error("unknown-module", format!("there is no module `{}`", wanted.text)).at(wanted.span);
+            Diagnostic::error(Code::UnknownModule, format!("there is no module `{}`", wanted.text)).at(wanted.span);
         if let Some(path) = near {
             error = error.hint(format!("did you mean `{path}`?"));
         } else if let Some(stem) = stem {

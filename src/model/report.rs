@@ -1,6 +1,6 @@
 //! Collects the diagnostics of one model, and says when checking must stop.
 
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Code, Diagnostic, Severity, Span};
 use crate::syntax::MAX_ERRORS;
 
 const MAX_WARNINGS: usize = 100;
@@ -37,7 +37,7 @@ impl Report {
 
     /// Reports a limit, after which nothing more is checked.
     pub fn limit(&mut self, message: String, span: Span, hint: &str) -> Reported {
-        self.limit.get_or_insert_with(|| Diagnostic::error("limit", message).at(span).hint(hint));
+        self.limit.get_or_insert_with(|| Diagnostic::error(Code::Limit, message).at(span).hint(hint));
         Reported
     }
 
@@ -77,7 +77,7 @@ impl Report {
         all.retain(|diagnostic| !failed || diagnostic.severity != Severity::Warning);
         all.sort_by_key(|diagnostic| (diagnostic.severity != Severity::Note, diagnostic.span));
         if crowded {
-            all.push(Diagnostic::note("too-many-errors", format!("checking stopped after {MAX_ERRORS} errors")));
+            all.push(Diagnostic::note(Code::TooManyErrors, format!("checking stopped after {MAX_ERRORS} errors")));
         }
         all
     }

@@ -7,7 +7,7 @@ use super::build::Builder;
 use super::{Columns, Declaration, Halt, Object, Op, Relation, RelationId, Term};
 use crate::instance::{Atom, Tuple};
 use crate::model::{Bound, Expr, FieldBody, FieldId, Multiplicity, SigId, SigKind};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 const MAX_SEQ: u32 = 100_000;
 
@@ -141,7 +141,7 @@ impl Builder<'_> {
         if self.unfinished.contains(&id) {
             let message = format!("the field `{}` is defined in terms of itself", field.name);
             let hint = "declare it with `:`, and state its value in a fact";
-            return Err(Diagnostic::error("recursion", message).at(field.span).hint(hint).into());
+            return Err(Diagnostic::error(Code::Recursion, message).at(field.span).hint(hint).into());
         }
         self.unfinished.push(id);
         let outer = self.terms.here;

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Command, Expr, ExprKind, FieldBody, FuncId, Model, UnaryOp};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 pub struct Reach {
     /// Whether instances are traces.
@@ -62,7 +62,7 @@ enum Step<'a> {
 }
 
 fn recursion(model: &Model, func: FuncId, call: &Expr) -> Diagnostic {
-    Diagnostic::error("recursion", format!("`{}` calls itself, and recursion is not supported", model[func].name))
+    Diagnostic::error(Code::Recursion, format!("`{}` calls itself, and recursion is not supported", model[func].name))
         .at(call.span)
         .hint("use the closure `^` of a relation, or a field that a fact defines")
 }

@@ -1,7 +1,7 @@
 //! Derives the scope of every signature from those that a command states, by Alloy's rules.
 
 use crate::model::{Model, Multiplicity, ScopeSpec, SigId, SigScope};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 const DEFAULT_SCOPE: u32 = 3;
 const DEFAULT_BITWIDTH: u32 = 4;
@@ -57,7 +57,7 @@ impl Scopes {
 }
 
 fn bad_scope(message: String, span: Span) -> Diagnostic {
-    Diagnostic::error("bad-scope", message).at(span)
+    Diagnostic::error(Code::BadScope, message).at(span)
 }
 
 fn bitwidth(spec: &ScopeSpec) -> Result<u32, Diagnostic> {

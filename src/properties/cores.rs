@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::generate::{self, Kind};
-use super::{MOST_CANDIDATES, attempts, brute, model_of, seeds, settings};
+use super::{MAX_CANDIDATES, attempts, brute, model_of, seeds, settings};
 use crate::analysis::{Request, analyse};
 use crate::api::on_big_stack;
+use crate::source::Code;
 
 /// The text with only those constraints whose line numbers are kept.
 fn only(text: &str, kept: impl Fn(usize) -> bool) -> String {
@@ -21,9 +22,9 @@ fn confirm(seed: u64, mut text: String) -> Option<Vec<usize>> {
     for (solver, tuning) in settings().into_iter().cycle().skip(seed as usize % 64) {
         let model = model_of(&text);
         let outcome = analyse(&model, &model.commands[0], &Request { solver, tuning, ..Request::default() });
-        assert!(outcome.diagnostics.iter().all(|it| it.code != "no-core"), "seed {seed}: no core for\n{text}");
+        assert!(outcome.diagnostics.iter().all(|it| it.code != Code::NoCore), "seed {seed}: no core for\n{text}");
         let scopes = outcome.scopes?;
-        let candidates = brute::candidates(&model, &scopes, MOST_CANDIDATES / 4)?;
+        let candidates = brute::candidates(&model, &scopes, MAX_CANDIDATES / 4)?;
         let Some(core) = outcome.core else { break };
         let own = core.members.iter().filter(|member| !model.sources.in_library(member.span));
         let lines: BTreeSet<usize> = own.map(|member| model.sources.position(member.span).line).collect();

@@ -27,9 +27,9 @@ use generate::Kind;
 
 const DEFAULT_SEEDS: u64 = 20;
 /// A model with more assignments than this is too large for brute force.
-const MOST_CANDIDATES: usize = 3000;
+const MAX_CANDIDATES: usize = 3000;
 /// With more instances than this, only the verdict is compared.
-const MOST_INSTANCES: usize = 150;
+const MAX_INSTANCES: usize = 150;
 
 /// The model of a text that must have no errors.
 fn model_of(text: &str) -> Model {
@@ -86,14 +86,14 @@ fn compare(text: &str, no_overflow: bool) -> Result<Vec<Verdict>, String> {
     for command in &model.commands {
         let scopes = Scopes::derive(&model, &command.scopes, command.span, command.scopes.steps.is_some());
         let scopes = scopes.map_err(|error| format!("the scope was rejected: {}", error.message))?;
-        let Some(candidates) = brute::candidates(&model, &scopes, MOST_CANDIDATES) else {
+        let Some(candidates) = brute::candidates(&model, &scopes, MAX_CANDIDATES) else {
             agree_with_each_other(&model, command, &requests)?;
             continue;
         };
         let expected = brute::instances((&model, command, &scopes), &candidates, no_overflow)?;
-        let enumerates = scopes.steps.is_none() && expected.len() <= MOST_INSTANCES;
+        let enumerates = scopes.steps.is_none() && expected.len() <= MAX_INSTANCES;
         for plain in &requests {
-            let every = enumerates.then(|| Request { repeat: 100 * MOST_INSTANCES, ..plain.clone() });
+            let every = enumerates.then(|| Request { repeat: 100 * MAX_INSTANCES, ..plain.clone() });
             for request in [plain].into_iter().chain(&every) {
                 let Request { solver, tuning, .. } = request;
                 agree((&model, command, &scopes), &expected, request, &analyse(&model, command, request))

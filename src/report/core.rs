@@ -9,10 +9,10 @@ use crate::analysis::{Core, Member, Role};
 use crate::source::{FileId, Sources, Span};
 
 /// The lines of one member that are shown.
-const MOST_LINES: usize = 8;
+const MAX_LINES: usize = 8;
 /// The characters that are kept of a line, on each side of a member and within it.
-const MOST_CONTEXT: usize = 80;
-const MOST_CHARACTERS: usize = 200;
+const MAX_CONTEXT: usize = 80;
+const MAX_CHARACTERS: usize = 200;
 
 pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
     let (library, own): (Vec<&Member>, Vec<&Member>) = core.members.iter().partition(|it| sources.in_library(it.span));
@@ -83,7 +83,7 @@ impl Page<'_> {
         let lines = self.lines(&members.iter().map(|member| member.span).sorted().collect_vec());
         let (first, count) = (self.sources.position(members[0].span).line, lines.len());
         let mut rows = Vec::new();
-        for (offset, pieces) in lines.into_iter().enumerate().take(MOST_LINES) {
+        for (offset, pieces) in lines.into_iter().enumerate().take(MAX_LINES) {
             let (mut text, mut marks) = (self.margin(Some(first + offset)), self.margin(None));
             for (piece, is_member) in pieces.iter().zip([false, true].into_iter().cycle()) {
                 text += &if is_member { self.style.paint(Ink::Doubtful, piece) } else { piece.clone() };
@@ -92,8 +92,8 @@ impl Page<'_> {
             rows.push(text);
             rows.extend((self.style == Style::Plain && marks.contains('^')).then_some(marks));
         }
-        if count > MOST_LINES {
-            rows.push(format!("{}… and {}", self.margin(None), counted(count - MOST_LINES, "more line")));
+        if count > MAX_LINES {
+            rows.push(format!("{}… and {}", self.margin(None), counted(count - MAX_LINES, "more line")));
         }
         let text = rows.iter().map(|row| row.trim_end()).join("\n");
         text + if members[0].negated { "   (asked to be false)\n" } else { "\n" }
@@ -117,15 +117,15 @@ impl Page<'_> {
         let split = |(index, part): (usize, &str)| {
             let before = if index == 0 { lead } else { &part[..part.len() - part.trim_start().len()] };
             let before = before.get(margin..).unwrap_or_default();
-            let before: String = shortened(before.chars().rev(), MOST_CONTEXT).chars().rev().collect();
-            vec![before, shortened(part.trim().chars(), MOST_CHARACTERS)]
+            let before: String = shortened(before.chars().rev(), MAX_CONTEXT).chars().rev().collect();
+            vec![before, shortened(part.trim().chars(), MAX_CHARACTERS)]
         };
         let mut lines = self.sources.text(span).split('\n').enumerate().map(split).collect_vec();
         let between = |pair: &[Span]| [Span { start: pair[0].end, end: pair[1].start, ..span }, pair[1]];
         let further =
-            spans.windows(2).flat_map(between).map(|it| shortened(self.sources.text(it).chars(), MOST_CHARACTERS));
+            spans.windows(2).flat_map(between).map(|it| shortened(self.sources.text(it).chars(), MAX_CHARACTERS));
         if let Some(line) = lines.last_mut() {
-            line.extend(further.chain([shortened(tail.trim_end().chars(), MOST_CONTEXT)]));
+            line.extend(further.chain([shortened(tail.trim_end().chars(), MAX_CONTEXT)]));
         }
         lines
     }

@@ -27,7 +27,7 @@ fn render(sources: &Sources, diagnostic: &Diagnostic, style: Style) -> String {
     let others =
         diagnostic.labels.iter().map(|(span, why)| Label::secondary(span.file, span.range()).with_message(why));
     let placeless = rich::Diagnostic::new(severity)
-        .with_code(diagnostic.code)
+        .with_code(diagnostic.code.name())
         .with_message(&diagnostic.message)
         .with_notes_iter(diagnostic.hints.iter().map(|hint| format!("hint: {hint}")));
     let whole = placeless.clone().with_labels_iter(primary.into_iter().chain(others));

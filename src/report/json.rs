@@ -254,7 +254,7 @@ pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Opti
     let label = |(span, message): &(Span, String)| Label { message: message.clone(), place: place(sources, *span) };
     let convert = |diagnostic: &source::Diagnostic| Diagnostic {
         severity: diagnostic.severity,
-        code: diagnostic.code,
+        code: diagnostic.code.name(),
         message: diagnostic.message.clone(),
         place: diagnostic.span.or(fallback).map(|span| place(sources, span)),
         hints: diagnostic.hints.clone(),

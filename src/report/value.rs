@@ -6,13 +6,12 @@ use crate::eval::{Rel, Value};
 use crate::instance::{Atom, Tuple};
 
 /// A relation that holds more integers than this, such as `Int` at a large bitwidth, is cut short.
-const MOST_UNLISTED: usize = 1024;
+const MAX_UNLISTED: usize = 1024;
 const SAMPLE: usize = 8;
 
 /// All the tuples and `true`, or the first few and `false`.
 pub fn shown_tuples(rel: &Rel) -> (Vec<Tuple>, bool) {
-    rel.list(rel.weight() + MOST_UNLISTED)
-        .map_or_else(|_| (rel.first_tuples(SAMPLE), false), |all| (all.to_vec(), true))
+    rel.list(rel.weight() + MAX_UNLISTED).map_or_else(|_| (rel.first_tuples(SAMPLE), false), |all| (all.to_vec(), true))
 }
 
 pub fn value_text(names: Names, value: &Value) -> String {

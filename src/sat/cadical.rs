@@ -9,7 +9,7 @@ use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
 use crate::budget::Budget;
 
 /// CaDiCaL first tries a few simple assignments, which on a large formula can take longer than the search.
-const MOST_LUCKY_VARIABLES: usize = 30_000;
+const MAX_LUCKY_VARIABLES: usize = 30_000;
 
 pub struct Cadical {
     solver: CaDiCal,
@@ -32,7 +32,7 @@ impl Cadical {
         solver.set("factor", 0);
         // Unknown tuples start out absent, which keeps instances small.
         solver.set("phase", 0);
-        solver.set("lucky", i32::from(cnf.variable_count() <= MOST_LUCKY_VARIABLES));
+        solver.set("lucky", i32::from(cnf.variable_count() <= MAX_LUCKY_VARIABLES));
         let budget = Rc::new(RefCell::new(Budget::default()));
         solver.connect_terminator(Watch(budget.clone()));
         Cadical { solver, loaded: 0, budget }

@@ -1,6 +1,6 @@
 //! What we have to say about a model: a place, a cause and, when we know one, a fix.
 
-use super::Span;
+use super::{Code, Span};
 
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -17,8 +17,7 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// A stable name in kebab case, such as `unknown-name`.
-    pub code: &'static str,
+    pub code: Code,
     /// The cause, in the user's terms.
     pub message: String,
     pub span: Option<Span>,
@@ -30,19 +29,19 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    fn new(severity: Severity, code: &'static str, message: String) -> Diagnostic {
+    fn new(severity: Severity, code: Code, message: String) -> Diagnostic {
         Diagnostic { severity, code, message, span: None, labels: Vec::new(), hints: Vec::new(), counts: Vec::new() }
     }
 
-    pub fn error(code: &'static str, message: impl Into<String>) -> Diagnostic {
+    pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Error, code, message.into())
     }
 
-    pub fn warning(code: &'static str, message: impl Into<String>) -> Diagnostic {
+    pub fn warning(code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, code, message.into())
     }
 
-    pub fn note(code: &'static str, message: impl Into<String>) -> Diagnostic {
+    pub fn note(code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Note, code, message.into())
     }
 
@@ -63,7 +62,7 @@ impl Diagnostic {
 
     /// Whether it says that a limit ended the work, and nothing about the model.
     pub fn is_about_limits(&self) -> bool {
-        matches!(self.code, "timeout" | "interrupted" | "limit")
+        matches!(self.code, Code::Timeout | Code::Interrupted | Code::Limit)
     }
 
     pub fn is_error(&self) -> bool {

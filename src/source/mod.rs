@@ -1,5 +1,6 @@
 //! Source files, places in them, and diagnostics about them. Knows nothing of the language.
 
+mod code;
 mod decode;
 mod diagnostic;
 mod loader;
@@ -7,6 +8,7 @@ mod words;
 
 use std::sync::Arc;
 
+pub use code::Code;
 pub use decode::{decode, is_binary};
 pub use diagnostic::{Diagnostic, Severity};
 pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};

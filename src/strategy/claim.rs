@@ -6,11 +6,11 @@ use super::Halt;
 use super::game::{Game, Predicate, Role};
 use super::logic::Prop;
 use crate::sat::Backend;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// A proof covers the integers within two to this power of zero, unless told otherwise.
 pub const DEFAULT_BITS: u32 = 30;
-pub const MOST_BITS: u32 = 40;
+pub const MAX_BITS: u32 = 40;
 
 /// Names of predicates. Each of `strategy`, `losing` and `winning` makes a claim of its own, except that a
 /// strategy without `from` only assists `losing`.
@@ -33,7 +33,7 @@ pub enum Method {
 pub struct Induction {
     pub invariant: Option<String>,
     pub measure: Option<String>,
-    /// At most [`MOST_BITS`].
+    /// At most [`MAX_BITS`].
     pub bits: u32,
     pub backend: Backend,
 }
@@ -82,7 +82,7 @@ impl Claim {
             }
             _ => return Ok(parts.into_iter().flatten().collect()),
         };
-        Err(Diagnostic::error("bad-claim", fault))
+        Err(Diagnostic::error(Code::BadClaim, fault))
     }
 }
 
@@ -140,7 +140,7 @@ impl<'a> Goal<'a> {
             true => (format!(" with integers within {radius} of zero"), "; a larger range may have one"),
             false => (String::new(), ""),
         };
-        let error = Diagnostic::error("no-position", format!("no position{range} meets `{name}`"));
+        let error = Diagnostic::error(Code::NoPosition, format!("no position{range} meets `{name}`"));
         error.at(span).hint(format!("a claim about no position would say nothing{hint}")).into()
     }
 }

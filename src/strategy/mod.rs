@@ -13,7 +13,7 @@ mod proof;
 #[cfg(test)]
 mod tests;
 
-pub use claim::{Claim, DEFAULT_BITS, Induction, MOST_BITS, Method};
+pub use claim::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method};
 pub use game::{Position, roles};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
 pub use play::{starts, turn};
@@ -22,7 +22,7 @@ use crate::analysis;
 use crate::budget::{Budget, Stop};
 use crate::eval::conjuncts;
 use crate::model::{Expr, ExprKind, Model};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 use claim::Goal;
 use game::Game;
 
@@ -86,7 +86,7 @@ fn open_orders(model: &Model) -> Vec<Diagnostic> {
         let place = sig.made_exact.filter(|_| !sig.is_enum && sig.children.len() > 1)?;
         let message = format!("the order of `{}` is open, so a claim covers each one that the facts allow", sig.name);
         let hint = format!("`enum {} {{ … }}` has the written order, and is far quicker to verify", sig.name);
-        Some(Diagnostic::warning("open-order", message).at(place).hint(hint))
+        Some(Diagnostic::warning(Code::OpenOrder, message).at(place).hint(hint))
     };
     model.facts.iter().flat_map(|fact| conjuncts(&fact.body)).filter_map(warning).collect()
 }

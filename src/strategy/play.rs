@@ -7,10 +7,10 @@ use super::logic::Prop;
 use super::{Halt, Position};
 use crate::budget::Budget;
 use crate::model::Model;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// The most moves that a turn lists.
-const MOST_MOVES: usize = 2000;
+const MAX_MOVES: usize = 2000;
 
 /// What can be done at a position.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +37,7 @@ pub struct Reply {
 fn in_game<T>(model: &Model, budget: &Budget, work: impl FnOnce(Game) -> Result<T, Halt>) -> Result<T, Diagnostic> {
     Game::new(model, budget).and_then(work).map_err(|halt| match halt {
         Halt::Refused(error) => *error,
-        Halt::Stopped(stop) => Diagnostic::error("limit", stop.to_string()),
+        Halt::Stopped(stop) => Diagnostic::error(Code::Limit, stop.to_string()),
     })
 }
 
@@ -51,7 +51,7 @@ pub fn starts(
 ) -> Result<Vec<Position>, Diagnostic> {
     in_game(model, budget, |mut game| {
         let from = from.map(|name| game.predicate(name, Role::Property)).transpose()?;
-        let listing = game.positions(from.map_or(Prop::TRUE, |from| from.prop), radius.into(), most.max(MOST_MOVES));
+        let listing = game.positions(from.map_or(Prop::TRUE, |from| from.prop), radius.into(), most.max(MAX_MOVES));
         budget.check()?;
         Ok(game.sorted(listing.rows()).iter().take(most).map(|key| game.show(key)).collect())
     })
@@ -63,12 +63,12 @@ pub fn turn(model: &Model, strategy: Option<&str>, key: &[i64], budget: &Budget)
         let strategy = strategy.map(|name| game.predicate(name, Role::Step)).transpose()?;
         let fits = key.len() == game.p.len() && key.iter().all(|value| value.unsigned_abs() < 1 << 62);
         if !fits || !game.meets(game.valid, key)? {
-            return Err(Diagnostic::error("no-position", "that is not a position of this game").into());
+            return Err(Diagnostic::error(Code::NoPosition, "that is not a position of this game").into());
         }
-        let (rule, mut listing) = (strategy.map_or(Prop::TRUE, |it| it.prop), game.moves(game.legal, key, MOST_MOVES));
+        let (rule, mut listing) = (strategy.map_or(Prop::TRUE, |it| it.prop), game.moves(game.legal, key, MAX_MOVES));
         if listing.gap.is_some() {
             let permitted = game.terms.all([game.legal, rule]);
-            listing.append(game.moves(permitted, key, MOST_MOVES));
+            listing.append(game.moves(permitted, key, MAX_MOVES));
         }
         let reply = |to: &Vec<i64>| Ok(Reply { to: game.show(to), permitted: game.allows(rule, key, to)? });
         let moves: Vec<Reply> = game.sorted(listing.rows()).iter().map(reply).collect::<Result<_, Halt>>()?;

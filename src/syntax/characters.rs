@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// Whether it takes up no room on the screen.
 pub fn is_invisible(c: char) -> bool {
@@ -85,7 +85,7 @@ pub fn unexpected(c: char) -> Diagnostic {
         _ => c,
     };
     let code = format!("U+{:04X}", c as u32);
-    let error = |what: String| Diagnostic::error("bad-character", format!("{what} is not part of the language"));
+    let error = |what: String| Diagnostic::error(Code::BadCharacter, format!("{what} is not part of the language"));
     match LOOKALIKES.iter().find(|(characters, ..)| characters.contains(c)) {
         Some((_, name, meant)) => error(format!("`{c}`, {name} ({code}),")).hint(format!("write {meant}")),
         None if c.is_control() || c == char::REPLACEMENT_CHARACTER => {

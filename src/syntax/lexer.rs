@@ -2,7 +2,7 @@
 
 use super::token::{Lexeme, Token};
 use super::{Dialect, MAX_ERRORS, characters};
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 
 #[derive(Default)]
 pub struct Lexed {
@@ -69,7 +69,7 @@ impl<'a> Lexer<'a> {
         self.push(Token::Invalid);
         // A character that was pasted once was pasted often, and one report of it is enough.
         let is_repeated = self.lexed.diagnostics.iter().any(|earlier| earlier.message == error.message);
-        if !is_repeated || error.code != "bad-character" {
+        if !is_repeated || error.code != Code::BadCharacter {
             self.lexed.diagnostics.push(error.at(self.span()));
         }
         self.rejected += 1;
@@ -111,7 +111,7 @@ impl<'a> Lexer<'a> {
             self.at += length + 2;
             self.lexed.comments.push(self.span());
         } else {
-            self.reject(Diagnostic::error("syntax", "this comment is never closed").hint("end it with `*/`"));
+            self.reject(Diagnostic::error(Code::Syntax, "this comment is never closed").hint("end it with `*/`"));
             self.at = self.text.len();
         }
     }
@@ -138,12 +138,12 @@ impl<'a> Lexer<'a> {
                 true => "a hexadecimal number has an even number of digits, as in `0x07`",
                 false => "a name cannot start with a digit; put a space after a number",
             };
-            return self.reject(Diagnostic::error("bad-number", "this is neither a number nor a name").hint(hint));
+            return self.reject(Diagnostic::error(Code::BadNumber, "this is neither a number nor a name").hint(hint));
         }
         match i32::from_str_radix(&digits, radix) {
             Ok(value) => self.push(Token::Number(value.unsigned_abs())),
             Err(_) => self.reject(
-                Diagnostic::error("bad-number", "this number is too large")
+                Diagnostic::error(Code::BadNumber, "this number is too large")
                     .hint(format!("the largest is {}", i32::MAX)),
             ),
         }
@@ -152,7 +152,7 @@ impl<'a> Lexer<'a> {
     fn string(&mut self) {
         match self.string_body() {
             Ok(()) => self.push(Token::Str),
-            Err((message, hint)) => self.reject(Diagnostic::error("bad-string", message).hint(hint)),
+            Err((message, hint)) => self.reject(Diagnostic::error(Code::BadString, message).hint(hint)),
         }
     }
 

@@ -10,7 +10,7 @@ pub mod operators;
 mod parser;
 mod token;
 
-use crate::source::{Diagnostic, FileId, SourceFile, Span};
+use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
 pub use markdown::has_code_block;
 use token::Token;
 
@@ -53,12 +53,12 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
     let text = code.as_deref().unwrap_or(&file.text);
     let mut parsed = parse_in_dialect(id, text, dialect);
     if code.is_some() && text.trim().is_empty() {
-        let error = Diagnostic::error("no-code", "this Markdown file holds no Alloy code")
+        let error = Diagnostic::error(Code::NoCode, "this Markdown file holds no Alloy code")
             .at(Span { file: id, start: 0, end: 0 })
             .hint("put the model between a line ```alloy and a line ```");
         parsed.diagnostics.push(error);
     } else if text.trim().is_empty() {
-        let warning = Diagnostic::warning("empty-file", "this file is empty").hint("check that it was saved");
+        let warning = Diagnostic::warning(Code::EmptyFile, "this file is empty").hint("check that it was saved");
         parsed.diagnostics.push(warning.at(Span { file: id, start: 0, end: 0 }));
     }
     parsed
@@ -101,14 +101,14 @@ fn parse_in_dialect(id: FileId, text: &str, dialect: Dialect) -> Parsed {
         None => format!("the `'` of `{}` is an operator in Alloy 6", name.text),
     };
     if dialect == Dialect::V6 {
-        let error = Diagnostic::error("reserved-word", format!("{reason}, so this cannot be a name"))
+        let error = Diagnostic::error(Code::ReservedWord, format!("{reason}, so this cannot be a name"))
             .at(name.span)
             .hint("the file is in the style of Alloy 4 and 5: use `--dialect 5`, or choose another name");
         current.diagnostics = std::iter::once(error).chain(old.diagnostics).collect();
         current.module.is_damaged = true;
         return current;
     }
-    let note = Diagnostic::note("old-dialect", format!("this file is read as Alloy 5, because {reason}"))
+    let note = Diagnostic::note(Code::OldDialect, format!("this file is read as Alloy 5, because {reason}"))
         .at(name.span)
         .hint("`--dialect 5` silences this note; to use the temporal operators, choose another name");
     old.diagnostics.insert(0, note);

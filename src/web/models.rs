@@ -20,6 +20,7 @@ use crate::eval::Query;
 use crate::instance::Instance;
 use crate::model::{self, Dialect, Loaded, Model};
 use crate::report::{self, Checked, Names, Times, json};
+use crate::source::Code;
 
 /// Each solve has its own caps on memory, so this many bound the server's.
 const MAX_SOLVES: usize = 3;
@@ -162,7 +163,8 @@ impl Models {
     fn load(&self, draft: &Draft) -> Result<(Loaded, Versions), Refusal> {
         let loader = self.folder.loader(&draft.path, &draft.text)?;
         let mut loaded = model::load(&draft.path, &loader, self.settings.dialect);
-        for missing in loaded.diagnostics.iter_mut().filter(|it| it.code == "unknown-module" && loader.strayed.get()) {
+        for missing in loaded.diagnostics.iter_mut().filter(|it| it.code == Code::UnknownModule && loader.strayed.get())
+        {
             missing.hints.push("temper serve opens only models inside its folder; serve one that holds both".into());
         }
         Ok((loaded, loader.sought.take()))

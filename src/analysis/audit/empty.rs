@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use crate::analysis::formulas::bare;
 use crate::model::{Command, CommandKind, Expr, ExprKind, Model, Quantifier, Target};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 pub fn bodies(model: &Model, command: &Command, nodes: &[&Expr]) -> Vec<Diagnostic> {
     let has_comment =
         |body: &Expr| model.sources.text(body.span).contains(|c: char| !c.is_whitespace() && !"{}".contains(c));
     let warn = |subject: String, body: &Expr, head: Span| {
         let state = if has_comment(body) { "holds only a comment" } else { "is empty" };
-        Diagnostic::warning("empty-body", format!("{subject} {state}, so it is always true"))
+        Diagnostic::warning(Code::EmptyBody, format!("{subject} {state}, so it is always true"))
             .at(head.to(body.span))
             .hint("fill it in, or remove it")
     };

@@ -18,7 +18,7 @@ use super::job::{Job, describe_halt};
 use super::{Outcome, Verdict};
 use crate::model::{CommandKind, Expr, Model};
 use crate::problem::Halt;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// The least ration of an audit.
 const WORK: u64 = 25_000;
@@ -59,11 +59,11 @@ impl Audit<'_> {
     }
 
     /// The answer, or `None` and a note. `question` follows "could not tell whether".
-    fn settled<T>(&mut self, answer: Result<T, Halt>, code: &'static str, question: &str) -> Option<T> {
+    fn settled<T>(&mut self, answer: Result<T, Halt>, code: Code, question: &str) -> Option<T> {
         let unfinished = |halt| {
             let why = describe_halt(halt, self.job.command).1.message;
             let message = format!("the audit `{code}` could not tell whether {question}: {why}");
-            let note = Diagnostic::note("audit-incomplete", message).at(self.job.command.span);
+            let note = Diagnostic::note(Code::AuditIncomplete, message).at(self.job.command.span);
             let warning = Diagnostic::warning(code, "").at(self.job.command.formula.span);
             if !self.outcome.diagnostics.contains(&note) && !self.is_silenced(&warning) {
                 self.report(note);

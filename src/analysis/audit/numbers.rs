@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{
     BinaryOp, Bound, Decl, Expr, ExprKind, FieldBody, Model, Multiplicity, Shape, SigId, UnaryOp, VarId,
 };
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// What the place of an expression asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ fn warning(model: &Model, node: &Expr, op: BinaryOp, [left, right]: [String; 2])
         BinaryOp::Union => ("the set of both numbers, not their sum", "plus"),
         _ => ("a difference of sets, not a subtraction", "minus"),
     };
-    Diagnostic::warning("int-set-operator", format!("`{}` is {meaning}", model.sources.excerpt(node.span)))
+    Diagnostic::warning(Code::IntSetOperator, format!("`{}` is {meaning}", model.sources.excerpt(node.span)))
         .at(node.span)
         .hint(format!("for arithmetic, write `{function}[{left}, {right}]`"))
 }

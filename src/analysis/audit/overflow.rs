@@ -8,10 +8,10 @@ use crate::eval::{Env, Evaluator, Failure, Value, Wrap, obligations};
 use crate::instance::Instance;
 use crate::model::{CommandKind, Expr, ExprKind, Model};
 use crate::problem::{Halt, MAX_BITWIDTH};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// How many further expressions a warning points at.
-const MOST_LABELS: usize = 3;
+const MAX_LABELS: usize = 3;
 
 /// The least bitwidth that holds the value.
 fn bits_for(value: i128) -> u32 {
@@ -55,9 +55,9 @@ pub fn literals(job: &Job, nodes: &[&Expr]) -> Option<Diagnostic> {
         true => "so every use of it overflows".to_owned(),
         false => format!("so it is read as {}", wrapped(value)),
     };
-    let warning = Diagnostic::warning("overflow", format!("{value} does not fit in {}, {effect}", range(bitwidth)));
+    let warning = Diagnostic::warning(Code::Overflow, format!("{value} does not fit in {}, {effect}", range(bitwidth)));
     let label = |warning: Diagnostic, &(span, _): &(Span, i128)| warning.label(span, "this does not fit either");
-    Some(others.iter().take(MOST_LABELS).fold(warning.at(span), label).hint(widening(large.iter().map(|it| it.1))))
+    Some(others.iter().take(MAX_LABELS).fold(warning.at(span), label).hint(widening(large.iter().map(|it| it.1))))
 }
 
 impl Audit<'_> {
@@ -71,7 +71,7 @@ impl Audit<'_> {
         let job = self.job.rationed(self.ration);
         let mut each = self.outcome.instances.iter().map(|instance| decisive_wraps(&job, instance));
         let wraps = each.find(|wraps| !wraps.as_ref().is_ok_and(Vec::is_empty)).unwrap_or(Ok(Vec::new()));
-        let mut wraps = self.settled(wraps, "overflow", "the instance depends on wraparound").unwrap_or_default();
+        let mut wraps = self.settled(wraps, Code::Overflow, "the instance depends on wraparound").unwrap_or_default();
         let literals = written(job.model, nodes).map(|(span, _)| span).collect_vec();
         wraps.retain(|wrap| !literals.contains(&wrap.span));
         let Some((first, others)) = wraps.split_first() else { return };
@@ -81,7 +81,7 @@ impl Audit<'_> {
         let (text, range) = (job.model.sources.excerpt(first.span), range(job.scopes.bitwidth));
         let message = format!("this {noun} depends on wraparound: `{text}` {} in {range}", what(first));
         let label = |warning: Diagnostic, wrap: &Wrap| warning.label(wrap.span, format!("this {}", what(wrap)));
-        let warning = others.iter().take(MOST_LABELS).fold(Diagnostic::warning("overflow", message), label);
+        let warning = others.iter().take(MAX_LABELS).fold(Diagnostic::warning(Code::Overflow, message), label);
         let hint = widening(wraps.iter().filter_map(|wrap| wrap.exact)) + "; --no-overflow leaves such instances out";
         self.report(warning.at(first.span).hint(hint));
     }

@@ -9,10 +9,10 @@ use crate::analysis::formulas::{Context, Frame, all_of, bare};
 use crate::analysis::job::Job;
 use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalOp};
 use crate::problem::Halt;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// How many parts of a claim are searched for guards.
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 /// What a part of a claim is checked under: a premise, or the variables of an `all`.
 struct Guard<'a> {
@@ -29,7 +29,7 @@ struct Guard<'a> {
 /// whose cases need not all arise.
 fn guards<'a>(model: &'a Model, claim: &'a Expr) -> Vec<Guard<'a>> {
     let (mut pending, mut found) = (vec![(Context::default(), claim, None)], Vec::new());
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let Some((context, formula, outer)) = pending.pop() else { break };
         let (formula, own) = (bare(formula), Some(found.len()));
         let is_concluded = context.0.iter().any(|frame| matches!(frame, Frame::Given(_)));
@@ -68,7 +68,7 @@ impl Audit<'_> {
             if around(index).any(|outer| done.contains(&outer)) {
                 continue;
             }
-            match self.settled(answer, "vacuous-premise", "each premise can hold") {
+            match self.settled(answer, Code::VacuousPremise, "each premise can hold") {
                 // Around a guard that is never met, every premise looks needless.
                 Some(true) if unmet.iter().any(|&inner| around(inner).contains(&index)) => continue,
                 Some(true) if !self.unused_premise(&job, guard) => continue,
@@ -105,10 +105,10 @@ impl Audit<'_> {
 
     fn consistent_facts(&mut self) -> bool {
         let answer = self.job.rationed(self.ration).admits(&[]);
-        let answer = self.settled(answer, "inconsistent-facts", "the facts have an instance");
+        let answer = self.settled(answer, Code::InconsistentFacts, "the facts have an instance");
         if answer == Some(false) {
             let message = "this check holds only because the facts have no instance at this scope";
-            let warning = Diagnostic::warning("inconsistent-facts", message).at(self.job.command.span);
+            let warning = Diagnostic::warning(Code::InconsistentFacts, message).at(self.job.command.span);
             self.report_with_core(
                 warning.hint("any claim at all would pass; weaken the facts, or change the scope"),
                 &[],
@@ -129,7 +129,7 @@ impl Audit<'_> {
                 "anything at all would pass there; weaken the facts, or enlarge the scope",
             ),
         };
-        let warning = Diagnostic::warning("vacuous-premise", message).at(guard.span).hint(hint);
+        let warning = Diagnostic::warning(Code::VacuousPremise, message).at(guard.span).hint(hint);
         self.report_with_core(warning, std::slice::from_ref(&guard.met));
     }
 
@@ -137,12 +137,12 @@ impl Audit<'_> {
     fn unused_premise(&mut self, job: &Job, guard: &Guard) -> bool {
         let Some((context, conclusion)) = &guard.conclusion else { return false };
         let answer = job.admits(&[context.somewhere(conclusion.negated())]);
-        if self.settled(answer, "unused-premise", "each premise is needed") != Some(false) {
+        if self.settled(answer, Code::UnusedPremise, "each premise is needed") != Some(false) {
             return false;
         }
         let message = format!("the check holds without the premise {} too", self.quote(guard.span));
         self.report(
-            Diagnostic::warning("unused-premise", message)
+            Diagnostic::warning(Code::UnusedPremise, message)
                 .at(guard.span)
                 .label(conclusion.span, "this holds anyway within this scope")
                 .hint("so it tells nothing about the premise: the facts may say too much, or the scope be too small"),

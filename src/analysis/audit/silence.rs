@@ -5,17 +5,17 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::model::{Command, Model, Target};
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 use crate::syntax::{self, Dialect};
 
 const MARK: &str = "temper:";
 
-struct Permit<'a> {
+struct Permit {
     file: FileId,
     /// The comment's own lines and, if it stands alone, those down to the next code.
     lines: RangeInclusive<usize>,
     place: Span,
-    codes: Vec<&'a str>,
+    codes: Vec<Code>,
 }
 
 /// Drops the warnings and notes that a comment allows. The comment stands within what a warning points
@@ -54,7 +54,7 @@ fn paragraphs(model: &Model) -> impl Iterator<Item = Span> {
     named.chain(sigs).chain(funcs).chain(model.commands.iter().map(|command| command.span))
 }
 
-fn permits(model: &Model, id: FileId) -> Vec<Permit<'_>> {
+fn permits(model: &Model, id: FileId) -> Vec<Permit> {
     let file = model.sources.file(id);
     if !file.text.contains(MARK) {
         return Vec::new();
@@ -76,7 +76,7 @@ fn permits(model: &Model, id: FileId) -> Vec<Permit<'_>> {
             "allow" => line(place.start)..=line(if stands_alone { next_code as u32 } else { place.end }),
             _ => return None,
         };
-        Some(Permit { file: id, lines, place, codes: words.collect() })
+        Some(Permit { file: id, lines, place, codes: words.filter_map(|word| word.parse().ok()).collect() })
     };
     comments.iter().enumerate().filter_map(permit).collect()
 }

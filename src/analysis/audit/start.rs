@@ -6,7 +6,7 @@ use super::Audit;
 use crate::analysis::formulas::{Context, Frame, all_of, bare, nodes};
 use crate::analysis::starts::{Starts, States};
 use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalBinaryOp, TemporalOp, VarId};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// A whole claim of the form `all x, … | P1 implies P2 implies … Q`.
 struct Hypothesis<'a> {
@@ -77,18 +77,18 @@ impl Audit<'_> {
         // The first premise that is audited.
         let is_audited = |premise: &&&Expr| !states.is_about_start(premise);
         let span = hypothesis.premises.iter().find(is_audited).unwrap_or(&hypothesis.premises[0]).span;
-        let warning = |message: String| Diagnostic::warning("excluded-start", message).at(span);
+        let warning = |message: String| Diagnostic::warning(Code::ExcludedStart, message).at(span);
         if is_idle || self.is_silenced(&warning(String::new())) {
             return;
         }
         let [allowing, audited] =
             [opening, hypothesis.parts].map(|parts| hypothesis.outer.somewhere(all_of(parts, span)));
         let (answer, question) = (job.compare_starts(&states, &[allowing], &[audited]), "the premise excludes starts");
-        let Some(starts) = self.settled(answer, "excluded-start", question) else { return };
+        let Some(starts) = self.settled(answer, Code::ExcludedStart, question) else { return };
         let Starts { excluded, total, .. } = starts;
         if excluded == 0 {
             let question = format!("{question} ({total} tried, none excluded)");
-            self.settled(starts.halt.map_or(Ok(()), Err), "excluded-start", &question);
+            self.settled(starts.halt.map_or(Ok(()), Err), Code::ExcludedStart, &question);
             return;
         }
         let mut warning = warning(format!("the premise {} excludes {}", self.quote(span), starts.summary()));

@@ -7,7 +7,7 @@ use crate::analysis::{Request, Verdict};
 use crate::budget::Budget;
 use crate::instance::{Instance, Skolem};
 use crate::model::*;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// `check { no params | goal }`, with the parameters of `func`. Being a check, it has its instance made small.
 pub fn question(func: &Func, goal: Expr, scopes: &ScopeSpec) -> Command {
@@ -51,7 +51,7 @@ pub fn compare(guest: &Guest, exercise: &Exercise, answer: FuncId, request: &Req
         let commands = exercise.scopes.iter().map(|scope| question(reference, goal.clone(), &scope.written));
         match first_instance(model, commands, request, &budget) {
             Ok(found) => faults.extend(found.map(|instance| fault(model, reference, direction, instance))),
-            Err(why) if why.is_error() && !matches!(why.code, "internal-error" | "solver") => {
+            Err(why) if why.is_error() && !matches!(why.code, Code::InternalError | Code::Solver) => {
                 return Mark::invalid(discreet(*why, guest, answer));
             }
             Err(why) => doubt = doubt.or(Some(discreet(*why, guest, answer))),
@@ -61,7 +61,7 @@ pub fn compare(guest: &Guest, exercise: &Exercise, answer: FuncId, request: &Req
     if let Some(literal) = foreign_string(model, answer, exercise.reference).filter(|_| faults.is_empty()) {
         let message = "no fault was found, but this string is not the reference's, and changes what `String` holds";
         doubt =
-            doubt.or(Some(discreet(Diagnostic::warning("foreign-string", message).at(literal.span), guest, answer)));
+            doubt.or(Some(discreet(Diagnostic::warning(Code::ForeignString, message).at(literal.span), guest, answer)));
     }
     let grade = match &faults[..] {
         _ if doubt.is_some() => Grade::Unknown,
@@ -88,7 +88,7 @@ fn first_instance(
             Verdict::Sat => return Ok(outcome.instances.pop()),
             Verdict::Unsat => {}
             Verdict::Unknown | Verdict::Error => {
-                let unexplained = || Diagnostic::warning("limit", "no answer was reached");
+                let unexplained = || Diagnostic::warning(Code::Limit, "no answer was reached");
                 doubt = Some(outcome.diagnostics.pop().unwrap_or_else(unexplained));
             }
         }
@@ -108,7 +108,7 @@ fn fault(model: &Model, reference: &Func, direction: Direction, mut instance: In
 /// Moves a diagnostic to the answer, unless it lies in the submission already.
 fn discreet(mut diagnostic: Diagnostic, guest: &Guest, answer: FuncId) -> Diagnostic {
     diagnostic.labels.retain(|(span, _)| span.file == guest.file);
-    if diagnostic.code == "internal-error" {
+    if diagnostic.code == Code::InternalError {
         diagnostic.message = "temper failed on this predicate".to_owned();
     }
     let span = diagnostic.span.filter(|span| span.file == guest.file).unwrap_or(guest.model[answer].span);

@@ -17,7 +17,7 @@ pub use self::rubric::{Exercise, Pairing, Rubric};
 use super::Request;
 use crate::instance::{Instance, Skolem};
 use crate::model::{self, Dialect, Func, FuncId, Guest, Model, VarId};
-use crate::source::{Diagnostic, Loader};
+use crate::source::{Code, Diagnostic, Loader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
@@ -99,7 +99,7 @@ impl Rubric {
 fn answer(guest: &Guest, exercise: &Exercise) -> Result<FuncId, Box<Diagnostic>> {
     let (model, name) = (&guest.model, &exercise.name);
     if !guest.is_usable {
-        return Err(Diagnostic::error("broken", "the file has errors that leave nothing to grade").into());
+        return Err(Diagnostic::error(Code::Broken, "the file has errors that leave nothing to grade").into());
     }
     let wanted = &model[exercise.reference];
     let is_own = |func: FuncId, name: &str| model[func].span.file == guest.file && model[func].name == name;
@@ -111,22 +111,25 @@ fn answer(guest: &Guest, exercise: &Exercise) -> Result<FuncId, Box<Diagnostic>>
         (&[only], _) => only,
         (&[first, second, ..], _) => {
             let error =
-                Diagnostic::error("duplicate-name", format!("`{name}` is defined twice")).at(model[second].span);
+                Diagnostic::error(Code::DuplicateName, format!("`{name}` is defined twice")).at(model[second].span);
             return Err(error.label(model[first].span, "the first is here").hint("keep one of them").into());
         }
         (_, Some(&other)) => {
-            let error = Diagnostic::error("wrong-parameters", format!("`{name}` is not declared as the exercise asks"));
+            let error =
+                Diagnostic::error(Code::WrongParameters, format!("`{name}` is not declared as the exercise asks"));
             return Err(error.at(model[other].span).hint(usage()).into());
         }
-        (_, None) => return Err(Diagnostic::error("missing", format!("`{name}` is not defined")).hint(usage()).into()),
+        (_, None) => {
+            return Err(Diagnostic::error(Code::Missing, format!("`{name}` is not defined")).hint(usage()).into());
+        }
     };
     for func in [answer].into_iter().chain(callees(model, &model[answer].body)) {
         let used = &model[func].name;
         let (code, message) = match func {
-            _ if guest.broken.contains(&answer) => ("broken", format!("`{name}` has an error")),
-            _ if guest.broken.contains(&func) => ("broken", format!("`{name}` uses `{used}`, which has an error")),
+            _ if guest.broken.contains(&answer) => (Code::Broken, format!("`{name}` has an error")),
+            _ if guest.broken.contains(&func) => (Code::Broken, format!("`{name}` uses `{used}`, which has an error")),
             _ if *name != wanted.name && is_own(func, &wanted.name) => {
-                ("calls-reference", format!("`{name}` uses `{used}`, which it is to be compared with"))
+                (Code::CallsReference, format!("`{name}` uses `{used}`, which it is to be compared with"))
             }
             _ => continue,
         };

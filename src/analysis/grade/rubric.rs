@@ -9,7 +9,7 @@ use crate::analysis::{Request, Verdict};
 use crate::budget::Budget;
 use crate::model::{Command, Expr, ExprKind, FuncId, Model, Quantifier, ScopeSpec, Target};
 use crate::problem::{Halt, Scopes};
-use crate::source::{Diagnostic, FileId, closest};
+use crate::source::{Code, Diagnostic, FileId, closest};
 
 /// A name in the submissions, and the name in the reference that it is compared with.
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ impl Rubric {
             public.map(|func| Pairing { submitted: func.name.clone(), reference: func.name.clone() }).collect_vec();
         let pairings = if pairings.is_empty() { &all } else { pairings };
         if pairings.is_empty() {
-            let error = Diagnostic::error("no-predicates", "the reference has no public predicate to grade");
+            let error = Diagnostic::error(Code::NoPredicates, "the reference has no public predicate to grade");
             return Err(error.hint("add one, or name a function or a private predicate with `--pred`").into());
         }
         let mut rubric = Rubric { model, exercises: Vec::new(), warnings: Vec::new() };
@@ -94,12 +94,12 @@ impl Rubric {
         if scopes.is_empty() {
             let message = format!("the reference has no instance in the scopes of `{name}`, so any answer would pass");
             let hint = "its facts or the bounds of the parameters cannot be met; `temper check` shows why";
-            return Err(Diagnostic::error("vacuous-reference", message).at(span).hint(hint).into());
+            return Err(Diagnostic::error(Code::VacuousReference, message).at(span).hint(hint).into());
         }
         if possible.contains(&false) && func.result.is_none() {
             let message = format!("within its scopes, `{name}` {} holds", if possible[0] { "always" } else { "never" });
             let hint = "it may follow from the facts or contradict them, or the scopes may be too small";
-            self.warnings.push(Diagnostic::warning("constant-reference", message).at(span).hint(hint));
+            self.warnings.push(Diagnostic::warning(Code::ConstantReference, message).at(span).hint(hint));
         }
         Ok(scopes)
     }
@@ -117,11 +117,11 @@ fn named(model: &Model, own: &[FuncId], name: &str) -> Result<FuncId, Failure> {
     match own.iter().copied().filter(|&func| model[func].name == name).collect_vec()[..] {
         [only] => Ok(only),
         [first, second, ..] => {
-            let error = Diagnostic::error("ambiguous-name", format!("the reference defines `{name}` twice"));
+            let error = Diagnostic::error(Code::AmbiguousName, format!("the reference defines `{name}` twice"));
             Err(error.at(model[second].span).label(model[first].span, "the first is here").hint("rename one").into())
         }
         [] => {
-            let error = Diagnostic::error("unknown-name", format!("the reference's file has no predicate `{name}`"));
+            let error = Diagnostic::error(Code::UnknownName, format!("the reference's file has no predicate `{name}`"));
             let near = closest(name, own.iter().map(|&func| &*model[func].name));
             Err(near.into_iter().fold(error, |error, near| error.hint(format!("did you mean `{near}`?"))).into())
         }

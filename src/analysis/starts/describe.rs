@@ -13,8 +13,8 @@ use crate::model::Multiplicity;
 use crate::problem::Problem;
 
 /// How many simple tests are combined in pairs.
-const MOST_TESTS: usize = 200;
-const MOST_DIVISOR: i64 = 5;
+const MAX_TESTS: usize = 200;
+const MAX_DIVISOR: i64 = 5;
 
 /// Starts, each with whether it is excluded.
 type Tried = [(Start, bool)];
@@ -103,8 +103,7 @@ impl Describer<'_> {
 
     /// A comparison, or two, that holds of just the excluded starts.
     pub fn describe(&self, tried: &Tried) -> Option<String> {
-        let tests =
-            self.tests(tried).into_iter().unique_by(|(_, truths)| truths.clone()).take(MOST_TESTS).collect_vec();
+        let tests = self.tests(tried).into_iter().unique_by(|(_, truths)| truths.clone()).take(MAX_TESTS).collect_vec();
         let fits = |holds: &dyn Fn(usize) -> bool| tried.iter().enumerate().all(|(at, start)| holds(at) == start.1);
         let single = tests.iter().find(|(_, truths)| fits(&|at| truths[at])).map(|(text, _)| text.clone());
         let pair = |[(a, first), (b, second)]: [&Test; 2]| {
@@ -156,7 +155,7 @@ impl Describer<'_> {
                 }
             }
         }
-        for (&part, divisor) in parts.iter().filter(|&&part| is_number(part)).cartesian_product(2..=MOST_DIVISOR) {
+        for (&part, divisor) in parts.iter().filter(|&&part| is_number(part)).cartesian_product(2..=MAX_DIVISOR) {
             for rest in 0..divisor {
                 let texts = signs(&format!("rem[{}, {divisor}]", self.name(part)), ["=", "!="], &rest.to_string());
                 add(texts, &|start| number(&start[part]).is_some_and(|number| number % divisor == rest));

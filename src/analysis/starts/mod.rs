@@ -21,8 +21,8 @@ use describe::Describer;
 pub use states::States;
 
 /// No more starts than this are listed, whatever the ration.
-const MOST_STARTS: usize = 5000;
-const MOST_EXAMPLES: usize = 3;
+const MAX_STARTS: usize = 5000;
+const MAX_EXAMPLES: usize = 3;
 
 /// The value of each part of the first state.
 type Start = Vec<Relation>;
@@ -73,8 +73,8 @@ impl Job<'_> {
         let mut try_all = || {
             let mut parts = None;
             while let Some(start) = listing.next_start()? {
-                if tried.len() == MOST_STARTS {
-                    return Err(Halt::limit(format!("there are more than {MOST_STARTS}")));
+                if tried.len() == MAX_STARTS {
+                    return Err(Halt::limit(format!("there are more than {MAX_STARTS}")));
                 }
                 if seen.insert(describer.fingerprint(&start)) {
                     let parts = if let Some(known) = &parts { known } else { parts.insert(states.cells(&mut search)?) };
@@ -94,7 +94,7 @@ impl Job<'_> {
         Ok(Starts {
             excluded: excluded.len(),
             total: tried.len(),
-            examples: excluded.iter().take(MOST_EXAMPLES).map(|start| describer.spell(start, &tried)).collect(),
+            examples: excluded.iter().take(MAX_EXAMPLES).map(|start| describer.spell(start, &tried)).collect(),
             description: (!excluded.is_empty()).then(|| describer.describe(&tried)).flatten(),
             plainest: excluded.first().map(|&start| start.clone()),
             halt,

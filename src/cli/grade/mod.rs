@@ -20,7 +20,7 @@ use crate::analysis::grade::{Grade, Graded, Pairing, Rubric};
 use crate::model::{self, Loaded};
 use crate::report::grade::{self as book, Row};
 use crate::report::{self, Style};
-use crate::source::{Diagnostic, Disk, Sources};
+use crate::source::{Code, Diagnostic, Disk, Sources};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -84,7 +84,7 @@ pub fn run(arguments: Arguments) -> Status {
     let job = Arc::new(Job { arguments, request, rubric, style: style_of(&std::io::stdout()) });
     if let Some(path) = job.arguments.gradescope.as_ref().filter(|_| submissions.len() != 1) {
         let message = format!("exactly one model must be submitted, but there are {}", submissions.len());
-        let refusal = job.rubric.ungraded(Grade::Invalid, Diagnostic::error("submission-count", &message));
+        let refusal = job.rubric.ungraded(Grade::Invalid, Diagnostic::error(Code::SubmissionCount, &message));
         write(path, &book::gradescope(&job.rubric, &refusal, job.arguments.points));
         return common::fail(format_args!("for --gradescope, {message}"));
     }
@@ -171,7 +171,7 @@ impl Job {
         let (mut rows, mut status) = (Vec::new(), if is_missing { Status::Error } else { Status::AsHoped });
         for (name, pending) in pending {
             let reported = pool.wait(pending, || Progress::start(format!("grading {name}"))).unwrap_or_else(|| {
-                let error = Diagnostic::error("internal-error", "temper failed on this submission");
+                let error = Diagnostic::error(Code::InternalError, "temper failed on this submission");
                 self.report(name, &self.rubric.ungraded(Grade::Unknown, error.hint("please report this bug")))
             });
             common::print(reported.output);
@@ -192,7 +192,7 @@ impl Job {
 
     fn grade(&self, submission: &Submission) -> Graded {
         match &submission.refusal {
-            Some(why) => self.rubric.ungraded(Grade::Invalid, Diagnostic::error("unreadable", why)),
+            Some(why) => self.rubric.ungraded(Grade::Invalid, Diagnostic::error(Code::Unreadable, why)),
             None => self.rubric.grade(&submission.path, &Disk, self.arguments.options.dialect(), &self.request),
         }
     }

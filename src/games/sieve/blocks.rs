@@ -19,7 +19,7 @@ use crate::games::Job;
 /// The most tails in a block, unless the last two rows alone have more.
 pub const BLOCK_TAILS: usize = 1 << 21;
 /// The most rows, which is the depth of the recursion.
-const MOST_ROWS: usize = 2000;
+const MAX_ROWS: usize = 2000;
 /// A share of losing positions that large boards stay below.
 const LOSING_SHARE: f64 = 0.01;
 
@@ -47,8 +47,8 @@ impl Blocks {
         let limit = block_tails.max((long + 1).saturating_mul(long + 2) / 2).min(u32::MAX as usize);
         let family = ByRows::new(rows, shape[0], limit);
         job.reserve(bytes_needed(&family, shape))?;
-        if rows > MOST_ROWS {
-            return Err(Stop::Limit(format!("the sieve takes boards with a side of at most {MOST_ROWS}")));
+        if rows > MAX_ROWS {
+            return Err(Stop::Limit(format!("the sieve takes boards with a side of at most {MAX_ROWS}")));
         }
         let table = Blocks { blocks: split(&family, shape), family, rows };
         let mut order: Vec<&Block> = table.blocks.iter().collect();

@@ -18,7 +18,7 @@ use crate::budget::Stop;
 use crate::games::Job;
 
 /// Above this, the positions cannot be ranked in 64 bits. No memory would hold them either.
-const MOST_TILES: usize = 350;
+const MAX_TILES: usize = 350;
 
 /// What the sieve found.
 pub struct TileCounts {
@@ -48,8 +48,8 @@ struct Pipeline<'a> {
 
 /// Counts the losing positions of each size up to `tiles`, and lists them if `listing`.
 pub fn by_tiles(tiles: usize, listing: bool, kernel: Choice, job: &Job) -> Result<TileCounts, Stop> {
-    let family = ByTiles::new(tiles.min(MOST_TILES));
-    job.reserve(if tiles > MOST_TILES { f64::INFINITY } else { bytes_needed(&family, tiles, listing, job.threads) })?;
+    let family = ByTiles::new(tiles.min(MAX_TILES));
+    job.reserve(if tiles > MAX_TILES { f64::INFINITY } else { bytes_needed(&family, tiles, listing, job.threads) })?;
     // A bite in a first row of length 1 takes the poison, so its shadow is empty.
     let (source, input) = channel();
     for second_row in 0..tiles.min(2) {

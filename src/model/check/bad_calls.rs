@@ -11,7 +11,7 @@ use super::term::{Origin, Term};
 use crate::model::names::Item;
 use crate::model::report::Reported;
 use crate::model::{FuncId, VarId};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -23,7 +23,7 @@ impl Checker<'_> {
         let takes = counted(params.len(), "argument");
         let message = format!("the macro `{}` takes {takes}, but has {} here", name.text, call.args.len());
         let hint = format!("write `{}[{}]`", name.text, params.iter().map(|param| &param.text).join(", "));
-        self.error(Diagnostic::error("bad-call", message).at(call.span).hint(hint))
+        self.error(Diagnostic::error(Code::BadCall, message).at(call.span).hint(hint))
     }
 
     /// Adds the place of a declaration, unless that is in the library.
@@ -48,7 +48,7 @@ impl Checker<'_> {
         let (name, wanted) = (&self.model[func].name, describe(self.model, &self.types_of(param)));
         let message = format!("`{name}` needs {wanted} for `{}`, but {}", self.model[param].name, self.sentence(arg));
         let error =
-            self.with_declaration(Diagnostic::error("bad-call", message), self.model[param].span, "the parameter");
+            self.with_declaration(Diagnostic::error(Code::BadCall, message), self.model[param].span, "the parameter");
         self.error(
             error
                 .at(arg.span)
@@ -60,7 +60,7 @@ impl Checker<'_> {
         let takes = counted(self.model[func].param_vars().count(), "argument");
         let message = format!("`{}` takes {takes}, but has {given} here", self.model[func].name);
         let error =
-            self.with_declaration(Diagnostic::error("bad-call", message), self.model[func].span, "declared here");
+            self.with_declaration(Diagnostic::error(Code::BadCall, message), self.model[func].span, "declared here");
         let hint = match self.surroundings(name).1.starts_with('(') {
             true => format!("a call takes square brackets, not round ones: {}", self.usage(func)),
             false => format!("it is declared as {}", self.usage(func)),
@@ -137,12 +137,12 @@ impl Checker<'_> {
             Some(name) => format!("write out the one you mean, such as `{name}`, or rename one of them"),
             None => "rename one of them, or open its module under a name with `as`".to_owned(),
         };
-        self.error(Diagnostic::error("ambiguous-name", message).at(name).hint(hint))
+        self.error(Diagnostic::error(Code::AmbiguousName, message).at(name).hint(hint))
     }
 
     pub(super) fn no_relevant_reading(&mut self, origins: impl Iterator<Item = Origin>, name: Span) -> Reported {
         let message = format!("no meaning of {} fits here", self.quote(name));
         let hint = format!("it can be {}; check the types around it", self.list(origins));
-        self.error(Diagnostic::error("ambiguous-name", message).at(name).hint(hint))
+        self.error(Diagnostic::error(Code::AmbiguousName, message).at(name).hint(hint))
     }
 }

@@ -5,7 +5,7 @@ use super::{Checker, Local, Place, both, every};
 use crate::model::algebra::Types;
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Binder, Kind, Unary};
 
 impl Checker<'_> {
@@ -45,7 +45,7 @@ impl Checker<'_> {
         };
         if !values.has_tuples() {
             let message = format!("the bound of `{}` is always empty", decl.names[0].text);
-            let error = Diagnostic::error("bad-declaration", message).at(decl.bound.span);
+            let error = Diagnostic::error(Code::BadDeclaration, message).at(decl.bound.span);
             return Err(self.error(error.hint("give it a bound that can hold atoms")));
         }
         let ty = self.algebra.binary(BinaryOp::Product, &self.names.sig_types[owner.0 as usize], &values);
@@ -93,7 +93,7 @@ impl Checker<'_> {
             }
             _ => return self.bound(&decl.bound),
         };
-        Err(self.error(Diagnostic::error("bad-declaration", message).at(decl.span).hint(hint)))
+        Err(self.error(Diagnostic::error(Code::BadDeclaration, message).at(decl.span).hint(hint)))
     }
 
     fn undeclare(&mut self, decls: &[ast::Decl]) {
@@ -149,7 +149,8 @@ impl Checker<'_> {
         }
         if let Some(decl) = decls.iter().find(|decl| !decl.is_first_order()) {
             let user = if binder == Binder::Sum { "`sum`" } else { "a comprehension" };
-            let error = Diagnostic::error("bad-declaration", format!("each variable of {user} must be a single atom"));
+            let error =
+                Diagnostic::error(Code::BadDeclaration, format!("each variable of {user} must be a single atom"));
             return Err(self.error(error.at(decl.span).hint("declare one variable for each column: `x: A, y: B`")));
         }
         if binder == Binder::Sum {

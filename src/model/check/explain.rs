@@ -8,7 +8,7 @@ use super::term::{Term, TermKind};
 use crate::model::algebra::Types;
 use crate::model::report::Reported;
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast::Unary;
 use crate::syntax::is_keyword;
 
@@ -124,7 +124,7 @@ impl Checker<'_> {
             return self.not_a_formula(inner);
         }
         let message = format!("a formula is needed here, but {}", self.sentence(term.into()));
-        self.error(Diagnostic::error("not-a-formula", message).at(term.span).hint(self.way_to_formula(term)))
+        self.error(Diagnostic::error(Code::NotAFormula, message).at(term.span).hint(self.way_to_formula(term)))
     }
 
     fn way_to_formula(&self, term: &Term) -> String {
@@ -195,7 +195,7 @@ impl Checker<'_> {
             _ => "the atoms for which a formula holds are `{x: A | …}`",
         };
         let message = format!("{user} needs a set or relation, but {} is a formula", self.quote(span));
-        self.error(Diagnostic::error("not-a-relation", message).at(span).hint(hint))
+        self.error(Diagnostic::error(Code::NotARelation, message).at(span).hint(hint))
     }
 
     pub(super) fn not_an_integer(&mut self, side: Side, user: &str) -> Reported {
@@ -211,7 +211,7 @@ impl Checker<'_> {
             _ => format!("for its size, write `#({text})`; for a subset, `in`; for an ordering, `lt[a, b]`"),
         };
         let message = format!("{user} needs an integer, but {}", self.sentence(side));
-        self.error(Diagnostic::error("not-an-integer", message).at(side.span).hint(hint))
+        self.error(Diagnostic::error(Code::NotAnInteger, message).at(side.span).hint(hint))
     }
 
     pub(super) fn arity_mismatch(&mut self, symbol: &str, a: Side, b: Side, span: Span) -> Reported {
@@ -255,7 +255,7 @@ impl Checker<'_> {
             }
             _ => format!("a join drops a column, as in `x.{text}`, and `->` adds one"),
         };
-        self.error(self.with_sides(Diagnostic::error("arity-mismatch", message), a, b).at(span).hint(hint))
+        self.error(self.with_sides(Diagnostic::error(Code::ArityMismatch, message), a, b).at(span).hint(hint))
     }
 
     pub(super) fn bad_operands(&mut self, op: BinaryOp, a: Side, b: Side, span: Span) -> Reported {
@@ -266,7 +266,7 @@ impl Checker<'_> {
             _ => return self.arity_mismatch(binary_symbol(op), a, b, span),
         };
         let message = format!("{} restricts by a set, but {}", binary_symbol(op), self.sentence(set));
-        self.error(Diagnostic::error("arity-mismatch", message).at(set.span).hint(hint))
+        self.error(Diagnostic::error(Code::ArityMismatch, message).at(set.span).hint(hint))
     }
 
     pub(super) fn bad_join(&mut self, a: Side, b: Side, span: Span) -> Reported {
@@ -294,7 +294,7 @@ impl Checker<'_> {
                 None => "one side of a join must be a relation, such as a field; a pair is `a -> b`".to_owned(),
             },
         };
-        self.error(self.with_sides(Diagnostic::error("bad-join", message), a, b).at(span).hint(hint))
+        self.error(self.with_sides(Diagnostic::error(Code::BadJoin, message), a, b).at(span).hint(hint))
     }
 
     pub(super) fn not_binary(&mut self, op: UnaryOp, operand: Side, span: Span) -> Reported {
@@ -309,24 +309,24 @@ impl Checker<'_> {
             _ => "drop a column first, with a join such as `x.r`".to_owned(),
         };
         let message = format!("{symbol} needs a binary relation, but {}", self.sentence(operand));
-        self.error(Diagnostic::error("arity-mismatch", message).at(span).hint(hint))
+        self.error(Diagnostic::error(Code::ArityMismatch, message).at(span).hint(hint))
     }
 
     pub(super) fn branch_mismatch(&mut self, a: Side, b: Side, span: Span) -> Reported {
         let message = format!("the two branches must be alike, but {} and {}", self.sentence(a), self.sentence(b));
         let hint = "make both formulas, or both relations of one arity";
-        self.error(self.with_sides(Diagnostic::error("branch-mismatch", message), a, b).at(span).hint(hint))
+        self.error(self.with_sides(Diagnostic::error(Code::BranchMismatch, message), a, b).at(span).hint(hint))
     }
 
     pub(super) fn misplaced_multiplicity(&mut self, term: &Term) -> Reported {
         let message = format!("{} states a multiplicity, which is not allowed here", self.quote(term.span));
         let hint = "a multiplicity belongs after the `:` of a declaration or after `in`; negate that with `not (…)`";
-        self.error(Diagnostic::error("bad-multiplicity", message).at(term.span).hint(hint))
+        self.error(Diagnostic::error(Code::BadMultiplicity, message).at(term.span).hint(hint))
     }
 
     pub(super) fn multiplicity_of_relation(&mut self, operand: Side, span: Span) -> Reported {
         let message = format!("this multiplicity needs a set, but {}", self.sentence(operand));
         let hint = "for a relation, put multiplicities on the arrow: `A -> one B`";
-        self.error(Diagnostic::error("bad-multiplicity", message).at(span).hint(hint))
+        self.error(Diagnostic::error(Code::BadMultiplicity, message).at(span).hint(hint))
     }
 }

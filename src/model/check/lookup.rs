@@ -10,7 +10,7 @@ use crate::model::algebra::Types;
 use crate::model::names::{Item, builtin_sig};
 use crate::model::report::{Checked, Reported};
 use crate::model::{BinaryOp, Expr, ExprKind, FieldId, FuncId, Multiplicity, SigId, SigKind};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 impl Checker<'_> {
     pub(super) fn bind_this(&mut self, sig: SigId) {
@@ -67,7 +67,7 @@ impl Checker<'_> {
         });
         match (calls.next(), calls.next()) {
             (Some(first), Some(second)) => {
-                let error = Diagnostic::error("ambiguous-name", format!("several modules have a macro `{name}`"))
+                let error = Diagnostic::error(Code::AmbiguousName, format!("several modules have a macro `{name}`"))
                     .label(first.definition.name.span, "one is here")
                     .label(second.definition.name.span, "another is here");
                 Err(self.error(error.at(span).hint(format!("say which: `this/{name}`, or `alias/{name}`"))))

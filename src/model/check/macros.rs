@@ -7,7 +7,7 @@ use super::term::Term;
 use super::{Checker, Context, Local, Place};
 use crate::model::names::ModuleId;
 use crate::model::report::Checked;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast;
 
 const MAX_MACRO_DEPTH: usize = 20;
@@ -63,7 +63,7 @@ impl Checker<'_> {
         let MacroCall { definition, module, args, span } = call;
         if self.expansions.len() >= MAX_MACRO_DEPTH {
             let message = format!("macros are nested past the limit of {MAX_MACRO_DEPTH} here");
-            let error = Diagnostic::error("limit", message).at(span).hint("a macro cannot use itself");
+            let error = Diagnostic::error(Code::Limit, message).at(span).hint("a macro cannot use itself");
             return Err(self.error(error));
         }
         let locals = definition.params.iter().zip(args).map(|(name, arg)| (name.text.clone(), vec![arg])).collect();

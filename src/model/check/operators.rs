@@ -10,7 +10,7 @@ use super::{Checker, both, every};
 use crate::model::algebra::{MAX_ARITY, Types};
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, Binary, Kind, Unary};
 
 fn formula(kind: ExprKind, span: Span) -> Checked<Term> {
@@ -269,7 +269,7 @@ impl Checker<'_> {
     fn disjoint(&mut self, args: &[ast::Expr], span: Span) -> Checked<Term> {
         let terms = every(args, |arg| self.relation_operand(arg, "`disj`"))?;
         let [first, _, ..] = &terms[..] else {
-            let error = Diagnostic::error("bad-call", "`disj` needs at least two arguments").at(span);
+            let error = Diagnostic::error(Code::BadCall, "`disj` needs at least two arguments").at(span);
             return Err(self.error(error.hint("write `disj[a, b]`")));
         };
         let mut relevant = first.ty.relations();

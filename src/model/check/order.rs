@@ -8,7 +8,7 @@ use super::{Checker, every};
 use crate::model::algebra::Types;
 use crate::model::report::Checked;
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast;
 
 impl Checker<'_> {
@@ -27,7 +27,7 @@ impl Checker<'_> {
                 return Ok(Term::done(Expr::formula(kind, span)));
             }
         }
-        let error = Diagnostic::error("bad-call", "`pred/totalOrder` takes two sets and a binary relation").at(span);
+        let error = Diagnostic::error(Code::BadCall, "`pred/totalOrder` takes two sets and a binary relation").at(span);
         Err(self.error(error.hint("write `pred/totalOrder[elements, first, next]`")))
     }
 

@@ -7,7 +7,7 @@ use super::{Checker, every};
 use crate::model::algebra::Types;
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// A machine integer as the set that holds it; any other expression as it is.
 pub fn as_set(expr: Expr) -> Expr {
@@ -55,7 +55,7 @@ impl Checker<'_> {
         }
         let message = format!("the overloaded names in {} give it an arity that does not fit here", self.quote(span));
         Err(self.error(
-            Diagnostic::error("ambiguous-name", message).at(span).hint("say which field you mean: `(Sig <: field)`"),
+            Diagnostic::error(Code::AmbiguousName, message).at(span).hint("say which field you mean: `(Sig <: field)`"),
         ))
     }
 

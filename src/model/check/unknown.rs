@@ -6,7 +6,7 @@ use super::{Checker, Place};
 use crate::model::library;
 use crate::model::names::Item;
 use crate::model::report::Reported;
-use crate::source::{Diagnostic, Span, closest};
+use crate::source::{Code, Diagnostic, Span, closest};
 
 /// Words from other languages, and Alloy's way to say the same.
 const FOREIGN: &[(&[&str], &str)] = &[
@@ -37,7 +37,7 @@ impl Checker<'_> {
         if !self.unknown.insert(name.to_owned()) {
             return Reported;
         }
-        let error = Diagnostic::error("unknown-name", format!("`{name}` is not declared")).at(span);
+        let error = Diagnostic::error(Code::UnknownName, format!("`{name}` is not declared")).at(span);
         let error = self.out_of_reach(name, span).unwrap_or_else(|| error.hint(self.guess(name, span)));
         self.error(error)
     }
@@ -45,7 +45,7 @@ impl Checker<'_> {
     /// The error for a name that is declared, but cannot be used here.
     fn out_of_reach(&self, name: &str, span: Span) -> Option<Diagnostic> {
         let error =
-            |why: &str, hint: &str| Diagnostic::error("unknown-name", format!("`{name}` {why}")).at(span).hint(hint);
+            |why: &str, hint: &str| Diagnostic::error(Code::UnknownName, format!("`{name}` {why}")).at(span).hint(hint);
         let mut variables = self.model.vars[self.first_var..].iter().rev();
         if let Some(variable) = variables.find(|variable| variable.name == name) {
             let called = self.surroundings(span).0.strip_suffix('(');

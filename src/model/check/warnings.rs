@@ -6,7 +6,7 @@ use super::operators::Side;
 use super::term::Term;
 use crate::model::algebra::Types;
 use crate::model::*;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 impl Checker<'_> {
     fn can_warn(&self, span: Span) -> bool {
@@ -20,14 +20,14 @@ impl Checker<'_> {
     }
 
     /// Warns about two sides, and shows the type of each.
-    fn warn_of_sides(&mut self, code: &'static str, message: &str, hint: &str, (a, b): (Side, Side), span: Span) {
+    fn warn_of_sides(&mut self, code: Code, message: &str, hint: &str, (a, b): (Side, Side), span: Span) {
         self.warn(span, |checker| checker.with_sides(Diagnostic::warning(code, message), a, b).hint(hint));
     }
 
     pub(super) fn warn_if_unused(&mut self, var: VarId) {
         if !self.used.contains(&var) {
             self.warn(self.model[var].span, |checker| {
-                Diagnostic::warning("unused-variable", format!("`{}` is never used", checker.model[var].name))
+                Diagnostic::warning(Code::UnusedVariable, format!("`{}` is never used", checker.model[var].name))
                     .hint("remove it, or check that the body names the variable you meant")
             });
         }
@@ -36,7 +36,7 @@ impl Checker<'_> {
     pub(super) fn warn_of_lost_multiplicity(&mut self, term: &Term) {
         if term.has_multiplicity() {
             self.warn(term.span, |_| {
-                Diagnostic::warning("lost-multiplicity", "this multiplicity has no effect inside braces or a macro")
+                Diagnostic::warning(Code::LostMultiplicity, "this multiplicity has no effect inside braces or a macro")
                     .hint("write it directly after the `:` or `in`")
             });
         }
@@ -46,7 +46,7 @@ impl Checker<'_> {
         if arrow.has_exemptions() {
             self.warn(span, |_| {
                 let message = "a multiplicity on one side of this arrow can switch off those on the other";
-                Diagnostic::warning("lost-multiplicity", message)
+                Diagnostic::warning(Code::LostMultiplicity, message)
                     .hint("as in Alloy, they hold only for a tuple that alone meets its side's `one`, `some` or `seq`")
                     .hint("keep one of the multiplicities here, and state the other in a fact")
             });
@@ -55,14 +55,14 @@ impl Checker<'_> {
 
     pub(super) fn warn_of_late_disj(&mut self, span: Span) {
         self.warn(span, |_| {
-            Diagnostic::warning("misplaced-disj", "this `disj` is read as if it stood before the variables")
+            Diagnostic::warning(Code::MisplacedDisj, "this `disj` is read as if it stood before the variables")
                 .hint("write `disj x, y: A`; the Alloy Analyzer cannot run a command that reaches this")
         });
     }
 
     pub(super) fn warn_of_empty_sum(&mut self, set: Side) {
         self.warn(set.span, |checker| {
-            Diagnostic::warning("no-integers", format!("{}, so its sum is always 0", checker.sentence(set)))
+            Diagnostic::warning(Code::NoIntegers, format!("{}, so its sum is always 0", checker.sentence(set)))
                 .hint("to count its atoms, use `#`")
         });
     }
@@ -84,7 +84,7 @@ impl Checker<'_> {
         if is_number {
             self.warn(span, |checker| {
                 let message = format!("{} is one number, so its count is always 1", checker.quote(set.span));
-                Diagnostic::warning("counted-number", message)
+                Diagnostic::warning(Code::CountedNumber, message)
                     .hint("remove the `#` to use the number, as the Alloy Analyzer does in most places but beside `=`")
             });
         }
@@ -93,13 +93,13 @@ impl Checker<'_> {
     pub(super) fn warn_of_irrelevance(&mut self, span: Span) {
         self.warn(span, |checker| {
             let message = format!("{} cannot affect the expression around it", checker.quote(span));
-            Diagnostic::warning("irrelevant", message).hint("its type is disjoint from the one that matters there")
+            Diagnostic::warning(Code::Irrelevant, message).hint("its type is disjoint from the one that matters there")
         });
     }
 
     pub(super) fn warn_of_empty_overloads(&mut self, span: Span) {
         self.warn(span, |checker| {
-            Diagnostic::warning("always-empty", format!("{} is always empty", checker.quote(span)))
+            Diagnostic::warning(Code::AlwaysEmpty, format!("{} is always empty", checker.quote(span)))
                 .hint("no meaning of the name fits the type that it is applied to")
         });
     }
@@ -113,7 +113,7 @@ impl Checker<'_> {
             let message =
                 format!("the two sides of {symbol} have no atom in common, so they are equal only when empty");
             let sides = (Side { ty: &left, span: a.span }, Side { ty: &right, span: b.span });
-            self.warn_of_sides("redundant-comparison", &message, "compare things of one type", sides, span);
+            self.warn_of_sides(Code::RedundantComparison, &message, "compare things of one type", sides, span);
         } else if same(a, b) {
             self.warn_of_same_sides(symbol, span);
         }
@@ -121,7 +121,7 @@ impl Checker<'_> {
 
     fn warn_of_same_sides(&mut self, symbol: &str, span: Span) {
         self.warn(span, |_| {
-            Diagnostic::warning("redundant-comparison", format!("the two sides of {symbol} are the same"))
+            Diagnostic::warning(Code::RedundantComparison, format!("the two sides of {symbol} are the same"))
                 .hint("check that each side names what you meant")
         });
     }
@@ -148,7 +148,7 @@ impl Checker<'_> {
         if !is_echo(a) && !matches!(&bound.shape, Shape::Plain(b) if is_echo(b)) {
             let sides = (Side { ty: &left, span: a.span }, Side { ty: &right, span: right_span });
             self.warn_of_sides(
-                "redundant-comparison",
+                Code::RedundantComparison,
                 message,
                 "it holds exactly when the left side is empty",
                 sides,
@@ -162,8 +162,11 @@ impl Checker<'_> {
         if op == UnaryOp::Closure && ty.has_tuples() && !self.algebra.binary(BinaryOp::Join, &ty, &ty).has_tuples() {
             self.warn(span, |checker| {
                 let operand = checker.sentence(Side { ty: &ty, span: operand.span });
-                Diagnostic::warning("irrelevant", format!("`^` adds nothing: {operand}, whose steps cannot be chained"))
-                    .hint("a closure needs a relation that leads back into its own domain")
+                Diagnostic::warning(
+                    Code::Irrelevant,
+                    format!("`^` adds nothing: {operand}, whose steps cannot be chained"),
+                )
+                .hint("a closure needs a relation that leads back into its own domain")
             });
         } else if irrelevant && ty.has_tuples() && op != UnaryOp::Prime {
             self.warn_of_irrelevance(operand.span);
@@ -179,31 +182,33 @@ impl Checker<'_> {
         let is_none = |side: Side| self.model.sources.text(side.span) == "none";
         let (code, message, hint) = match op {
             BinaryOp::Product if a.has_tuples() != b.has_tuples() => {
-                ("always-empty", "this product is always empty".to_owned(), "one of its sides is")
+                (Code::AlwaysEmpty, "this product is always empty".to_owned(), "one of its sides is")
             }
             // `none -> none` is the way to write an empty relation.
             _ if !a.has_tuples() && !b.has_tuples() => return,
             // What made a side empty has had its own warning.
             _ if [sides.0, sides.1].into_iter().any(|side| !side.ty.has_tuples() && !is_none(side)) => return,
             BinaryOp::Difference if idle => (
-                "irrelevant",
+                Code::Irrelevant,
                 "`-` removes nothing that matters here".to_owned(),
                 "`-` is set difference; subtraction is `minus[a, b]`",
             ),
             BinaryOp::Override if !starts_alike() => (
-                "irrelevant",
+                Code::Irrelevant,
                 "`++` overrides nothing".to_owned(),
                 "the first columns are disjoint, so `+` says the same",
             ),
             _ if ty.has_tuples() => return,
             BinaryOp::Join => (
-                "always-empty",
+                Code::AlwaysEmpty,
                 "this join is always empty".to_owned(),
                 "the last column on the left must overlap the first on the right; check their order",
             ),
-            _ => {
-                ("always-empty", format!("the result of {symbol} is always empty"), "the two sides have disjoint types")
-            }
+            _ => (
+                Code::AlwaysEmpty,
+                format!("the result of {symbol} is always empty"),
+                "the two sides have disjoint types",
+            ),
         };
         self.warn_of_sides(code, &message, hint, sides, span);
     }

@@ -5,7 +5,7 @@ use crate::model::check::Place;
 use crate::model::names::{Item, ModuleId};
 use crate::model::report::{Checked, Reported};
 use crate::model::*;
-use crate::source::{Diagnostic, Span, closest};
+use crate::source::{Code, Diagnostic, Span, closest};
 use crate::syntax::ast::{self, ParagraphKind, Subject};
 
 /// How many commands a chain `c1 => c2` may have.
@@ -88,7 +88,7 @@ impl Builder<'_> {
             [.., Item::Broken] => Err(Reported),
             _ => {
                 let error =
-                    Diagnostic::error("ambiguous-name", format!("several paragraphs are called `{}`", name.text));
+                    Diagnostic::error(Code::AmbiguousName, format!("several paragraphs are called `{}`", name.text));
                 Err(self.report.error(error.at(name.span).hint("rename one of them, or call it from a block")))
             }
         }
@@ -114,8 +114,9 @@ impl Builder<'_> {
             }),
         };
         let what = if is_check { "assertion" } else { "predicate or function" };
-        self.report
-            .error(Diagnostic::error("unknown-name", format!("there is no {what} `{text}`")).at(name.span).hint(hint))
+        self.report.error(
+            Diagnostic::error(Code::UnknownName, format!("there is no {what} `{text}`")).at(name.span).hint(hint),
+        )
     }
 
     /// `some params | p[params]`, where a function's call must lie in its declared result.
@@ -159,7 +160,7 @@ impl Builder<'_> {
                 }
             };
             if repeated {
-                let error = Diagnostic::error("bad-scope", "the command already has a scope for this").at(span);
+                let error = Diagnostic::error(Code::BadScope, "the command already has a scope for this").at(span);
                 return Err(self.report.error(error.hint("keep one of them")));
             }
         }
@@ -176,7 +177,7 @@ impl Builder<'_> {
             declared if declared.is_var && exact => ("so its scope cannot be exact", "remove `exactly`"),
             _ => return Ok(SigScope { sig, exact, size, growth: (end > size).then_some((end, step)), span }),
         };
-        let error = Diagnostic::error("bad-scope", format!("`{}` is `var`, {why}", name.text));
+        let error = Diagnostic::error(Code::BadScope, format!("`{}` is `var`, {why}", name.text));
         Err(self.report.error(error.at(span).hint(hint)))
     }
 }

@@ -11,7 +11,7 @@ use crate::model::check::Place;
 use crate::model::names::{Item, ModuleId};
 use crate::model::report::Checked;
 use crate::model::{Expr, ExprKind, Field, FieldBody, FieldId, SigId};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 use crate::syntax::ast;
 
 impl Builder<'_> {
@@ -72,7 +72,7 @@ impl Builder<'_> {
         if let Some(sig) = changing.filter(|_| !decl.is_var) {
             let message = format!("`{}` is static, but `{}` is `var`", decl.names[0].text, self.model[sig].name);
             let hint = "a static field holds the same atoms in every state; put `var` before it to let it change";
-            self.warn(Diagnostic::warning("static-and-var", message).at(decl.span).hint(hint));
+            self.warn(Diagnostic::warning(Code::StaticAndVar, message).at(decl.span).hint(hint));
         }
     }
 
@@ -107,7 +107,7 @@ impl Builder<'_> {
             let (a, b) = (&self.model[first.owner].name, &self.model[second.owner].name);
             let message = format!("`{a}` and `{b}` can share atoms, so both cannot have a field `{}`", first.name);
             let error =
-                Diagnostic::error("duplicate-name", message).at(second.span).label(first.span, "the other is here");
+                Diagnostic::error(Code::DuplicateName, message).at(second.span).label(first.span, "the other is here");
             self.report.add(error.hint("rename one; a signature already has the fields of its parent"));
             let name = first.name.as_str().into();
             self.names.declare(&name, self.sigs[second.owner.0 as usize].module, false, Item::Broken);

@@ -14,7 +14,7 @@ use crate::model::files::{self, Files, Open};
 use crate::model::names::{Module, ModuleId};
 use crate::model::report::{Checked, Report};
 use crate::model::{Dialect, FuncId, Model, SigId};
-use crate::source::{Diagnostic, FileId, Loader, Sources, Span};
+use crate::source::{Code, Diagnostic, FileId, Loader, Sources, Span};
 use crate::syntax::{self, ast, ast::ParagraphKind};
 
 #[derive(Debug)]
@@ -92,7 +92,7 @@ impl Builder<'_> {
             None => {
                 let message =
                     format!("`{}` is not opened, since the reference does not open it so", open.written.path.text);
-                let note = Diagnostic::note("ignored", message).at(open.written.span);
+                let note = Diagnostic::note(Code::Ignored, message).at(open.written.span);
                 self.report.add(note.hint("a submission cannot add signatures, facts or orders"));
                 Ok(())
             }
@@ -140,7 +140,8 @@ fn note_departures(host: &ast::Module, guest: &ast::Module, sources: &Sources, r
             ParagraphKind::Sig(sig) => ("declaration", sig.head),
             _ => ("declaration", paragraph.span),
         };
-        let note = Diagnostic::note("ignored", format!("this {what} differs from the reference's, and has no effect"));
+        let note =
+            Diagnostic::note(Code::Ignored, format!("this {what} differs from the reference's, and has no effect"));
         report.add(note.at(span).hint("predicates are compared under the reference's signatures and facts"));
     }
 }
@@ -164,7 +165,7 @@ fn confine(mut diagnostic: Diagnostic, file: FileId, declared: &FxHashSet<&str>,
     diagnostic.labels.retain(|(span, _)| is_inside(span));
     diagnostic.span = diagnostic.span.filter(is_inside).or_else(|| diagnostic.labels.pop().map(|(span, _)| span));
     let name = diagnostic.span.map_or("", |span| sources.text(span));
-    if diagnostic.code == "unknown-name" && declared.contains(name) {
+    if diagnostic.code == Code::UnknownName && declared.contains(name) {
         diagnostic.message = format!("`{name}` is not among the reference's signatures and fields");
         diagnostic.hints = vec!["a submission cannot add any; say it with those that were given".to_owned()];
     }

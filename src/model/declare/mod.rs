@@ -17,7 +17,7 @@ use super::files::{File, Files};
 use super::names::{ModuleId, Names};
 use super::report::{Checked, Report, Reported};
 use super::{FuncId, Model, ScopeSpec, SigId};
-use crate::source::{Diagnostic, FileId, Sources, Span};
+use crate::source::{Code, Diagnostic, FileId, Sources, Span};
 use crate::syntax::ast;
 
 struct Builder<'a> {
@@ -112,7 +112,7 @@ impl<'a> Builder<'a> {
 
     /// Reports a second declaration of a name. `what` is a plural, such as "signatures".
     fn duplicate(&mut self, what: &str, name: &ast::Name, first: Span) -> Reported {
-        let error = Diagnostic::error("duplicate-name", format!("two {what} are called `{}`", name.text));
+        let error = Diagnostic::error(Code::DuplicateName, format!("two {what} are called `{}`", name.text));
         self.report.error(error.at(name.span).label(first, "the first is here").hint("rename or remove one of them"))
     }
 

@@ -7,7 +7,7 @@ use crate::model::SigId;
 use crate::model::files::{MAX_MODULES, MAX_TOTAL_BYTES, Open};
 use crate::model::names::{Link, Module, ModuleId};
 use crate::model::report::{Checked, Reported};
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 use crate::syntax::ast;
 
 /// The module of each file and list of arguments.
@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
             let usage = if params.is_empty() { path.text.to_string() } else { format!("{}[{names}]", path.text) };
             let message =
                 format!("`{}` has the wrong number of arguments: {} for {}", path.text, args.len(), params.len());
-            let error = Diagnostic::error("bad-open", message).at(*span);
+            let error = Diagnostic::error(Code::BadOpen, message).at(*span);
             return Err(self
                 .report
                 .error(error.hint(format!("write `open {usage}`, with a signature for each parameter"))));
@@ -130,7 +130,8 @@ impl<'a> Builder<'a> {
     fn make_exact(&mut self, sig: SigId, open: &Open, argument: Span) -> Result<(), Reported> {
         if self.model[sig].is_var {
             let (path, name) = (&open.written.path.text, &self.model[sig].name);
-            let error = Diagnostic::error("bad-open", format!("`{path}` fixes the atoms of `{name}`, which is `var`"));
+            let error =
+                Diagnostic::error(Code::BadOpen, format!("`{path}` fixes the atoms of `{name}`, which is `var`"));
             return Err(self
                 .report
                 .error(error.at(argument).hint("pass a static signature, and make a `var` subset of it")));

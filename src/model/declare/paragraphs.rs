@@ -7,7 +7,7 @@ use crate::model::check::{Place, describe};
 use crate::model::names::{Item, ModuleId};
 use crate::model::report::{Checked, Reported};
 use crate::model::{Bound, Decl, Expr, ExprKind, Func, FuncId, Paragraph, VarId};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast::{self, ParagraphKind};
 
 /// Stands for a body until that is checked.
@@ -129,9 +129,9 @@ impl Builder<'_> {
         let explain =
             |diagnostic: Diagnostic| diagnostic.at(func.body.span).hint("change the body, or the type after the `:`");
         if !declared.shares_arity(&found) {
-            return Err(self.report.error(explain(Diagnostic::error("arity-mismatch", message))));
+            return Err(self.report.error(explain(Diagnostic::error(Code::ArityMismatch, message))));
         }
-        self.warn(explain(Diagnostic::warning("result-mismatch", message)));
+        self.warn(explain(Diagnostic::warning(Code::ResultMismatch, message)));
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use crate::model::algebra::{Hierarchy, Types};
 use crate::model::names::{Item, ModuleId};
 use crate::model::report::{Checked, Reported};
 use crate::model::{Multiplicity, Sig, SigId, SigKind, Type, Var, VarId};
-use crate::source::{Diagnostic, Span, closest};
+use crate::source::{Code, Diagnostic, Span, closest};
 use crate::syntax::MAX_NESTING;
 use crate::syntax::ast::{self, ParagraphKind, Parents, Qualifiers};
 
@@ -144,9 +144,9 @@ impl<'a> Builder<'a> {
                     }
                     None => format!("check the spelling, or declare it: `sig {text} {{}}`"),
                 };
-                Diagnostic::error("unknown-name", format!("there is no signature `{text}`")).hint(hint)
+                Diagnostic::error(Code::UnknownName, format!("there is no signature `{text}`")).hint(hint)
             }
-            _ => Diagnostic::error("ambiguous-name", format!("several modules have a signature `{text}`"))
+            _ => Diagnostic::error(Code::AmbiguousName, format!("several modules have a signature `{text}`"))
                 .hint(format!("say which: `this/{text}`, or `alias/{text}`")),
         };
         Err(self.report.error(error.at(name.span)))
@@ -188,7 +188,7 @@ impl<'a> Builder<'a> {
             _ if self.report.is_halted() => return Err(Reported),
             Progress::Started => {
                 let message = format!("`{}` is its own ancestor", self.model[sig].name);
-                let error = Diagnostic::error("bad-parent", message).at(span);
+                let error = Diagnostic::error(Code::BadParent, message).at(span);
                 return Err(self.report.error(error.hint("make one signature of the cycle top-level")));
             }
             Progress::Waiting => progress[sig.0 as usize] = Progress::Started,
@@ -253,7 +253,7 @@ impl<'a> Builder<'a> {
             }
             (SigKind::Union(_), _) if parent.is_var && !sig.is_var => {
                 let message = format!("`{name}` is not declared `var`, but it changes with `{above}`");
-                let warning = Diagnostic::warning("static-and-var", message).hint(format!("write `var sig {name}`"));
+                let warning = Diagnostic::warning(Code::StaticAndVar, message).hint(format!("write `var sig {name}`"));
                 self.warn(warning.at(span));
                 self.sig_mut(id).is_var = true;
                 return Ok(());
@@ -269,11 +269,11 @@ impl<'a> Builder<'a> {
                     _ => return Ok(()),
                 };
                 let hint = format!("for a part that changes, write `var sig {name} in {above}`");
-                self.warn(Diagnostic::warning("static-and-var", message).at(span).hint(hint));
+                self.warn(Diagnostic::warning(Code::StaticAndVar, message).at(span).hint(hint));
                 return Ok(());
             }
         };
-        Err(self.report.error(Diagnostic::error("bad-parent", message).at(span).hint(hint)))
+        Err(self.report.error(Diagnostic::error(Code::BadParent, message).at(span).hint(hint)))
     }
 
     /// A subset signature has the type of its parents, and the value of an enum that of the enum.

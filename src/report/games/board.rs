@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::games::{Bar, Divisors, Game, Move, Position, Staircase};
 
 /// The most tiles of a box that are drawn.
-const MOST_TILES: usize = 2000;
+const MAX_TILES: usize = 2000;
 
 /// A position with these moves marked. In Chomp the mark is the tile to bite; on a bar, all that is eaten.
 pub fn position(position: &Position, marked: &[Move]) -> String {
@@ -59,7 +59,7 @@ fn symbol(poison: bool, marked: bool) -> char {
 
 fn is_readable(sides: &[usize]) -> bool {
     let tiles = sides.iter().fold(1, |tiles: usize, &side| tiles.saturating_mul(side));
-    tiles <= MOST_TILES && sides.iter().all(|&side| side <= Position::LONGEST_SIDE)
+    tiles <= MAX_TILES && sides.iter().all(|&side| side <= Position::LONGEST_SIDE)
 }
 
 fn cells(sides: &[usize]) -> impl Iterator<Item = Vec<usize>> {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Starts;
 use super::graph::{Caps, Graph, Node};
 use super::values::Values;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 use crate::strategy::game::{Game, Predicate};
 use crate::strategy::{Failure, Reason};
 
@@ -37,20 +37,20 @@ pub fn advise(game: &mut Game, strategy: Predicate, failure: &Failure, starts: &
             let message =
                 format!("from {} the move to {good} wins, but `{name}` also permits the one to {bad}", at.text);
             let hint = "a strategy must win with every move that it permits";
-            return Some(Diagnostic::note("permits-too-much", message).at(game.model[strategy.id].span).hint(hint));
+            return Some(Diagnostic::note(Code::PermitsTooMuch, message).at(game.model[strategy.id].span).hint(hint));
         }
         let good = game.show(graph.key(values.best_move(game, &graph, node(index))?));
         let message = format!("from {} the move to {} wins, but this rules it out", at.text, good.text);
-        return Some(Diagnostic::note("ruled-out", message).at(game.blame(strategy.id, &at.key, &good.key).ok()?));
+        return Some(Diagnostic::note(Code::RuledOut, message).at(game.blame(strategy.id, &at.key, &good.key).ok()?));
     }
     let futile = "no strategy wins from this start; leave it out with `--from`";
     let is_futile = values.wins(node(0)) == Some(false);
     if failure.reason != Reason::Stuck {
-        return is_futile.then(|| Diagnostic::note("lost-start", futile));
+        return is_futile.then(|| Diagnostic::note(Code::LostStart, futile));
     }
     let at = play.last()?;
     let to = game.show(game.sorted(game.moves(game.legal, &at.key, 1000).rows()).last()?);
-    let note = Diagnostic::note("ruled-out", format!("this rules out the legal move to {}, for one", to.text));
+    let note = Diagnostic::note(Code::RuledOut, format!("this rules out the legal move to {}, for one", to.text));
     let note = note.at(game.blame(strategy.id, &at.key, &to.key).ok()?);
     Some(if is_futile { note.hint(futile) } else { note })
 }

@@ -15,7 +15,7 @@ use crate::strategy::game::Game;
 use crate::strategy::logic::{Gap, Listing, Prop};
 
 /// The most integers that all keys may hold together.
-const MOST_KEY_WORDS: usize = 32_000_000;
+const MAX_KEY_WORDS: usize = 32_000_000;
 /// How many moves are kept at a position that has too many to list.
 const SAMPLE_OF_MOVES: usize = 64;
 
@@ -41,7 +41,7 @@ impl Caps {
     pub const GLANCE: Caps = Caps { positions: 4_000, outside: 500, moves: 100_000, branching: 500, undecided: 1 };
 
     pub(super) fn most_positions(self, game: &Game) -> usize {
-        self.positions.min(MOST_KEY_WORDS / (game.p.len() + 1))
+        self.positions.min(MAX_KEY_WORDS / (game.p.len() + 1))
     }
 }
 

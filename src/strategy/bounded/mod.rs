@@ -14,7 +14,7 @@ use super::claim::Goal;
 use super::game::{Game, Predicate};
 use super::logic::{Gap, Prop};
 use super::{Census, Failure, Halt, Outcome, Reason, Verdict};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// How many failing starts a census names.
 const NAMED_STARTS: usize = 8;
@@ -91,12 +91,15 @@ pub fn helper_note(game: &Game, helper: Predicate, outcome: Option<&Outcome>) ->
     let name = helper.name;
     let doubt = match outcome {
         Some(Outcome { verdict: Verdict::Holds | Verdict::Proved, .. }) => {
-            return Diagnostic::note("strategy-wins", format!("`{name}` wins from the positions that are not losing"));
+            return Diagnostic::note(
+                Code::StrategyWins,
+                format!("`{name}` wins from the positions that are not losing"),
+            );
         }
         Some(Outcome { failure: Some(failure), .. }) => format!("does not win from {}", failure.play[0].text),
         _ => "was not shown to win".to_owned(),
     };
-    Diagnostic::warning("strategy-unverified", format!("the verdict is not about `{name}`, which {doubt}"))
+    Diagnostic::warning(Code::StrategyUnverified, format!("the verdict is not about `{name}`, which {doubt}"))
         .at(game.model[helper.id].span)
         .hint("give `--from` to make the strategy a claim of its own")
 }

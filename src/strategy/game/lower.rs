@@ -13,12 +13,12 @@ use crate::model::{
     ArithmeticOp, BinaryOp, Comparison, Expr, ExprKind, FuncId, Model, Multiplicity, Quantifier, SigId, Type, UnaryOp,
     VarId,
 };
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::strategy::Halt;
 use crate::strategy::logic::{Num, Operator, Prop, Terms};
 
-const MOST_NODES: usize = 3_000_000;
-const MOST_PAIRS: usize = 4_000_000;
+const MAX_NODES: usize = 3_000_000;
+const MAX_PAIRS: usize = 4_000_000;
 const DEEPEST_NESTING: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ impl DerefMut for Lowerer<'_> {
 }
 
 pub fn unsupported(what: &str, span: Span, hint: &str) -> Halt {
-    Diagnostic::error("unsupported-in-game", format!("a game cannot use {what}")).at(span).hint(hint).into()
+    Diagnostic::error(Code::UnsupportedInGame, format!("a game cannot use {what}")).at(span).hint(hint).into()
 }
 
 impl<'a> Lowerer<'a> {
@@ -112,12 +112,12 @@ impl<'a> Lowerer<'a> {
         let message = format!("`{}` ranges over all positions", self.model.sources.excerpt(span));
         let reason = "a game has a position for every value of the fields, so a rule can speak only of its own \
                       arguments; quantify over the integers or atoms in the fields instead";
-        Diagnostic::error("over-position", message).at(span).hint(reason).into()
+        Diagnostic::error(Code::OverPosition, message).at(span).hint(reason).into()
     }
 
     pub fn value(&mut self, expr: &Expr) -> Result<Value, Halt> {
         self.budget.check()?;
-        if self.terms.size() > MOST_NODES || self.depth > DEEPEST_NESTING {
+        if self.terms.size() > MAX_NODES || self.depth > DEEPEST_NESTING {
             let text = self.model.sources.excerpt(expr.span);
             return Err(Stop::Limit(format!("the rules grew too large to expand, at `{text}`")).into());
         }
@@ -299,7 +299,7 @@ impl<'a> Lowerer<'a> {
     fn binary(&mut self, operator: BinaryOp, left: &Expr, right: &Expr) -> Result<Relation, Halt> {
         let (a, b) = (self.operand(left)?, self.operand(right)?);
         let span = left.span.to(right.span);
-        if a.rows.len() * b.rows.len() > MOST_PAIRS {
+        if a.rows.len() * b.rows.len() > MAX_PAIRS {
             return Err(Stop::Limit(format!("`{}` has too many tuples", self.model.sources.excerpt(span))).into());
         }
         let names_positions = |it: &Relation| it.rows.iter().any(|row| matches!(row.tuple[0], Element::Position(_)));

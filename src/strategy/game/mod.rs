@@ -26,7 +26,7 @@ use show::Shown;
 use world::World;
 
 /// To how many lists of fields a function is applied in search of a witness.
-const MOST_APPLICATIONS: usize = 24;
+const MAX_APPLICATIONS: usize = 24;
 
 pub struct Game<'a> {
     pub model: &'a Model,
@@ -207,7 +207,7 @@ impl<'a> Game<'a> {
         let fields = self.numbers.iter().map(|&place| self.p[place]).map(field).collect_vec();
         for id in roles::on_integers(model) {
             let func = &model[id];
-            for arguments in fields.iter().cloned().permutations(func.param_vars().count()).take(MOST_APPLICATIONS) {
+            for arguments in fields.iter().cloned().permutations(func.param_vars().count()).take(MAX_APPLICATIONS) {
                 let mut lowerer = self.lowerer();
                 let value = lowerer.call(id, arguments, func.span);
                 found.extend(value.and_then(|value| lowerer.as_integer(value, func.span)).ok());

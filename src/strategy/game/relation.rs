@@ -12,7 +12,7 @@ use crate::model::{Multiplicity, SigId};
 use crate::strategy::logic::{Num, Prop, Substitution, Terms, Var};
 
 /// A row with variables is spelled out only if each has at most this many values.
-const MOST_LISTED: u64 = 1024;
+const MAX_LISTED: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
@@ -253,7 +253,7 @@ impl Algebra<'_> {
                 continue;
             };
             let range = self.terms.hull(row.guard, &[], &[var])[0];
-            if range.count().saturating_add(done.len() as u64) > MOST_LISTED {
+            if range.count().saturating_add(done.len() as u64) > MAX_LISTED {
                 return None;
             }
             for value in range.values().rev() {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::model::{FuncId, Model, Multiplicity, SigId, Type};
-use crate::source::{Diagnostic, closest};
+use crate::source::{Code, Diagnostic, closest};
 
 const SKELETON: &str = "a game has this shape:
     sig Position { n: Int }
@@ -44,11 +44,14 @@ pub fn roles(model: &Model) -> Result<Roles, Diagnostic> {
 
 pub fn position(model: &Model) -> Result<SigId, Diagnostic> {
     let named = model.sig_ids().filter(|&id| model[id].name == "Position").min_by_key(|&id| model[id].span.file);
-    let id = named.ok_or_else(|| Diagnostic::error("not-a-game", "there is no signature `Position`").hint(SKELETON))?;
+    let id =
+        named.ok_or_else(|| Diagnostic::error(Code::NotAGame, "there is no signature `Position`").hint(SKELETON))?;
     let sig = &model[id];
     if let Some(fact) = &sig.fact {
         let hint = "the positions are all the values of the fields that are `valid`, so say it there";
-        return Err(Diagnostic::error("over-position", "a fact cannot speak of `Position`").at(fact.span).hint(hint));
+        return Err(Diagnostic::error(Code::OverPosition, "a fact cannot speak of `Position`")
+            .at(fact.span)
+            .hint(hint));
     }
     let fault = match sig.multiplicity {
         _ if !sig.is_top_level() => "have a parent",
@@ -57,7 +60,7 @@ pub fn position(model: &Model) -> Result<SigId, Diagnostic> {
         Multiplicity::One | Multiplicity::Lone => "be limited to one atom",
         Multiplicity::Set | Multiplicity::Some => return Ok(id),
     };
-    Err(Diagnostic::error("not-a-game", format!("`Position` cannot {fault}")).at(sig.span).hint(SKELETON))
+    Err(Diagnostic::error(Code::NotAGame, format!("`Position` cannot {fault}")).at(sig.span).hint(SKELETON))
 }
 
 /// In written order.
@@ -101,15 +104,15 @@ pub fn find(model: &Model, position: SigId, name: &str, role: Role) -> Result<Fu
     };
     let wanted = format!("the shape wanted is `{shape}`");
     if let Some(func) = model.funcs.iter().find(|func| func.name == name && !model.sources.in_library(func.span)) {
-        return Err(Diagnostic::error("wrong-shape", format!("`{name}` has the wrong shape"))
+        return Err(Diagnostic::error(Code::WrongShape, format!("`{name}` has the wrong shape"))
             .at(func.span)
             .hint(wanted));
     }
     let message = format!("there is no {kind} `{name}`");
     if matches!(name, "valid" | "move") {
-        return Err(Diagnostic::error("not-a-game", message).hint(wanted).hint(SKELETON));
+        return Err(Diagnostic::error(Code::NotAGame, message).hint(wanted).hint(SKELETON));
     }
-    let error = Diagnostic::error("unknown-name", message).hint(wanted);
+    let error = Diagnostic::error(Code::UnknownName, message).hint(wanted);
     let names = fits.iter().map(|&id| model[id].name.as_str()).filter(|name| !matches!(*name, "valid" | "move"));
     Err(match closest(name, names.clone()) {
         Some(near) => error.hint(format!("did you mean `{near}`?")),

@@ -11,7 +11,7 @@ use super::lower::{Lowerer, Value, unsupported};
 use super::relation::{Element, Relation, Row};
 use crate::budget::Stop;
 use crate::model::{BinaryOp, Expr, ExprKind, FieldBody, FieldId, Model, Multiplicity, SigId, SigKind};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::strategy::Halt;
 use crate::strategy::logic::{Prop, Substitution, Var};
 
@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
         if id == self.world.position {
             if !self.world.has_positions {
                 let hint = "the positions are all the values of the fields that are `valid`, so say it there";
-                let error = Diagnostic::error("over-position", "a fact or a declaration cannot speak of `Position`");
+                let error = Diagnostic::error(Code::OverPosition, "a fact or a declaration cannot speak of `Position`");
                 return Err(error.at(span).hint(hint).into());
             }
             let rows = self.world.positions().map(listed);
@@ -88,7 +88,7 @@ impl<'a> Lowerer<'a> {
                 let atoms = atoms_of(model, id).ok_or_else(|| {
                     let message = format!("a game cannot use `{}`, whose atoms are not fixed", model[id].name);
                     let hint = "make it an `enum`, a `one sig`, or an `abstract sig` that only `one sig`s extend";
-                    Diagnostic::error("unfixed-signature", message).at(span).hint(hint)
+                    Diagnostic::error(Code::UnfixedSignature, message).at(span).hint(hint)
                 })?;
                 atoms.into_iter().map(Element::Atom).map(listed).collect()
             }
@@ -106,7 +106,7 @@ impl<'a> Lowerer<'a> {
             if parent.partial || parent.rows.iter().any(|row| !row.vars.is_empty()) {
                 let message = format!("a game cannot use `{}`, whose atoms are not fixed", self.model[id].name);
                 let hint = "write it as a `pred` or a `fun`";
-                return Err(Diagnostic::error("unfixed-signature", message).at(span).hint(hint).into());
+                return Err(Diagnostic::error(Code::UnfixedSignature, message).at(span).hint(hint).into());
             }
             value = self.union(&value, &parent);
         }
@@ -142,7 +142,7 @@ impl<'a> Lowerer<'a> {
             return Err(unsupported("`var` fields", field.span, hint));
         }
         if field.ty.products().iter().any(|columns| columns[1..].contains(&self.world.position)) {
-            let error = Diagnostic::error("over-position", format!("the field `{}` holds positions", field.name));
+            let error = Diagnostic::error(Code::OverPosition, format!("the field `{}` holds positions", field.name));
             return Err(error.at(field.span).hint("a field may hold integers, enums and `one` signatures").into());
         }
         // The fields of the second position are copied from those of the first.
@@ -231,7 +231,8 @@ impl<'a> Lowerer<'a> {
         let (model, mut facts) = (self.model, Vec::new());
         let mut keep = |span: Span, fact: Result<Prop, Halt>| match fact {
             Err(Halt::Refused(error))
-                if model.sources.in_library(span) && matches!(error.code, "unfixed-signature" | "over-position") =>
+                if model.sources.in_library(span)
+                    && matches!(error.code, Code::UnfixedSignature | Code::OverPosition) =>
             {
                 Ok(())
             }
@@ -265,7 +266,7 @@ impl<'a> Lowerer<'a> {
             if listing.gap.is_some() {
                 return Err(Stop::Limit("the facts could not be solved".into()).into());
             }
-            let error = Diagnostic::error("no-position", "the facts contradict each other, so there is no game");
+            let error = Diagnostic::error(Code::NoPosition, "the facts contradict each other, so there is no game");
             let first = self.model.facts.iter().map(|fact| fact.span).find(|&it| !self.model.sources.in_library(it));
             return Err(Diagnostic { span: first, ..error }.into());
         };

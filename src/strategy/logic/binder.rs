@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::{Interval, Num, NumNode, Prop, PropNode, Terms, Var};
 
 /// A variable with constant bounds is expanded if it has at most this many values…
-const MOST_CASES: u64 = 128;
+const MAX_CASES: u64 = 128;
 /// …and if the copies of its body have at most this many nodes.
-const MOST_COPIED: u64 = 20_000;
-const MOST_BRANCHES: usize = 16;
+const MAX_COPIED: u64 = 20_000;
+const MAX_BRANCHES: usize = 16;
 
 /// Replaces variables by terms, all at once. It remembers its results.
 #[derive(Default)]
@@ -142,7 +142,7 @@ impl Terms {
     pub fn branches(&mut self, num: Num, var: Var) -> Vec<Num> {
         let (mut pending, mut done) = (vec![num], Vec::new());
         while let Some(num) = pending.pop() {
-            match self.lifted(num, var).filter(|_| pending.len() + done.len() < MOST_BRANCHES) {
+            match self.lifted(num, var).filter(|_| pending.len() + done.len() < MAX_BRANCHES) {
                 Some((_, both)) => pending.extend(both),
                 None => done.push(num),
             }
@@ -204,7 +204,7 @@ impl Terms {
             }
             _ => return None,
         };
-        (cases.len() <= MOST_BRANCHES && cases.iter().all(|&it| self.definition(var, it).is_some())).then_some(cases)
+        (cases.len() <= MAX_BRANCHES && cases.iter().all(|&it| self.definition(var, it).is_some())).then_some(cases)
     }
 
     pub fn exists_all(&mut self, vars: &[Var], body: Prop) -> Prop {
@@ -226,7 +226,7 @@ impl Terms {
     fn few_values(&self, var: Var, prop: Prop, more_weight: u32) -> Option<Interval> {
         let range = self.hull(prop, &[], &[var])[0];
         let weight = u64::from(self.props.outlines[prop.node()].weight) + u64::from(more_weight);
-        (range.count() <= MOST_CASES && range.count() * weight <= MOST_COPIED).then_some(range)
+        (range.count() <= MAX_CASES && range.count() * weight <= MAX_COPIED).then_some(range)
     }
 
     pub(super) fn any_of(&mut self, var: Var, range: Interval, body: Prop) -> Prop {

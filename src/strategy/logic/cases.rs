@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{Prop, PropNode, Ranges, Substitution, Terms, Var};
 
-const MOST_CASES: usize = 256;
+const MAX_CASES: usize = 256;
 
 impl Terms {
     /// Tighter ranges that hold the same solutions. `None` if that shows there to be none.
@@ -21,7 +21,7 @@ impl Terms {
     /// Propositions that together have the same solutions within the ranges.
     pub fn cases(&mut self, prop: Prop, ranges: &Ranges) -> Vec<Prop> {
         let mut cases = Vec::new();
-        self.split(prop, Prop::TRUE, ranges, MOST_CASES, &mut cases);
+        self.split(prop, Prop::TRUE, ranges, MAX_CASES, &mut cases);
         cases
     }
 

@@ -11,9 +11,9 @@ use super::{Interval, Num, NumNode, Operator, Prop, PropNode, Ranges, Substituti
 use crate::budget::Stop;
 
 /// A variable with at most this many values is replaced by each of them.
-const MOST_CASES: u64 = 256;
-const MOST_SUMMANDS: u64 = 4096;
-const MOST_NODES: usize = 3_000_000;
+const MAX_CASES: u64 = 256;
+const MAX_SUMMANDS: u64 = 4096;
+const MAX_NODES: usize = 3_000_000;
 
 #[derive(Default)]
 pub(super) struct Eliminator {
@@ -33,7 +33,7 @@ impl Eliminator {
         if let Some(&known) = self.props.get(&prop) {
             return Ok(known);
         }
-        if terms.size() > MOST_NODES {
+        if terms.size() > MAX_NODES {
             return Err(because("its quantifiers over integers have too many cases"));
         }
         let positive = prop.is_positive();
@@ -60,7 +60,7 @@ impl Eliminator {
             return Ok(Substitution::one(var, only).prop(terms, body));
         }
         let range = terms.hull(body, &self.ranges, &[var])[0];
-        if range.count() <= MOST_CASES {
+        if range.count() <= MAX_CASES {
             return Ok(terms.any_of(var, range, body));
         }
         let (points, suffice) = test_points(terms, var, body);
@@ -112,8 +112,8 @@ impl Eliminator {
             }
             NumNode::Sum(var, guard, body) => {
                 let range = terms.hull(guard, &self.ranges, &[var])[0];
-                if range.count() > MOST_SUMMANDS {
-                    let why = format!("it counts or adds up over more than {MOST_SUMMANDS} integers");
+                if range.count() > MAX_SUMMANDS {
+                    let why = format!("it counts or adds up over more than {MAX_SUMMANDS} integers");
                     return Err(because(why));
                 }
                 let sum = terms.sum_of(var, range, guard, body);

@@ -22,8 +22,8 @@ const SHORT_DISJUNCTION: usize = 4;
 const FREE_SPLITS: usize = 2;
 /// Bounds are found without splitting a range of more values than this.
 const FEW_VALUES: u64 = 16;
-const MOST_SWEEPS: usize = 64;
-const MOST_SUMMANDS: usize = 1 << 20;
+const MAX_SWEEPS: usize = 64;
+const MAX_SUMMANDS: usize = 1 << 20;
 
 /// Why a listing may lack solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,7 @@ impl Listing {
         let (before, distinct) = (self.count, self.rows().sorted_unstable().dedup().collect_vec());
         (self.count, self.values) = (distinct.len(), distinct.concat());
         self.sweeps += 1;
-        self.count < before - before / 8 && self.sweeps <= MOST_SWEEPS
+        self.count < before - before / 8 && self.sweeps <= MAX_SWEEPS
     }
 
     /// Adds every point of a box, as far as there is room.
@@ -231,7 +231,7 @@ impl Search<'_> {
 
     pub(super) fn add_up(&mut self, var: Var, guard: Prop, body: Num) -> Interval {
         self.inside(var, |search| {
-            let mut job = Job { targets: &[var], wanted: Wanted::List(MOST_SUMMANDS), found: Listing::default() };
+            let mut job = Job { targets: &[var], wanted: Wanted::List(MAX_SUMMANDS), found: Listing::default() };
             let _ = search.descend(vec![guard], &mut job);
             if job.found.gap.is_some() {
                 return Interval::ALL;

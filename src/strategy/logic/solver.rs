@@ -13,7 +13,7 @@ use crate::circuit::{Circuit, Clausifier, Lit, Word};
 use crate::sat::{Backend, Engine, Failure};
 
 const WIDEST_WORD: usize = 512;
-const MOST_GATES: usize = 20_000_000;
+const MAX_GATES: usize = 20_000_000;
 
 /// An incremental solver for one set of variables.
 pub struct Solver {
@@ -160,7 +160,7 @@ impl Solver {
             NumNode::Sum(..) => unreachable!("binders are eliminated first"),
         };
         let word = trimmed(&word, terms.range(num, &self.eliminator.ranges));
-        if word.width() > WIDEST_WORD || self.circuit.size() > MOST_GATES {
+        if word.width() > WIDEST_WORD || self.circuit.size() > MAX_GATES {
             return Err(because("its arithmetic is too large for the solver"));
         }
         self.words.insert(num, word.clone());

@@ -6,7 +6,7 @@ use super::ask::{Path, Prover};
 use crate::strategy::logic::{Interval, Num, NumNode, Prop, Solver, Terms, fixed};
 
 /// How often a guess may be refuted and replaced.
-pub const MOST_GUESSES: usize = 60;
+pub const MAX_GUESSES: usize = 60;
 /// The largest weights, in the order in which they are tried.
 const WEIGHTS: [i64; 4] = [1, 3, 15, 127];
 const FITTING_WORK: u64 = 100_000;

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::ask::{Check, Path, Prover, Step};
-use super::fit::{Feature, MOST_GUESSES, describe};
+use super::fit::{Feature, MAX_GUESSES, describe};
 use crate::strategy::logic::{Interval, Prop};
 
 impl Prover<'_, '_> {
@@ -20,7 +20,7 @@ impl Prover<'_, '_> {
             };
         }
         let (stock, mut paths) = (self.stock(), Vec::new());
-        while paths.len() < MOST_GUESSES
+        while paths.len() < MAX_GUESSES
             && let Some(measure) = stock.iter().find_map(|features| self.guess(features, &paths))
         {
             let fails = [step.premise, !self.falls(&measure, step)];

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::ask::{Check, EVERY_MOVE, Path, Prover, Step};
-use super::fit::{Feature, MOST_GUESSES, describe};
+use super::fit::{Feature, MAX_GUESSES, describe};
 use crate::strategy::logic::{Interval, Prop};
 
 /// Ranges stay below this, which leaves room to compute with their values.
@@ -82,7 +82,7 @@ impl Prover<'_, '_> {
         }
         let allowed = (0..features.len()).map(|at| if at < signed { Interval::ALL } else { Interval::at_least(1) });
         let (allowed, mut paths) = (allowed.collect_vec(), Vec::<Path>::new());
-        for _ in 0..MOST_GUESSES {
+        for _ in 0..MAX_GUESSES {
             let weights = self.fit(&features, &paths, &allowed, 0)?;
             let part = |at: usize, ranges| range(self, &features[at], ranges).times(weights[at]);
             let most = (0..features.len()).fold(Interval::point(0), |sum, at| sum.plus(part(at, &at_start)));

@@ -9,13 +9,13 @@ use super::ask::{Check, Path, Prover};
 use crate::budget::Stop;
 use crate::strategy::logic::{Num, NumNode, Operator, Prop, Substitution, Var, fixed};
 
-const MOST_WITNESSES: usize = 500;
+const MAX_WITNESSES: usize = 500;
 /// A witness that holds a number above this says little of other positions. Only so many are collected.
 const LARGE_NUMBER: i64 = 64;
-const MOST_MISFITS: usize = 24;
+const MAX_MISFITS: usize = 24;
 /// A term may be off by this much.
 const LARGEST_OFFSET: i64 = 16;
-const MOST_TERMS: usize = 2000;
+const MAX_TERMS: usize = 2000;
 const SAMPLES: usize = 150;
 /// Rules that look at this many binary digits get the digit-by-digit parity of fields among their terms.
 const MANY_DIGITS: usize = 4;
@@ -68,7 +68,7 @@ impl Prover<'_, '_> {
             asserted = found.covered.len();
             let Some(key) = solver.solve(&mut self.game.terms, Prop::TRUE, &self.budget)? else { return Ok(None) };
             let Some(to) = self.some_move(found.permitted, &key)? else { return Ok(Some(vec![key])) };
-            if asserted >= MOST_WITNESSES || found.misfits >= MOST_MISFITS {
+            if asserted >= MAX_WITNESSES || found.misfits >= MAX_MISFITS {
                 let at = self.game.show(&key).text;
                 let advice = "a strategy that gives each field by an equation would supply one";
                 return Err(Stop::Limit(format!(
@@ -104,14 +104,14 @@ impl Prover<'_, '_> {
         let mut stock = p.iter().map(|&var| terms.var(var)).chain(own.iter().copied()).collect_vec();
         for (&field, sign) in fields.iter().cartesian_product([-1, 1]) {
             stock.push(terms.linear(&[(sign, field)], 0));
-            let others = fields.iter().chain(&own).chain(&inner).take(MOST_TERMS / fields.len() / 2);
+            let others = fields.iter().chain(&own).chain(&inner).take(MAX_TERMS / fields.len() / 2);
             stock.extend(others.map(|&other| terms.linear(&[(1, field), (sign, other)], 0)).collect_vec());
         }
         if digits >= MANY_DIGITS && fields.len() > 2 {
             let all_but = |field| fields.iter().copied().filter(move |&other| other != field);
             stock.extend(fields.iter().filter_map(|&it| all_but(it).reduce(|a, b| terms.binary(Operator::Xor, a, b))));
         }
-        stock.into_iter().chain(inner).unique().take(2 * MOST_TERMS).collect()
+        stock.into_iter().chain(inner).unique().take(2 * MAX_TERMS).collect()
     }
 
     fn value_at(&self, num: Num, key: &[i64]) -> Option<i64> {

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::formulas::{Formula, Term, apply, pick};
 use super::{for_seeds, load, names};
 use crate::budget::Budget;
+use crate::source::Code;
 use crate::strategy::{Claim, Failure, Induction, Method, Outcome, Reason, Verdict, turn, verify};
 
 type Place = [i64; 2];
@@ -183,7 +184,7 @@ impl Sample {
     /// `None` if the claim is refused for want of a start.
     fn decide(&self, claim: &Claim, method: &Method) -> Option<Outcome> {
         let verification = verify(&load(&self.text), claim, method, &Budget::default().rationed(3_000_000));
-        verification.map_err(|error| assert_eq!(error.code, "no-position")).ok().map(|it| it.worst().clone())
+        verification.map_err(|error| assert_eq!(error.code, Code::NoPosition)).ok().map(|it| it.worst().clone())
     }
 }
 
@@ -272,7 +273,7 @@ fn a_turn_lists_the_legal_and_the_permitted_moves() {
         assert_eq!(listed, expected, "seed {seed} in\n{}", sample.text);
         assert_eq!(found.ruled_out_by.is_some(), !expected.is_empty() && sample.permitted[&at].is_empty());
         for key in [&[-2, 1][..], &[1], &[i64::MIN, 1]] {
-            assert_eq!(turn(&model, None, key, &budget).unwrap_err().code, "no-position");
+            assert_eq!(turn(&model, None, key, &budget).unwrap_err().code, Code::NoPosition);
         }
     });
 }

@@ -1,7 +1,7 @@
 //! Commands and their scopes.
 
 use super::{Parse, Parser};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::ast::{Command, Kind, Scope, Subject, Target};
 use crate::syntax::token::Token;
 
@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     fn bad_scope(&mut self, span: Span, message: &str, hint: &str) -> super::Failed {
-        self.fail(Diagnostic::error("bad-scope", message).at(span).hint(hint))
+        self.fail(Diagnostic::error(Code::BadScope, message).at(span).hint(hint))
     }
 }
 

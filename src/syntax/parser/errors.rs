@@ -1,7 +1,7 @@
 //! The wording of syntax errors. Each hint is chosen from the tokens around the error.
 
 use super::{Failed, Parse, Parser};
-use crate::source::{Diagnostic, Span, closest, excerpt};
+use crate::source::{Code, Diagnostic, Span, closest, excerpt};
 use crate::syntax::ast::{Name, ParagraphKind, Parents, Unary};
 use crate::syntax::token::{Lexeme, Token};
 use crate::syntax::{Dialect, MAX_NESTING};
@@ -10,7 +10,7 @@ const PARAGRAPH_WORDS: [&str; 10] =
     ["sig", "fact", "pred", "fun", "assert", "run", "check", "open", "enum", "abstract"];
 
 fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::error("syntax", message).at(span)
+    Diagnostic::error(Code::Syntax, message).at(span)
 }
 
 impl Parser<'_> {
@@ -75,7 +75,7 @@ impl Parser<'_> {
 
     pub(super) fn too_deep(&mut self, span: Span) -> Failed {
         let message = format!("this expression is nested more deeply than the limit of {MAX_NESTING} levels");
-        self.fail(Diagnostic::error("limit", message).at(span).hint("name its parts with functions or predicates"))
+        self.fail(Diagnostic::error(Code::Limit, message).at(span).hint("name its parts with functions or predicates"))
     }
 
     fn at_keyword(&self) -> bool {
@@ -85,7 +85,8 @@ impl Parser<'_> {
     fn keyword_as_name(&mut self) -> Failed {
         let word = self.quote(self.span());
         let edition = if self.peek().is_new_keyword() { " in Alloy 6" } else { "" };
-        let error = Diagnostic::error("reserved-word", format!("{word} is a keyword{edition}, so it cannot be a name"));
+        let error =
+            Diagnostic::error(Code::ReservedWord, format!("{word} is a keyword{edition}, so it cannot be a name"));
         self.fail(error.at(self.span()).hint("choose another name"))
     }
 
@@ -112,7 +113,7 @@ impl Parser<'_> {
     pub(super) fn primed_name(&mut self, name: &Name) -> Failed {
         let text = &name.text;
         let message = format!("`{text}'` cannot be a name: in Alloy 6, `'` means \"in the next state\"");
-        let error = Diagnostic::error("reserved-word", message).at(name.span.to(self.span()));
+        let error = Diagnostic::error(Code::ReservedWord, message).at(name.span.to(self.span()));
         self.fail(error.hint(format!("choose another name, such as `{text}2`")))
     }
 

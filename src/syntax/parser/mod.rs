@@ -9,7 +9,7 @@ mod paragraphs;
 use super::ast::{self, Name};
 use super::token::{Lexeme, Token};
 use super::{Dialect, MAX_ERRORS, MAX_NAME_BYTES, MAX_TOKENS, Parsed, characters, lexer};
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 
 /// An error has been reported, and the paragraph cannot be read on.
 struct Failed;
@@ -34,7 +34,7 @@ pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
     match parser.lexemes.get(MAX_TOKENS).filter(|lexeme| lexeme.token != Token::End) {
         Some(&Lexeme { span, .. }) => {
             let message = format!("here the file passes the limit of {MAX_TOKENS} words and signs");
-            let error = Diagnostic::error("limit", message).at(span).hint("say what repeats with a quantifier");
+            let error = Diagnostic::error(Code::Limit, message).at(span).hint("say what repeats with a quantifier");
             parser.diagnostics.push(error);
             parser.module.is_damaged = true;
         }
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         let name = Name { text, span: self.since(start) };
         if name.text.len() > MAX_NAME_BYTES {
             let error =
-                Diagnostic::error("limit", format!("this name is longer than the limit of {MAX_NAME_BYTES} bytes"));
+                Diagnostic::error(Code::Limit, format!("this name is longer than the limit of {MAX_NAME_BYTES} bytes"));
             return Err(self.fail(error.at(name.span).hint("choose a shorter one")));
         }
         self.module.uses_reflection |= name.text.contains('$');
@@ -208,7 +208,7 @@ impl<'a> Parser<'a> {
     fn new_name(&mut self, what: &str) -> Parse<Name> {
         let name = self.title(what)?;
         if let Some(sign) = name.text.chars().find(|c| matches!(c, '$' | '/')) {
-            let error = Diagnostic::error("bad-name", format!("a declared name cannot hold `{sign}`"));
+            let error = Diagnostic::error(Code::BadName, format!("a declared name cannot hold `{sign}`"));
             return Err(self.fail(error.at(name.span).hint("use letters, digits and `_`")));
         }
         Ok(name)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Parse, Parser};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 use crate::syntax::MAX_ERRORS;
 use crate::syntax::ast::*;
 use crate::syntax::operators::Multiplicity;
@@ -91,7 +91,7 @@ impl Parser<'_> {
             self.close(open, Token::CloseSquare)?;
         }
         if self.module.header.is_some() || !self.module.paragraphs.is_empty() {
-            let error = Diagnostic::error("misplaced", "`module` can stand only once, at the top of the file");
+            let error = Diagnostic::error(Code::Misplaced, "`module` can stand only once, at the top of the file");
             self.report(error.at(self.since(keyword)).hint("move this line to the top, or remove it"));
         }
         self.module.header.get_or_insert(Header { path, params });
@@ -112,7 +112,7 @@ impl Parser<'_> {
         let alias = if self.eat(Token::As) { Some(self.new_name("a name for the module")?) } else { None };
         let span = self.since(start);
         if !self.module.paragraphs.is_empty() {
-            let error = Diagnostic::error("misplaced", "`open` must come before every other paragraph");
+            let error = Diagnostic::error(Code::Misplaced, "`open` must come before every other paragraph");
             self.report(error.at(span).hint("move it to the top; it may name signatures that are declared later"));
         }
         self.module.opens.push(Open { path, args, alias, is_private, span });
@@ -174,7 +174,7 @@ impl Parser<'_> {
             let span = self.take();
             if repeated {
                 let message = format!("`{}` repeats or contradicts an earlier qualifier", self.written(span));
-                return Err(self.fail(Diagnostic::error("syntax", message).at(span).hint("keep one of the two")));
+                return Err(self.fail(Diagnostic::error(Code::Syntax, message).at(span).hint("keep one of the two")));
             }
         }
         Ok(all)

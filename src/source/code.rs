@@ -1,0 +1,119 @@
+//! The codes of diagnostics. Users meet them in kebab case, as in `unknown-name`, and rely on them in
+//! scripts and in `temper: allow` comments, so none is ever renamed.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "`no-code` is a released name")]
+pub enum Code {
+    // Reading a file.
+    Unreadable,
+    EmptyFile,
+    NoCode,
+    BadCharacter,
+    BadString,
+    BadNumber,
+    BadName,
+    ReservedWord,
+    Syntax,
+    Misplaced,
+    OldDialect,
+    TooManyErrors,
+
+    // Modules, names and declarations.
+    UnknownModule,
+    ImportCycle,
+    BadOpen,
+    UnknownName,
+    AmbiguousName,
+    DuplicateName,
+    BadParent,
+    BadDeclaration,
+    BadMultiplicity,
+    StaticAndVar,
+    MisplacedDisj,
+    LostMultiplicity,
+    UnusedVariable,
+
+    // Types.
+    ArityMismatch,
+    ResultMismatch,
+    BranchMismatch,
+    NotAFormula,
+    NotARelation,
+    NotAnInteger,
+    BadJoin,
+    BadCall,
+    NoIntegers,
+    CountedNumber,
+    Irrelevant,
+    AlwaysEmpty,
+    RedundantComparison,
+
+    // Answering a command.
+    BadScope,
+    Recursion,
+    HigherOrder,
+    Solver,
+    Proved,
+    StepsReached,
+    PartlyChecked,
+    NoCore,
+    NoSuchCommand,
+    ExportFailed,
+
+    // Limits, and faults of temper itself.
+    Timeout,
+    Interrupted,
+    Limit,
+    InternalError,
+
+    // Audits.
+    EmptyBody,
+    IntSetOperator,
+    Overflow,
+    InconsistentFacts,
+    VacuousPremise,
+    UnusedPremise,
+    ExcludedStart,
+    ScopeSensitive,
+    AuditIncomplete,
+
+    // Evaluating on an instance.
+    BadInstance,
+    NoInstance,
+    NoSuchState,
+    Undecided,
+
+    // Grading.
+    NoPredicates,
+    VacuousReference,
+    ConstantReference,
+    Missing,
+    Broken,
+    WrongParameters,
+    CallsReference,
+    ForeignString,
+    Ignored,
+    SubmissionCount,
+
+    // Games and strategies.
+    NotAGame,
+    WrongShape,
+    BadClaim,
+    NoPosition,
+    OverPosition,
+    UnfixedSignature,
+    UnsupportedInGame,
+    OpenOrder,
+    LostStart,
+    RuledOut,
+    PermitsTooMuch,
+    StrategyWins,
+    StrategyUnverified,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
