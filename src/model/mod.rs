@@ -12,6 +12,7 @@ mod expr;
 mod files;
 mod library;
 mod load;
+pub mod machine;
 mod names;
 mod report;
 mod types;
