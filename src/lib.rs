@@ -48,7 +48,7 @@ mod syntax;
 mod web;
 
 pub use analysis::Verdict;
-pub use api::{Answer, Command, Core, Instance, LoadError, Model, Options, State};
+pub use api::library::{Answer, Command, Core, Instance, LoadError, Model, Options, State};
 pub use budget::Cancel;
 pub use model::{CommandKind, Dialect};
 pub use report::json::{Atom, Diagnostic, Place};

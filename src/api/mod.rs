@@ -1,183 +1,116 @@
-//! The library's public face: opaque handles on models, commands and answers.
+//! The one service under every front end: the command line, the workbench and the public [`library`].
 //!
-//! Nothing here decides anything. Work runs on a thread with a stack that the deepest model fits in, so
-//! callers need no such stack themselves.
+//! A front end parses a request, calls a method of [`Service`], and shows the value that comes back. All that lies
+//! between is here, so that no front end can forget it: loading, `temper: allow` comments, a stack deep enough for
+//! any model, catching panics, default time limits, and writing files whole. Nothing here prints.
+//!
+//! An answer needs no thread, clock or file. Threads are used where they can start, and the clock only for a time limit.
 
-mod answer;
+mod check;
+mod diff;
+mod eval;
+mod export;
+pub mod files;
+mod games;
+mod grade;
+mod guard;
+pub mod library;
+mod pool;
+mod slots;
+mod submissions;
+mod verify;
 
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-pub use answer::{Answer, Core, Instance, State};
+pub use check::select;
+pub use eval::{Lack, Subject};
+pub use export::{Exports, Setting};
+pub use games::GameLimits;
+pub use grade::Grader;
+pub use guard::{Bug, Halt, catch, guarded};
+pub use pool::{Pending, Pool, Queue};
+pub use slots::Slots;
+pub use submissions::{Gathered, Submission, gather};
 
-use crate::analysis::{self, Cores, Request};
-use crate::budget::{Cancel, STACK_BYTES};
-use crate::model::{self, CommandKind, Dialect, Loaded};
-use crate::report::json::{self, Diagnostic};
-use crate::report::{self, Checked, Style};
-use crate::source::{Disk, Loader, Memory};
+use crate::analysis::{self, Request};
+use crate::budget::{Budget, Cancel};
+use crate::model::{self, Dialect, Loaded};
+use crate::source::{Diagnostic, Loader, Sources, printable};
 
-/// An Alloy model with the modules that it opens, parsed and type-checked.
-pub struct Model {
-    typed: model::Model,
-    diagnostics: Vec<Diagnostic>,
+/// WebAssembly outside an operating system has no clock, so no time limit is set there unless one is asked for.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
+/// How models are read and solved. Its methods never panic, and may be called on any thread.
+#[derive(Clone, Debug, Default)]
+pub struct Service {
+    pub dialect: Dialect,
+    pub request: Request,
 }
 
-impl Model {
-    /// Reads a model from a file. The modules that it opens are looked for beside it, then in the built-in `util`.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Model, LoadError> {
-        Model::from_file_in(path, Dialect::Auto)
-    }
+/// Why a request has no result: diagnostics, at least one of them an error, with the files that they point into.
+#[derive(Clone, Debug)]
+pub struct Rejected {
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+}
 
-    /// Like [`Model::from_file`], in a given version of the language.
-    pub fn from_file_in(path: impl AsRef<Path>, dialect: Dialect) -> Result<Model, LoadError> {
-        Model::load(path.as_ref(), &Disk, dialect)
+impl Rejected {
+    pub fn new(sources: &Sources, error: Diagnostic) -> Rejected {
+        Rejected { sources: sources.clone(), diagnostics: vec![error] }
     }
+}
 
-    /// Reads a model from text, which diagnostics call `name`. It can open only the built-in `util` modules.
-    pub fn from_text(name: &str, text: &str) -> Result<Model, LoadError> {
-        Model::load(Path::new(name), &Memory::default().with(name, text), Dialect::Auto)
-    }
-
-    fn load(path: &Path, loader: &(impl Loader + Sync), dialect: Dialect) -> Result<Model, LoadError> {
-        let Loaded { sources, diagnostics: found, model } = on_big_stack(|| {
-            let mut loaded = model::load(path, loader, dialect);
-            loaded.model.iter().for_each(|model| analysis::silence(model, None, &mut loaded.diagnostics));
+impl Service {
+    /// Reads and type-checks a model, and leaves out the warnings that its comments allow.
+    pub fn load(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Loaded {
+        let loaded = guarded(|| {
+            let mut loaded = model::load(path, loader, self.dialect);
+            if let Some(model) = &loaded.model {
+                analysis::silence(model, None, &mut loaded.diagnostics);
+            }
             loaded
         });
-        let diagnostics = json::diagnostics(&sources, &found, None);
-        match model {
-            Some(typed) => Ok(Model { typed, diagnostics }),
-            None => Err(LoadError { diagnostics, text: report::diagnostics(&sources, &found, Style::Plain) }),
-        }
-    }
-
-    /// The warnings and notes that reading it gave.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-
-    /// Its commands in written order. A model with none has one `run` called `Default`.
-    pub fn commands(&self) -> impl ExactSizeIterator<Item = Command<'_>> {
-        (0..self.typed.commands.len()).map(|index| Command { model: &self.typed, index })
-    }
-
-    /// The first command with this label.
-    pub fn command(&self, label: &str) -> Option<Command<'_>> {
-        self.commands().find(|command| command.label() == label)
-    }
-}
-
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Model").field("commands", &Vec::from_iter(self.commands())).finish_non_exhaustive()
-    }
-}
-
-/// Why a model was rejected. It displays as `temper check` prints it, with source excerpts.
-#[derive(Clone, Debug)]
-pub struct LoadError {
-    diagnostics: Vec<Diagnostic>,
-    text: String,
-}
-
-impl LoadError {
-    /// At least one of them is an error.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.text.trim_end())
-    }
-}
-
-impl std::error::Error for LoadError {}
-
-/// A `run` or a `check` of a [`Model`].
-#[derive(Clone, Copy)]
-pub struct Command<'m> {
-    model: &'m model::Model,
-    index: usize,
-}
-
-impl<'m> Command<'m> {
-    /// Its place among the model's commands, from 0.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// Its name, or one like `run$2` if it has none.
-    pub fn label(&self) -> &'m str {
-        &self.model.commands[self.index].label
-    }
-
-    /// Whether it is a `run` or a `check`.
-    pub fn kind(&self) -> CommandKind {
-        self.model.commands[self.index].kind
-    }
-
-    /// Looks for an instance or a counterexample within the command's scope. Running out of time, and an
-    /// error in the command, are verdicts too.
-    pub fn check(&self, options: &Options) -> Answer {
-        on_big_stack(|| {
-            let outcome = analysis::analyse(self.model, &self.model.commands[self.index], &options.0);
-            Answer::new(Checked::new(self.model, self.index, &outcome, &options.0))
+        loaded.unwrap_or_else(|bug| {
+            let name = printable(path);
+            let diagnostics = vec![bug.diagnostic(&name)];
+            let mut sources = Sources::default();
+            sources.add(name, String::new(), false);
+            Loaded { sources, diagnostics, model: None }
         })
     }
-}
 
-impl fmt::Debug for Command<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&report::title(&self.model.commands[self.index]))
+    /// Like [`Service::load`], for a caller that has no use for warnings.
+    pub fn model(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Result<model::Model, Rejected> {
+        let Loaded { sources, diagnostics, model } = self.load(path, loader);
+        model.ok_or(Rejected { sources, diagnostics })
+    }
+
+    /// The same service with some of its request changed.
+    pub fn with(&self, change: impl FnOnce(&mut Request)) -> Service {
+        let mut service = self.clone();
+        change(&mut service.request);
+        service
+    }
+
+    /// The same service, stopped by another switch.
+    pub fn stopped_by(&self, cancel: &Cancel) -> Service {
+        self.with(|request| request.cancel = cancel.clone())
+    }
+
+    /// The same service, with this time limit unless it has one.
+    pub fn or_timeout(&self, default: Duration) -> Service {
+        self.with(|request| request.timeout = request.timeout.or(HAS_CLOCK.then_some(default)))
+    }
+
+    /// A budget whose clock starts now.
+    fn budget(&self) -> Budget {
+        Budget::new(self.request.timeout, self.request.cancel.clone())
     }
 }
 
-/// How to check a command. The default is that of `temper check`: no time limit, integers that wrap, one
-/// instance, audits, and a core for an unsatisfiable `run`.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Options(Request);
-
-impl Options {
-    /// Answers [`Verdict::Unknown`](crate::Verdict::Unknown) after this long.
-    pub fn timeout(self, timeout: Duration) -> Options {
-        Options(Request { timeout: Some(timeout), ..self.0 })
-    }
-
-    /// Answers [`Verdict::Unknown`](crate::Verdict::Unknown) once another thread throws this switch.
-    pub fn cancel(self, cancel: Cancel) -> Options {
-        Options(Request { cancel, ..self.0 })
-    }
-
-    /// Leaves out instances that rest on integer overflow.
-    pub fn no_overflow(self, no_overflow: bool) -> Options {
-        Options(Request { no_overflow, ..self.0 })
-    }
-
-    /// Looks for up to this many different instances, and always for one.
-    pub fn repeat(self, instances: usize) -> Options {
-        Options(Request { repeat: instances.max(1), ..self.0 })
-    }
-
-    /// Whether to warn of answers that may not mean what they seem to, and to explain counterexamples and cores.
-    pub fn audits(self, audits: bool) -> Options {
-        Options(Request { audits, shrink: audits, ..self.0 })
-    }
-
-    /// Finds a core for every unsatisfiable command, a `check` that holds included, or for none.
-    pub fn cores(self, wanted: bool) -> Options {
-        Options(Request { cores: if wanted { Cores::Always } else { Cores::Never }, ..self.0 })
-    }
-}
-
-/// Where no such thread can start, the caller's own has to do.
-pub(crate) fn on_big_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
-    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => work(),
-    })
+/// For tests of the parts below the service, to which a panic is a failure.
+#[cfg(test)]
+pub fn on_big_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    guarded(work).expect("the work does not panic")
 }

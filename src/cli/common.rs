@@ -1,13 +1,17 @@
-//! What all subcommands share: exit statuses, output, Ctrl-C and progress.
+//! What all subcommands share: exit statuses, output and progress.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::budget::Cancel;
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+
+use crate::api::{self, Rejected};
+use crate::report::{self, Style};
+use crate::source::{Diagnostic, Sources};
 
 /// How a run ended. Of several results, the greatest is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,14 +22,26 @@ pub enum Status {
     Error,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(match status {
+impl Status {
+    fn code(self) -> u8 {
+        match self {
             Status::AsHoped => 0,
             Status::NotAsHoped => 1,
             Status::Error => 2,
             Status::NoAnswer => 3,
-        })
+        }
+    }
+
+    /// Ends the process from any thread, once no file is half written.
+    pub fn exit(self) -> ! {
+        api::files::close();
+        std::process::exit(self.code().into())
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> ExitCode {
+        ExitCode::from(status.code())
     }
 }
 
@@ -37,10 +53,39 @@ pub enum Format {
     Json,
 }
 
+/// Colour only on a terminal, and not when `NO_COLOR` or a dumb terminal asks for none.
+pub fn style_of(stream: &impl RawStream) -> Style {
+    if AutoStream::choice(stream) == ColorChoice::Never { Style::Plain } else { Style::Colour }
+}
+
+/// All output passes through here, so that no text of the user's can drive a terminal.
+fn write(mut stream: impl RawStream + AsLockedWrite, text: impl Display) -> io::Result<()> {
+    let style = style_of(&stream);
+    let text = report::inert(&text.to_string(), style);
+    if style == Style::Plain {
+        stream.write_all(text.as_bytes())?;
+        return stream.flush();
+    }
+    let mut coloured = AutoStream::always(stream);
+    coloured.write_all(text.as_bytes())?;
+    coloured.flush()
+}
+
 /// Writes to standard error.
 pub fn complain(text: impl Display) {
     // With standard error closed there is nowhere left to report to.
-    let _ = write!(std::io::stderr(), "{text}");
+    let _ = write(io::stderr(), text);
+}
+
+/// Writes diagnostics to standard error.
+pub fn complain_of(sources: &Sources, diagnostics: &[Diagnostic]) {
+    complain(report::diagnostics(sources, diagnostics, style_of(&io::stderr())));
+}
+
+/// Reports on standard error why a request has no result.
+pub fn reject(rejected: &Rejected) -> Status {
+    complain_of(&rejected.sources, &rejected.diagnostics);
+    Status::Error
 }
 
 /// Reports bad usage on standard error.
@@ -52,41 +97,16 @@ pub fn fail(message: impl Display) -> Status {
 /// Writes to standard output. A reader that has left, such as `head`, is no error, and the exit
 /// status still tells the results; any other failure ends the process.
 pub fn print(text: impl Display) {
-    let mut out = std::io::stdout().lock();
-    if let Err(error) = write!(out, "{text}").and_then(|()| out.flush())
+    if let Err(error) = write(io::stdout(), text)
         && error.kind() != ErrorKind::BrokenPipe
     {
-        fail(format_args!("cannot write the output: {error}"));
-        std::process::exit(2);
+        fail(format_args!("cannot write the output: {error}")).exit();
     }
 }
 
-static IDLE: AtomicBool = AtomicBool::new(false);
-
-/// Waits for the user. Meanwhile there is no work to stop, so Ctrl-C ends the process at once.
-pub fn while_idle<T>(wait: impl FnOnce() -> T) -> T {
-    IDLE.store(true, Ordering::Relaxed);
-    let input = wait();
-    IDLE.store(false, Ordering::Relaxed);
-    input
-}
-
-/// The switch that Ctrl-C throws. A second Ctrl-C ends the process at once.
-pub fn interrupt() -> Cancel {
-    static SWITCH: OnceLock<Cancel> = OnceLock::new();
-    let install = || {
-        let switch = Cancel::default();
-        let handle = switch.clone();
-        // Without the handler Ctrl-C still ends the process, only without a report.
-        let _ = ctrlc::set_handler(move || {
-            if handle.is_cancelled() || IDLE.load(Ordering::Relaxed) {
-                std::process::exit(3);
-            }
-            handle.cancel();
-        });
-        switch
-    };
-    SWITCH.get_or_init(install).clone()
+/// Writes a file whole, or says why it cannot.
+pub fn save(path: &std::path::Path, text: &str) -> Status {
+    api::files::replace(path, text).map_or_else(fail, |()| Status::AsHoped)
 }
 
 /// Parses the value of `--timeout`.
@@ -99,60 +119,39 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 /// A line on standard error that shows what is running and for how long. It appears only on a
 /// terminal and only once the work has lasted a second, and it is wiped when dropped.
-pub struct Progress(Option<Ticker>);
-
-struct Ticker {
-    messages: std::sync::mpsc::Sender<String>,
-    thread: std::thread::JoinHandle<()>,
-}
+pub struct Progress(ProgressBar);
 
 impl Progress {
-    pub fn start(message: impl Into<String>) -> Progress {
-        if !std::io::stderr().is_terminal() {
-            return Progress(None);
+    pub fn start(activity: impl Into<String>) -> Progress {
+        if !io::stderr().is_terminal() {
+            return Progress(ProgressBar::hidden());
         }
-        let (messages, inbox) = std::sync::mpsc::channel();
-        let first = message.into();
-        let thread = std::thread::Builder::new().spawn(move || tick(first, &inbox)).ok();
-        Progress(thread.map(|thread| Ticker { messages, thread }))
+        let activity = report::inert(&activity.into(), Style::Plain);
+        let describe = move |state: &ProgressState, line: &mut dyn std::fmt::Write| {
+            let seconds = state.elapsed().as_secs();
+            if seconds > 0 {
+                let percent = if state.pos() > 0 { format!(": {}%", state.pos()) } else { String::new() };
+                // The line is a string, which takes any text.
+                let _ = write!(line, "{activity}{percent} ({seconds} s)");
+            }
+        };
+        let style = ProgressStyle::with_template("{line}").expect("the template is one key");
+        let bar = ProgressBar::new_spinner().with_style(style.with_key("line", describe));
+        bar.enable_steady_tick(Duration::from_millis(200));
+        Progress(bar)
     }
 
-    pub fn set(&self, message: impl Into<String>) {
-        if let Some(ticker) = &self.0 {
-            let _ = ticker.messages.send(message.into());
+    /// Shows the share of the work that is done, from 0 to 1.
+    pub fn set_share(&self, share: f64) {
+        let percent = (100.0 * share) as u64;
+        if percent > self.0.position() {
+            self.0.set_position(percent);
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(Ticker { messages, thread }) = self.0.take() {
-            drop(messages);
-            let _ = thread.join();
-        }
-    }
-}
-
-fn tick(mut message: String, inbox: &std::sync::mpsc::Receiver<String>) {
-    const WIPE: &str = "\r\x1b[2K";
-    const PERIOD: Duration = Duration::from_millis(200);
-    let start = std::time::Instant::now();
-    let mut due = Duration::from_secs(1);
-    let mut drawn = false;
-    loop {
-        match inbox.recv_timeout(PERIOD) {
-            Ok(next) => message = next,
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => {}
-            Err(std::sync::mpsc::RecvTimeoutError::Disconnected) => break,
-        }
-        let elapsed = start.elapsed();
-        if elapsed >= due {
-            let line: String = message.chars().take(68).collect();
-            let _ = write!(std::io::stderr(), "{WIPE}{line} ({} s)", elapsed.as_secs());
-            (due, drawn) = (elapsed + PERIOD, true);
-        }
-    }
-    if drawn {
-        let _ = write!(std::io::stderr(), "{WIPE}");
+        self.0.finish_and_clear();
     }
 }

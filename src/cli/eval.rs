@@ -1,22 +1,20 @@
 //! `temper eval`: the values of expressions on one instance, given as arguments or typed at a prompt.
 
 use std::io::{BufRead, IsTerminal, Split, StdinLock};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, Config, DefaultEditor};
 
-use super::common::{self, Format, Progress, Status};
-use super::options::{ModelOptions, style_of};
-use super::select::select;
-use crate::analysis::{self, Cores, Request, Verdict};
-use crate::budget::Budget;
-use crate::eval::Query;
-use crate::instance::{Instance, Skolem, read_xml};
-use crate::model::{Loaded, Model};
+use super::common::{self, Format, Progress, Status, style_of};
+use super::options::ModelOptions;
+use super::signals;
+use crate::analysis::Verdict;
+use crate::api::{Lack, Service, Subject};
+use crate::model::Model;
 use crate::report::{self, json};
-use crate::source::{Code, Diagnostic, Severity, Sources};
+use crate::source::{Diagnostic, Disk, Sources};
 
 const HELP: &str = "\
 Type an expression or a formula. Atoms such as A$0 and skolems such as $show_x are names in it.
@@ -46,65 +44,57 @@ pub struct Arguments {
     options: ModelOptions,
 }
 
-/// Why there is no instance to evaluate on.
-struct Refusal(Status, Vec<Diagnostic>);
-
-impl From<Diagnostic> for Refusal {
-    fn from(error: Diagnostic) -> Refusal {
-        Refusal(Status::Error, vec![error])
-    }
-}
-
 pub fn run(arguments: Arguments) -> Status {
-    let request = Request { cores: Cores::Never, audits: false, ..arguments.options.request() };
-    let Loaded { sources, diagnostics, model } = arguments.options.load(&arguments.file);
-    let result = model.ok_or(Refusal(Status::Error, diagnostics)).and_then(|model| {
-        let (instance, skolems) = match &arguments.instance {
-            Some(path) => read(&model, path)?,
-            None => solve(&model, arguments.command.as_slice(), &request)?,
-        };
-        let mut session =
-            Session { arguments: &arguments, request, model, instance, skolems, state: 0, results: Vec::new() };
-        session.go_to(arguments.state)?;
-        Ok(session.converse())
-    });
-    let (status, diagnostics, results) = match result {
-        Ok((status, results)) => (status, Vec::new(), results),
-        Err(Refusal(status, diagnostics)) => (status, diagnostics, Vec::new()),
-    };
-    match arguments.options.format {
-        Format::Text => complain(&sources, &diagnostics),
-        Format::Json => {
-            let (file, diagnostics) =
-                (arguments.file.display().to_string(), json::diagnostics(&sources, &diagnostics, None));
-            common::print(json::line(&json::Evaluations { file, diagnostics, results }));
+    let service = arguments.options.service();
+    let model = match service.model(&arguments.file, &Disk) {
+        Ok(model) => model,
+        Err(rejected) => {
+            arguments.report(&rejected.sources, &rejected.diagnostics, Vec::new());
+            return Status::Error;
         }
-    }
+    };
+    let subject = match arguments.subject(&service, &model) {
+        Ok(subject) => subject,
+        Err(Lack { verdict, diagnostics }) => {
+            arguments.report(&model.sources, &diagnostics, Vec::new());
+            return match verdict {
+                Verdict::Error => Status::Error,
+                Verdict::Unknown => Status::NoAnswer,
+                Verdict::Sat | Verdict::Unsat => Status::NotAsHoped,
+            };
+        }
+    };
+    let format = arguments.options.format;
+    let state = arguments.state as usize;
+    let mut session = Session { format, service, model, subject, state, results: Vec::new() };
+    let status = match &arguments.expressions[..] {
+        [] => session.converse(),
+        given => given.iter().map(|text| session.evaluate(text)).fold(Status::AsHoped, Status::max),
+    };
+    arguments.report(&session.model.sources, &[], session.results);
     status
 }
 
-fn complain(sources: &Sources, diagnostics: &[Diagnostic]) {
-    common::complain(report::diagnostics(sources, diagnostics, style_of(&std::io::stderr())));
-}
+impl Arguments {
+    fn subject(&self, service: &Service, model: &Model) -> Result<Subject, Lack> {
+        let _progress = Progress::start("finding the instance");
+        let subject = match &self.instance {
+            Some(path) => service.read_instance(model, path)?,
+            None => service.find_instance(model, self.command.as_slice())?,
+        };
+        subject.require_state(self.state as usize)?;
+        Ok(subject)
+    }
 
-fn read(model: &Model, path: &Path) -> Result<(Instance, Vec<Skolem>), Diagnostic> {
-    let refuse = |why: String| Diagnostic::error(Code::BadInstance, format!("cannot use {}: {why}", path.display()));
-    read_xml(model, &std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?).map_err(refuse)
-}
-
-fn solve(model: &Model, selectors: &[String], request: &Request) -> Result<(Instance, Vec<Skolem>), Refusal> {
-    let command = &model.commands[select(model, selectors)?[0]];
-    let _progress = Progress::start(report::title(command));
-    let outcome = analysis::analyse(model, command, request);
-    match (outcome.instances.into_iter().next(), outcome.verdict) {
-        (Some(instance), _) => Ok((instance.clone(), instance.skolems(model))),
-        (None, Verdict::Error) => Err(Refusal(Status::Error, outcome.diagnostics)),
-        (None, Verdict::Unknown) => Err(Refusal(Status::NoAnswer, outcome.diagnostics)),
-        (None, _) => {
-            let message = format!("`{}` finds nothing to evaluate on within its scope", report::title(command));
-            let error =
-                Diagnostic::error(Code::NoInstance, message).at(command.span).hint("choose another with --command");
-            Err(Refusal(Status::NotAsHoped, vec![error]))
+    /// In text the results have been printed as they came.
+    fn report(&self, sources: &Sources, diagnostics: &[Diagnostic], results: Vec<json::Evaluation>) {
+        match self.options.format {
+            Format::Text => common::complain_of(sources, diagnostics),
+            Format::Json => {
+                let file = self.file.display().to_string();
+                let diagnostics = json::diagnostics(sources, diagnostics, None);
+                common::print(json::line(&json::Evaluations { file, diagnostics, results }));
+            }
         }
     }
 }
@@ -137,52 +127,39 @@ impl Input {
     }
 }
 
-struct Session<'a> {
-    arguments: &'a Arguments,
-    request: Request,
+struct Session {
+    format: Format,
+    service: Service,
     model: Model,
-    instance: Instance,
-    skolems: Vec<Skolem>,
+    subject: Subject,
     state: usize,
     /// Kept for JSON only.
     results: Vec<json::Evaluation>,
 }
 
-impl Session<'_> {
-    fn go_to(&mut self, state: u32) -> Result<(), Diagnostic> {
-        if state > 0 && self.instance.loop_to.is_none() {
-            return Err(Diagnostic::error(
-                Code::NoSuchState,
-                format!("the instance is static, so it has no state {state}"),
-            ));
-        }
-        self.state = state as usize;
-        Ok(())
-    }
-
+impl Session {
     /// Someone who types at a terminal sees each mistake at once, so those leave the status alone.
-    fn converse(mut self) -> (Status, Vec<json::Evaluation>) {
-        let given = &self.arguments.expressions;
-        if !given.is_empty() {
-            return (given.iter().map(|text| self.evaluate(text)).fold(Status::AsHoped, Status::max), self.results);
-        }
-        let (mut input, mut status) = (Input::open(), Status::AsHoped);
+    fn converse(&mut self) -> Status {
+        let mut input = Input::open();
         let is_typed = matches!(input, Input::Typed(_));
         if is_typed {
             common::complain(HELP);
         }
-        loop {
-            if self.request.cancel.is_cancelled() {
-                return (status.max(Status::NoAnswer), self.results);
-            }
-            let prompt = if self.instance.loop_to.is_some() { format!("state {}> ", self.state) } else { "> ".into() };
-            let result = match common::while_idle(|| input.line(&prompt)) {
-                Ok(line) => line.and_then(|line| self.obey(line.trim())),
-                Err(error) => return (common::fail(format_args!("cannot read the input: {error}")), self.results),
+        let mut status = Status::AsHoped;
+        while !self.service.request.cancel.is_cancelled() {
+            let is_trace = self.subject.instance.loop_to.is_some();
+            let prompt = if is_trace { format!("state {}> ", self.state) } else { "> ".into() };
+            let line = match signals::while_idle(|| input.line(&prompt)) {
+                Ok(Some(line)) => line,
+                Ok(None) => return status,
+                Err(error) => return common::fail(format_args!("cannot read the input: {error}")),
             };
-            let Some(result) = result else { return (status, self.results) };
-            status = if is_typed { status } else { status.max(result) };
+            let Some(result) = self.obey(line.trim()) else { return status };
+            if !is_typed {
+                status = status.max(result);
+            }
         }
+        status.max(Status::NoAnswer)
     }
 
     /// `None` to leave.
@@ -191,44 +168,49 @@ impl Session<'_> {
             return Some(if line.is_empty() { Status::AsHoped } else { self.evaluate(line) });
         };
         // Standard output holds nothing but JSON when that is asked for.
-        let tell = if self.arguments.options.format == Format::Text { common::print } else { common::complain };
+        let tell = if self.format == Format::Text { common::print } else { common::complain };
         match order.split_whitespace().collect::<Vec<_>>()[..] {
             ["quit" | "q"] => return None,
             ["help"] => tell(HELP.to_owned()),
             ["show"] => {
-                tell(report::instance_text(&self.model, &self.instance, &self.skolems, style_of(&std::io::stdout())))
+                let Subject { instance, skolems } = &self.subject;
+                tell(report::instance_text(&self.model, instance, skolems, style_of(&std::io::stdout())));
             }
-            ["state", number] => match number.parse().map(|state| self.go_to(state)) {
-                Ok(Ok(())) => {}
-                Ok(Err(error)) => return Some(common::fail(error.message)),
-                Err(_) => return Some(common::fail(format_args!("`{number}` is not the number of a state"))),
-            },
+            ["state", number] => return Some(self.go_to(number)),
             _ => return Some(common::fail(format_args!("`{line}` is not one of :show, :state N, :help and :quit"))),
         }
         Some(Status::AsHoped)
     }
 
-    fn evaluate(&mut self, text: &str) -> Status {
-        let budget = Budget::new(self.request.timeout, self.request.cancel.clone());
-        let query = Query {
-            instance: &self.instance,
-            skolems: &self.skolems,
-            state: self.state,
-            no_overflow: self.request.no_overflow,
+    fn go_to(&mut self, number: &str) -> Status {
+        let Ok(state) = number.parse::<u32>() else {
+            return common::fail(format_args!("`{number}` is not the number of a state"));
         };
-        let reply = query.ask(&self.model, text, &budget);
-        match self.arguments.options.format {
-            Format::Json => self.results.push(json::evaluation(&self.instance, text, self.state, &reply)),
-            Format::Text => {
-                complain(&reply.sources, &reply.diagnostics);
-                let names = report::Names { model: &self.model, instance: &self.instance };
-                reply.value.iter().for_each(|value| common::print(report::value_text(names, value)));
+        if let Err(error) = self.subject.require_state(state as usize) {
+            return common::fail(error.message);
+        }
+        self.state = state as usize;
+        Status::AsHoped
+    }
+
+    fn evaluate(&mut self, text: &str) -> Status {
+        let Session { format, service, model, subject, state, results } = self;
+        let instance = &subject.instance;
+        service.evaluate(model, subject, *state, text, |reply| {
+            match format {
+                Format::Json => results.push(json::evaluation(instance, text, *state, &reply)),
+                Format::Text => {
+                    common::complain_of(&reply.sources, &reply.diagnostics);
+                    if let Some(value) = &reply.value {
+                        common::print(report::value_text(report::Names { model, instance }, value));
+                    }
+                }
             }
-        }
-        match reply.value {
-            Some(_) => Status::AsHoped,
-            None if reply.diagnostics.iter().any(|it| it.severity == Severity::Error) => Status::Error,
-            None => Status::NoAnswer,
-        }
+            match reply.value {
+                Some(_) => Status::AsHoped,
+                None if reply.diagnostics.iter().any(Diagnostic::is_error) => Status::Error,
+                None => Status::NoAnswer,
+            }
+        })
     }
 }

@@ -1,14 +1,15 @@
 //! `temper init`: copies the lessons, which are part of the program, into a folder. It replaces no file.
 
-use std::fs::{self, File};
-use std::io::{Error, ErrorKind, Result, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
 use super::common::{self, Format, Status};
+use super::signals;
+use crate::api::files;
 use crate::report::{counted, json};
+use crate::source::printable;
 
 macro_rules! course {
     ($($file:literal),*; $($lesson:literal),*) => {
@@ -53,14 +54,16 @@ struct Report {
 }
 
 pub fn run(arguments: Arguments) -> Status {
+    // With the signals caught, none leaves half a lesson behind. The copying is too short to be worth stopping.
+    signals::interrupt();
     let mut report = Report { folder: arguments.folder.display().to_string(), ..Report::default() };
     for (name, text) in FILES.iter().filter(|(name, _)| !(arguments.no_references && name.starts_with("references/"))) {
         let path = arguments.folder.join(name);
-        match create(&path, text) {
+        match files::create(&path, text) {
             Ok(true) => report.written.push(name),
             Ok(false) => report.kept.push(name),
             Err(error) => {
-                report.error = Some(format!("cannot write {}: {error}", path.display()));
+                report.error = Some(error);
                 break;
             }
         }
@@ -72,34 +75,17 @@ pub fn run(arguments: Arguments) -> Status {
     report.error.map_or(Status::AsHoped, common::fail)
 }
 
-/// False if the name is taken, be it by a link that leads nowhere.
-fn create(path: &Path, text: &str) -> Result<bool> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists | ErrorKind::NotADirectory => Error::other("a file stands where its folder should be"),
-        _ => error,
-    })?;
-    let written = match File::create_new(path) {
-        Err(_) if path.symlink_metadata().is_ok() => return Ok(false),
-        file => file?.write_all(text.as_bytes()),
-    };
-    if written.is_err() {
-        // The next run would keep half a lesson as the user's own. The first error is the one worth telling.
-        let _ = fs::remove_file(path);
-    }
-    written.map(|()| true)
-}
-
 fn summary(Report { written, kept, error, .. }: &Report, folder: &Path) -> String {
     let mut text = String::new();
     if !written.is_empty() {
-        text += &format!("Wrote {} to {}.\n", counted(written.len(), "file"), folder.display());
+        text += &format!("Wrote {} to {}.\n", counted(written.len(), "file"), printable(folder));
     }
     if !kept.is_empty() {
         text += &format!("Kept {} already there; delete a file to get it afresh:\n", counted(kept.len(), "file"));
         text.extend(kept.iter().map(|name| format!("  {name}\n")));
     }
     if error.is_none() {
-        text += &format!("Start with {}.\n", folder.join("README.md").display());
+        text += &format!("Start with {}.\n", printable(&folder.join("README.md")));
     }
     text
 }

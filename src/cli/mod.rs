@@ -1,24 +1,22 @@
-//! The command line: parses arguments, calls the library, prints, and picks the exit status.
+//! The command line: parses arguments, calls the service, prints, and picks the exit status.
 
 mod check;
 mod common;
 mod diff;
 mod eval;
-mod export;
 mod games;
 mod grade;
 mod init;
 mod options;
-mod pool;
-mod select;
 mod serve;
+mod signals;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::budget::STACK_BYTES;
+use crate::api;
 use common::Status;
 
 /// A model checker and game verifier for Alloy models.
@@ -57,13 +55,14 @@ enum Command {
 
 /// Runs the `temper` program on the process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run(cli.command));
-    let status = match worker {
-        Ok(worker) => worker.join().unwrap_or(Status::Error),
-        Err(error) => common::fail(format_args!("cannot start a thread: {error}")),
+    let status = match Cli::parse().command {
+        // A server takes a deep stack only for as long as it solves.
+        command @ Command::Serve(_) => api::catch(|| run(command)),
+        // Reports walk a model too, and all calls of the service can then share this thread.
+        command => api::guarded(|| run(command)),
     };
-    status.into()
+    api::files::close();
+    status.unwrap_or_else(common::fail).into()
 }
 
 fn run(command: Command) -> Status {

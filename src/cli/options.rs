@@ -1,16 +1,15 @@
 //! The options that the subcommands which read models have in common.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::common::{self, Format};
+use super::signals;
 use crate::analysis::{Request, SolverChoice};
-use crate::model::{self, Dialect, Loaded};
-use crate::report::Style;
-use crate::source::Disk;
+use crate::api::Service;
+use crate::model::Dialect;
 
 #[derive(Args, Clone)]
 pub struct ModelOptions {
@@ -65,7 +64,7 @@ fn is_program(program: &Path) -> bool {
 }
 
 impl ModelOptions {
-    pub fn dialect(&self) -> Dialect {
+    fn dialect(&self) -> Dialect {
         match self.dialect {
             DialectName::Auto => Dialect::Auto,
             DialectName::V5 => Dialect::V5,
@@ -73,25 +72,15 @@ impl ModelOptions {
         }
     }
 
-    pub fn load(&self, path: &Path) -> Loaded {
-        model::load(path, &Disk, self.dialect())
-    }
-
-    /// A request that Ctrl-C stops.
-    pub fn request(&self) -> Request {
-        Request {
+    /// The service with these options, which Ctrl-C stops.
+    pub fn service(&self) -> Service {
+        let request = Request {
             timeout: self.timeout,
-            cancel: common::interrupt(),
+            cancel: signals::interrupt(),
             solver: self.solver.clone(),
             no_overflow: self.no_overflow,
             ..Request::default()
-        }
+        };
+        Service { dialect: self.dialect(), request }
     }
-}
-
-/// Colour only on a terminal, and not when `NO_COLOR` or a dumb terminal asks for none.
-pub fn style_of(stream: &impl IsTerminal) -> Style {
-    let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    if stream.is_terminal() && !refused { Style::Colour } else { Style::Plain }
 }

@@ -9,7 +9,9 @@ use serde_json::json;
 
 use super::common::{self, Format, Status};
 use super::options::ModelOptions;
-use crate::web::{Folder, Loopback, Server, Settings};
+use crate::api::Service;
+use crate::source::printable;
+use crate::web::{Folder, Loopback, Server};
 
 const DEFAULT_PORT: u16 = 8367;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -28,27 +30,30 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let mut request = arguments.options.request();
-    request.timeout.get_or_insert(DEFAULT_TIMEOUT);
-    let interrupt = request.cancel.clone();
-    let settings = Settings { dialect: arguments.options.dialect(), request };
-    let started = open(&arguments.folder).and_then(|folder| {
-        let root = folder.root().display().to_string();
-        let server = Server::new(listen(arguments.port)?, folder, settings);
-        let (url, thread) = (server.url(), std::thread::Builder::new().spawn(|| server.run()));
-        thread.map(|_| (root, url)).map_err(|error| format!("cannot start a thread: {error}"))
-    });
-    match (started, arguments.options.format) {
-        (Err(message), _) => return common::fail(message),
-        (Ok((root, url)), Format::Json) => common::print(format_args!("{}\n", json!({ "url": url, "folder": root }))),
-        (Ok((root, url)), Format::Text) => {
-            common::print(format_args!("Serving the models in {root}\nOpen {url} in a browser. Ctrl-C stops.\n"));
+    let service = arguments.options.service().or_timeout(DEFAULT_TIMEOUT);
+    let interrupt = service.request.cancel.clone();
+    let server = match start(arguments, service) {
+        Ok(server) => server,
+        Err(message) => return common::fail(message),
+    };
+    let url = server.url();
+    common::print(match arguments.options.format {
+        Format::Json => format!("{}\n", json!({ "url": url, "folder": server.root().to_string_lossy() })),
+        Format::Text => {
+            format!("Serving the models in {}\nOpen {url} in a browser. Ctrl-C stops.\n", printable(server.root()))
         }
-    }
+    });
     while !interrupt.is_cancelled() {
         std::thread::sleep(Duration::from_millis(100));
     }
+    server.stop();
     Status::AsHoped
+}
+
+fn start(arguments: &Arguments, service: Service) -> Result<Server, String> {
+    let folder = open(&arguments.folder)?;
+    let loopback = listen(arguments.port)?;
+    Server::start(loopback, folder, service).map_err(|error| format!("cannot start a thread: {error}"))
 }
 
 fn open(path: &Path) -> Result<Folder, String> {
@@ -58,7 +63,7 @@ fn open(path: &Path) -> Result<Folder, String> {
             ErrorKind::NotADirectory => "it is a file; give the folder that holds it".to_owned(),
             _ => error.to_string(),
         };
-        format!("cannot serve {}: {cause}", path.display())
+        format!("cannot serve {}: {cause}", printable(path))
     })
 }
 

@@ -1,20 +1,15 @@
 //! `temper verify`: decides a claim about a game, by following every play or by induction.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 
-use super::common::{self, Format, Progress, Status};
-use super::options::{ModelOptions, style_of};
-use crate::analysis;
-use crate::budget::Budget;
+use super::common::{self, Format, Progress, Status, style_of};
+use super::options::ModelOptions;
 use crate::model::Loaded;
 use crate::report::{self, json};
-use crate::strategy::{self, Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Verdict};
-
-/// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
-const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
+use crate::source::Disk;
+use crate::strategy::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Verdict};
 
 #[derive(Args)]
 #[command(
@@ -58,31 +53,48 @@ pub struct Arguments {
     options: ModelOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Status {
-    let Arguments { file, strategy, from, losing, winning, invariant, measure, bits, options, .. } = arguments;
-    let [strategy, from, losing, winning, invariant, measure] =
-        [strategy, from, losing, winning, invariant, measure].map(Option::clone);
-    let (claim, request) = (Claim { strategy, from, losing, winning }, options.request());
-    let method = match arguments.up_to {
-        Some(radius) => Method::UpTo(radius),
-        None => Method::Prove(Induction { invariant, measure, bits: *bits, backend: request.backend() }),
-    };
-    let Loaded { sources, mut diagnostics, model } = options.load(file);
-    model.iter().for_each(|model| analysis::silence(model, None, &mut diagnostics));
-    let budget = Budget::new(request.timeout.or(arguments.prove.then_some(PROOF_TIMEOUT)), request.cancel);
-    let progress = Progress::start(if arguments.prove { "proving" } else { "following every play" });
-    let verification = model.and_then(|model| {
-        strategy::verify(&model, &claim, &method, &budget).map_err(|error| diagnostics.push(error)).ok()
-    });
-    drop(progress);
-    match (options.format, &verification) {
-        (Format::Json, _) => {
-            common::print(json::line(&report::verify::json(&sources, &diagnostics, verification.as_ref())));
+impl Arguments {
+    fn claim(&self) -> Claim {
+        Claim {
+            strategy: self.strategy.clone(),
+            from: self.from.clone(),
+            losing: self.losing.clone(),
+            winning: self.winning.clone(),
         }
-        (Format::Text, verification) => {
+    }
+
+    fn method(&self) -> Method {
+        match self.up_to {
+            Some(radius) => Method::UpTo(radius),
+            None => Method::Prove(Induction {
+                invariant: self.invariant.clone(),
+                measure: self.measure.clone(),
+                bits: self.bits,
+                ..Induction::default()
+            }),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Status {
+    let service = arguments.options.service();
+    let Loaded { sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
+    let mut verification = None;
+    if let Some(model) = &model {
+        let _progress = Progress::start(if arguments.prove { "proving" } else { "following every play" });
+        match service.verify(model, &arguments.claim(), arguments.method()) {
+            Ok(decided) => verification = Some(decided),
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    match arguments.options.format {
+        Format::Json => common::print(json::line(&report::verify::json(&sources, &diagnostics, verification.as_ref()))),
+        Format::Text => {
             let style = style_of(&std::io::stdout());
             common::print(report::diagnostics(&sources, &diagnostics, style));
-            verification.iter().for_each(|it| common::print(report::verify::text(&sources, it, style)));
+            if let Some(verification) = &verification {
+                common::print(report::verify::text(&sources, verification, style));
+            }
         }
     }
     match verification.map(|it| it.worst().verdict) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::job::Job;
+use super::resources::Resources;
 use super::sieve::{self, Choice, LISTED_BYTES};
 use super::staircase::{Staircase, Tile};
 use super::table::Table;
@@ -42,8 +42,8 @@ pub struct TileCensus {
 
 impl TileCensus {
     /// Takes the census for 1 to `tiles` tiles. There must be at least one.
-    pub fn take(tiles: usize, listing: bool, job: &Job) -> Result<TileCensus, Stop> {
-        let found = sieve::by_tiles(tiles, listing, Choice::best(job.vectors), job)?;
+    pub fn take(tiles: usize, listing: bool, resources: &Resources) -> Result<TileCensus, Stop> {
+        let found = sieve::by_tiles(tiles, listing, Choice::best(resources.vectors), resources)?;
         let size = |tiles| Size { tiles, positions: found.positions[tiles], losing: found.losing[tiles] };
         let sizes = (1..=tiles).map(size).collect();
         Ok(TileCensus { sizes, list: listing.then(|| in_order(found.list.into_iter().map(Staircase::from_rows))) })
@@ -72,12 +72,12 @@ pub struct BoxCensus {
 
 impl BoxCensus {
     /// Takes the census of a box, whose sides must not be 0.
-    pub fn take(sides: [u64; 2], listing: bool, job: &Job) -> Result<BoxCensus, Stop> {
+    pub fn take(sides: [u64; 2], listing: bool, resources: &Resources) -> Result<BoxCensus, Stop> {
         if sides.iter().any(|&side| side > LONGEST_SIDE) {
             return Err(Stop::Limit(format!("a census takes boxes with sides up to {LONGEST_SIDE}")));
         }
         let [rows, columns] = sides.map(|side| side as usize);
-        let table = Table::sieve(&Staircase::rectangle(rows, columns), job)?;
+        let table = Table::sieve(&Staircase::rectangle(rows, columns), resources)?;
         let (tall, exact) = (rows > columns, table.count_by_sides());
         let exactly = |height: usize, width: usize| if tall { exact[width][height] } else { exact[height][width] };
         let mut rectangles = Vec::new();
@@ -86,7 +86,7 @@ impl BoxCensus {
         for height in 1..=rows {
             let mut of_this_height = 0;
             for width in 1..=columns {
-                job.budget.check()?;
+                resources.budget.check()?;
                 of_this_height += exactly(height, width);
                 positions[width] += positions[width - 1];
                 losing[width] += of_this_height;
@@ -95,7 +95,7 @@ impl BoxCensus {
             }
         }
         if listing {
-            job.reserve(losing[columns] as f64 * (LISTED_BYTES + 16.0 * rows as f64))?;
+            resources.reserve(losing[columns] as f64 * (LISTED_BYTES + 16.0 * rows as f64))?;
         }
         let upright = |position: Staircase| if tall { position.mirror() } else { position };
         let list = listing.then(|| in_order(table.losing_positions().into_iter().map(upright)));

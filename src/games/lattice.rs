@@ -7,7 +7,7 @@
 
 use itertools::Itertools;
 
-use super::job::{Job, amount};
+use super::resources::{Resources, amount};
 use super::staircase::Staircase;
 use crate::budget::Stop;
 
@@ -25,7 +25,7 @@ pub struct Evaluation {
 }
 
 /// Evaluates a box.
-pub fn evaluate_box(sides: &[usize], grundy: bool, job: &Job) -> Result<Evaluation, Stop> {
+pub fn evaluate_box(sides: &[usize], grundy: bool, resources: &Resources) -> Result<Evaluation, Stop> {
     let axis = sides.iter().position_max().expect("a box has sides");
     let mut base = sides.to_vec();
     let height = base.remove(axis);
@@ -34,7 +34,7 @@ pub fn evaluate_box(sides: &[usize], grundy: bool, job: &Job) -> Result<Evaluati
         return Err(Stop::Limit(format!("this is too large to search: it needs {needed} of memory")));
     };
     let limits = vec![layer.shapes.len() - 1; height];
-    Stack::new(layer, limits, job)?.evaluate(axis, grundy, job)
+    Stack::new(layer, limits, resources)?.evaluate(axis, grundy, resources)
 }
 
 /// A lower bound: tiles with equal sums of coordinates can be eaten independently of each other.
@@ -49,11 +49,12 @@ fn fewest_positions(sides: &[usize]) -> f64 {
 }
 
 /// Evaluates a staircase, with its Grundy value.
-pub fn evaluate_staircase(board: &Staircase, job: &Job) -> Result<Evaluation, Stop> {
+pub fn evaluate_staircase(board: &Staircase, resources: &Resources) -> Result<Evaluation, Stop> {
     let (tall, axis) = if board.height() >= board.width() { (board.clone(), 0) } else { (board.mirror(), 1) };
     let too_wide = || Stop::Limit(format!("a Grundy value needs a board with a side of at most {}", Shape::BITS));
     // The shapes of a row are its lengths.
-    Stack::new(Layer::new(&[tall.width()]).ok_or_else(too_wide)?, tall.rows().to_vec(), job)?.evaluate(axis, true, job)
+    Stack::new(Layer::new(&[tall.width()]).ok_or_else(too_wide)?, tall.rows().to_vec(), resources)?
+        .evaluate(axis, true, resources)
 }
 
 struct Layer {
@@ -116,7 +117,7 @@ struct Stack {
 }
 
 impl Stack {
-    fn new(layer: Layer, limits: Vec<usize>, job: &Job) -> Result<Stack, Stop> {
+    fn new(layer: Layer, limits: Vec<usize>, resources: &Resources) -> Result<Stack, Stop> {
         let tiles: u64 = limits.iter().map(|&limit| u64::from(layer.shapes[limit].count_ones())).sum();
         if tiles > u16::MAX.into() {
             return Err(Stop::Limit(format!("the search takes boards of at most {} tiles", u16::MAX)));
@@ -125,14 +126,14 @@ impl Stack {
         let count = layer.shapes.len();
         let mut ways = vec![vec![1.0; count]];
         for &limit in limits.iter().rev() {
-            job.budget.check()?;
+            resources.budget.check()?;
             let below = &ways[ways.len() - 1];
             ways.push((0..count).map(|above| layer.within(above, limit).map(|shape| below[shape]).sum()).collect());
         }
         ways.reverse();
         let positions: f64 = ways[0][limits[0]];
         let table_entries: usize = limits[..limits.len() - 1].iter().map(|limit| (limit + 1) * (limit + 2) / 2).sum();
-        job.reserve(2.0 * positions + 4.0 * table_entries as f64)?;
+        resources.reserve(2.0 * positions + 4.0 * table_entries as f64)?;
         if positions > u32::MAX.into() {
             return Err(Stop::Limit(format!("this has {positions} positions, and the search takes {}", u32::MAX)));
         }
@@ -152,7 +153,7 @@ impl Stack {
     }
 
     /// Evaluates every position. The stack runs along `axis` of the coordinates that it reports.
-    fn evaluate(&self, axis: usize, grundy: bool, job: &Job) -> Result<Evaluation, Stop> {
+    fn evaluate(&self, axis: usize, grundy: bool, resources: &Resources) -> Result<Evaluation, Stop> {
         let mut position = vec![0; self.limits.len()];
         let mut ranks = vec![0; self.limits.len() + 1];
         // No move reaches the empty position, so its value does not matter.
@@ -162,8 +163,8 @@ impl Stack {
         let mut seen = vec![0; 1 << u16::BITS];
         for rank in 1..self.positions {
             if rank % 1024 == 0 {
-                job.budget.check()?;
-                (job.progress)(rank as f64 / self.positions as f64);
+                resources.budget.check()?;
+                (resources.progress)(rank as f64 / self.positions as f64);
             }
             self.advance(&mut position, &mut ranks);
             self.visit_moves(&position, &ranks, |_, _, child| {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::job::Job;
 use super::position::Game;
+use super::resources::Resources;
 use super::staircase::Staircase;
 use super::table::Table;
 use crate::budget::Stop;
@@ -17,14 +17,14 @@ pub struct Map {
 
 impl Map {
     /// Maps the positions whose numbers are at most `size`, which must not be 0. Chomp has two rows here.
-    pub fn new(game: Game, size: usize, job: &Job) -> Result<Map, Stop> {
+    pub fn new(game: Game, size: usize, resources: &Resources) -> Result<Map, Stop> {
         let losing = match game {
             Game::Bar(bar) => {
                 let bars = (1..=size).cartesian_product(1..=size).map(<[usize; 2]>::from);
                 bars.filter(|sides| bar.grundy(sides.map(|side| side as u64)) == 0).collect()
             }
             Game::Chomp => {
-                let table = Table::sieve(&Staircase::rectangle(2, size), job)?;
+                let table = Table::sieve(&Staircase::rectangle(2, size), resources)?;
                 let rows = |position: &Staircase| [position.width(), position.tiles() - position.width()];
                 table.losing_positions().iter().map(rows).sorted().collect()
             }

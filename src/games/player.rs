@@ -5,8 +5,8 @@
 use rustc_hash::FxHashSet;
 
 use super::census::TileCensus;
-use super::job::Job;
 use super::position::{Game, Move, Position};
+use super::resources::Resources;
 use super::staircase::Staircase;
 use super::table::{Table, winning_moves_by_rule};
 use crate::budget::Stop;
@@ -47,7 +47,7 @@ pub struct Player {
 
 impl Player {
     /// Every winning move, in rising order.
-    pub fn winning_moves(&mut self, position: &Position, job: &Job) -> Result<Vec<Move>, Stop> {
+    pub fn winning_moves(&mut self, position: &Position, resources: &Resources) -> Result<Vec<Move>, Stop> {
         let board = position.board();
         if let Game::Bar(bar) = position.game() {
             let left = bar.winning_moves(position.sides());
@@ -58,25 +58,31 @@ impl Player {
         }
         let table = match self.table.take().filter(|table| table.covers(board)) {
             Some(table) => table,
-            None => Table::sieve(board, job)?,
+            None => Table::sieve(board, resources)?,
         };
         Ok(self.table.insert(table).winning_moves(board))
     }
 
     /// A level's move, or none if the game is over. It depends only on the position, the level and the seed.
-    pub fn reply(&mut self, position: &Position, level: Level, seed: u64, job: &Job) -> Result<Option<Move>, Stop> {
+    pub fn reply(
+        &mut self,
+        position: &Position,
+        level: Level,
+        seed: u64,
+        resources: &Resources,
+    ) -> Result<Option<Move>, Stop> {
         let mix = |seed: u64, &row: &usize| fastrand::Rng::with_seed(seed ^ row as u64).u64(..);
         let mut random = fastrand::Rng::with_seed(position.board().rows().iter().fold(seed, mix));
         let mut moves = position.legal_moves();
         // Drawn as `u64`, so that the order is the same on every platform.
         moves.sort_by_cached_key(|_| random.u64(..));
         if level == Level::VeryHard {
-            let winning = self.winning_moves(position, job)?;
+            let winning = self.winning_moves(position, resources)?;
             let smallest = moves.iter().max_by_key(|&&bite| position.after(bite).board().tiles());
             return Ok(moves.iter().find(|bite| winning.contains(bite)).or(smallest).copied());
         }
         if position.game() == Game::Chomp && self.small.is_empty() {
-            self.small.extend(TileCensus::take(Level::Hard.horizon(), true, job)?.list.into_iter().flatten());
+            self.small.extend(TileCensus::take(Level::Hard.horizon(), true, resources)?.list.into_iter().flatten());
         }
         let wins = |from: &Position, bite: Move| self.knows_to_lose(&from.after(bite), level);
         let is_safe = |bite: &&Move| {

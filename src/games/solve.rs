@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::bar::Bar;
 use super::divisors::Divisors;
-use super::job::Job;
 use super::lattice::{Evaluation, evaluate_box, evaluate_staircase};
 use super::notation::Board;
+use super::resources::Resources;
 use super::staircase::Staircase;
 use super::table::{Table, winning_moves_by_rule};
 use crate::budget::Stop;
@@ -27,16 +27,16 @@ impl<M: Ord> Solution<M> {
 }
 
 /// A move is the coordinates of the tile that is bitten, from 1.
-pub fn solve_chomp(board: &Board, grundy: bool, job: &Job) -> Result<Solution<Vec<usize>>, Stop> {
+pub fn solve_chomp(board: &Board, grundy: bool, resources: &Resources) -> Result<Solution<Vec<usize>>, Stop> {
     match board {
-        Board::Flat(board) => solve_staircase(board, grundy, job),
-        Board::Solid(sides) => solve_box(sides, grundy, job),
+        Board::Flat(board) => solve_staircase(board, grundy, resources),
+        Board::Solid(sides) => solve_box(sides, grundy, resources),
     }
 }
 
 /// A move is the divisor that is picked.
-pub fn solve_divisors(divisors: &Divisors, grundy: bool, job: &Job) -> Result<Solution<u64>, Stop> {
-    Ok(solve_box(&divisors.sides(), grundy, job)?.map(|cell| divisors.at(&cell)))
+pub fn solve_divisors(divisors: &Divisors, grundy: bool, resources: &Resources) -> Result<Solution<u64>, Stop> {
+    Ok(solve_box(&divisors.sides(), grundy, resources)?.map(|cell| divisors.at(&cell)))
 }
 
 /// A move is the bar that is left.
@@ -44,26 +44,26 @@ pub fn solve_bar(game: Bar, sides: [u64; 2], grundy: bool) -> Solution<[u64; 2]>
     Solution { winning_moves: game.winning_moves(sides), grundy: grundy.then(|| game.grundy(sides)) }
 }
 
-fn solve_staircase(board: &Staircase, grundy: bool, job: &Job) -> Result<Solution<Vec<usize>>, Stop> {
+fn solve_staircase(board: &Staircase, grundy: bool, resources: &Resources) -> Result<Solution<Vec<usize>>, Stop> {
     if grundy {
-        let Evaluation { value, winning_moves } = evaluate_staircase(board, job)?;
+        let Evaluation { value, winning_moves } = evaluate_staircase(board, resources)?;
         return Ok(Solution { winning_moves, grundy: Some(value) });
     }
     let winning_moves = match winning_moves_by_rule(board) {
         Some(moves) => moves,
-        None => Table::sieve(board, job)?.winning_moves(board),
+        None => Table::sieve(board, resources)?.winning_moves(board),
     };
     Ok(Solution { winning_moves, grundy: None }.map(Vec::from))
 }
 
 /// Sides of 1 change nothing, so the box is solved without them.
-fn solve_box(sides: &[usize], grundy: bool, job: &Job) -> Result<Solution<Vec<usize>>, Stop> {
+fn solve_box(sides: &[usize], grundy: bool, resources: &Resources) -> Result<Solution<Vec<usize>>, Stop> {
     let long = sides.iter().copied().filter(|&side| side > 1).collect_vec();
     let solution = if long.len() <= 2 {
         let side = |axis| long.get(axis).copied().unwrap_or(1);
-        solve_staircase(&Staircase::rectangle(side(0), side(1)), grundy, job)?
+        solve_staircase(&Staircase::rectangle(side(0), side(1)), grundy, resources)?
     } else {
-        let Evaluation { value, winning_moves } = evaluate_box(&long, grundy, job)?;
+        let Evaluation { value, winning_moves } = evaluate_box(&long, grundy, resources)?;
         Solution { winning_moves, grundy: grundy.then_some(value) }
     };
     Ok(solution.map(|cell| {

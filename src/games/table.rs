@@ -5,7 +5,7 @@
 //! that reaches the last row but not the last column is looked up by its mirror image, and one that
 //! reaches both is a losing hook or wins by biting 2,2.
 
-use super::job::Job;
+use super::resources::Resources;
 use super::sieve::{BLOCK_TAILS, Blocks, Choice};
 use super::staircase::{Staircase, Tile};
 use crate::budget::Stop;
@@ -19,12 +19,12 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn sieve(board: &Staircase, job: &Job) -> Result<Table, Stop> {
+    pub fn sieve(board: &Staircase, resources: &Resources) -> Result<Table, Stop> {
         let mirror = board.mirror();
         let folded = board.height() > 1 && mirror == *board;
         let board = if board.height() > board.width() { mirror } else { board.clone() };
         let shape = &board.rows()[..board.height() - usize::from(folded)];
-        let blocks = Blocks::sieve(shape, BLOCK_TAILS, Choice::best(job.vectors), job)?;
+        let blocks = Blocks::sieve(shape, BLOCK_TAILS, Choice::best(resources.vectors), resources)?;
         Ok(Table { board, folded, blocks })
     }
 

@@ -7,6 +7,7 @@ pub mod diff;
 mod dot;
 pub mod games;
 pub mod grade;
+mod inert;
 pub mod json;
 mod lasso;
 pub mod names;
@@ -25,6 +26,7 @@ use std::time::Duration;
 pub use core::core_heading;
 pub use diagnostic::diagnostics;
 pub use dot::dot;
+pub use inert::inert;
 pub use names::Names;
 pub use picture::instance_text;
 pub use style::Style;
@@ -50,7 +52,7 @@ pub struct Checked<'a> {
     pub times: Option<Times>,
     /// The files written for it.
     pub exports: &'a [String],
-    /// The diagnostics of earlier commands, which text does not spell out again.
+    /// The warnings of earlier commands, which text does not repeat.
     pub told: &'a [Diagnostic],
 }
 

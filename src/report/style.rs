@@ -1,5 +1,6 @@
 //! Colour, and the layout of lines.
 
+use anstyle::AnsiColor;
 use unicode_width::UnicodeWidthStr;
 
 /// Lines are kept within this many columns where they can be. It is fixed, so that output is the same everywhere.
@@ -23,15 +24,18 @@ pub enum Ink {
 
 impl Style {
     pub(super) fn paint(self, ink: Ink, text: &str) -> String {
-        let code = match ink {
-            _ if self == Style::Plain || text.is_empty() => return text.to_owned(),
-            Ink::Strong => "1",
-            Ink::Faint => "2",
-            Ink::Good => "1;32",
-            Ink::Bad => "1;31",
-            Ink::Doubtful => "1;33",
+        if self == Style::Plain || text.is_empty() {
+            return text.to_owned();
+        }
+        let bold = anstyle::Style::new().bold();
+        let look = match ink {
+            Ink::Strong => bold,
+            Ink::Faint => anstyle::Style::new().dimmed(),
+            Ink::Good => bold.fg_color(Some(AnsiColor::Green.into())),
+            Ink::Bad => bold.fg_color(Some(AnsiColor::Red.into())),
+            Ink::Doubtful => bold.fg_color(Some(AnsiColor::Yellow.into())),
         };
-        format!("\x1b[{code}m{text}\x1b[0m")
+        format!("{look}{text}{look:#}")
     }
 }
 

@@ -6,11 +6,11 @@ use super::core::core_text;
 use super::names::{is_constant, shown_sigs};
 use super::style::{Ink, Style, hanging, indent};
 use super::why::{near_miss_text, sweep_text, why_text};
-use super::{Checked, counted, diagnostics, instance_text, title};
+use super::{Checked, counted, diagnostics, inert, instance_text, title};
 use crate::analysis::Verdict;
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::Span;
 
 /// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.
 pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
@@ -23,17 +23,17 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
     facts += if checked.command().span.range().is_empty() { "the model has no command of its own\n" } else { "" };
     facts += if outcome.certified { "the solver's proof was checked\n" } else { "" };
     facts += &statistics(checked).unwrap_or_default();
-    facts.extend(checked.exports.iter().map(|path| format!("wrote {path}\n")));
+    for path in checked.exports {
+        facts += &format!("wrote {}\n", inert(path, Style::Plain));
+    }
+    let (told, news): (Vec<_>, Vec<_>) = outcome.diagnostics.iter().cloned().partition(|it| checked.told.contains(it));
+    match told.len() {
+        0 => {}
+        1 => facts += &(style.paint(Ink::Doubtful, "a warning above applies here too") + "\n"),
+        count => facts += &(style.paint(Ink::Doubtful, &format!("{count} warnings above apply here too")) + "\n"),
+    }
 
-    let (told, news): (Vec<_>, Vec<_>) = outcome
-        .diagnostics
-        .iter()
-        .cloned()
-        .partition(|it| it.severity == Severity::Warning && checked.told.contains(it));
-    let remind = |it: &Diagnostic| {
-        format!("{}, as above: {}\n", style.paint(Ink::Doubtful, &format!("warning[{}]", it.code)), it.message)
-    };
-    let mut paragraphs = vec![told.iter().map(remind).collect(), diagnostics(&model.sources, &news, style)];
+    let mut paragraphs = vec![diagnostics(&model.sources, &news, style)];
     if details {
         for (instance, number) in outcome.instances.iter().zip(1..) {
             let text = instance_text(model, instance, &instance.skolems(model), style);

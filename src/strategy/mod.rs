@@ -14,9 +14,9 @@ mod proof;
 mod tests;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method};
-pub use game::{Position, roles};
+pub use game::{Position, Roles, roles};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
-pub use play::{starts, turn};
+pub use play::{Turn, starts, turn};
 
 use crate::analysis;
 use crate::budget::{Budget, Stop};

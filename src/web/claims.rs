@@ -1,14 +1,15 @@
 //! The routes about a model that is a game: deciding a claim, and single turns against its strategy.
 
-use serde::Deserialize;
-use serde_json::json;
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
 
 use super::http::{Refusal, Reply, Status};
 use super::models::{Draft, Models};
 use crate::budget::Cancel;
 use crate::report::{self, json};
 use crate::source::Diagnostic;
-use crate::strategy::{self, Claim, Induction, Method};
+use crate::strategy::{self, Claim, Induction, Method, Position};
 
 /// How many starts the page offers to play from.
 const MAX_STARTS: usize = 400;
@@ -43,39 +44,56 @@ pub struct Turn {
     key: Vec<i64>,
 }
 
+/// The JSON of `temper verify`, with what its text adds.
+#[derive(Serialize)]
+pub struct Verified {
+    #[serde(flatten)]
+    report: serde_json::Value,
+    coverage: Option<String>,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct TurnTaken {
+    #[serde(flatten)]
+    turn: strategy::Turn,
+    ruled_out_by: Option<json::Place>,
+}
+
 fn refused(error: Diagnostic) -> Refusal {
     Status::BadRequest.because(error.message)
 }
 
 impl Models {
-    pub fn verify(&self, asked: Verify, cancel: &Cancel) -> Reply {
+    pub fn verify(&self, asked: Verify, cancel: &Cancel) -> Reply<Verified> {
         let Verify { draft, strategy, from, losing, winning, invariant, measure, up_to } = asked;
-        let (model, claim) = (self.model(&draft)?, Claim { strategy, from, losing, winning });
-        let backend = self.settings.request.backend();
+        let claim = Claim { strategy, from, losing, winning };
         let method = match up_to {
             Some(radius) => Method::UpTo(radius),
-            None => Method::Prove(Induction { invariant, measure, backend, ..Induction::default() }),
+            None => Method::Prove(Induction { invariant, measure, ..Induction::default() }),
         };
-        let (found, time) = self.solve(cancel, || strategy::verify(&model, &claim, &method, &self.budget(cancel)))?;
-        let error = found.as_ref().err().cloned();
-        let mut reply = report::verify::json(&model.sources, error.as_slice(), found.as_ref().ok());
-        reply["coverage"] = json!(found.ok().map(|found| report::verify::coverage(found.worst())));
-        reply["seconds"] = json!(time.as_secs_f64());
-        Ok(reply)
+        self.solve(&draft, cancel, |service, model| {
+            let start = Instant::now();
+            let found = service.verify(&model, &claim, method);
+            let seconds = start.elapsed().as_secs_f64();
+            let error = found.as_ref().err().cloned();
+            let report = report::verify::json(&model.sources, error.as_slice(), found.as_ref().ok());
+            let coverage = found.ok().map(|found| report::verify::coverage(found.worst()));
+            Ok(Verified { report, coverage, seconds })
+        })
     }
 
-    pub fn starts(&self, Starts { draft, from, up_to }: Starts, cancel: &Cancel) -> Reply {
-        let model = self.model(&draft)?;
-        let list = || strategy::starts(&model, from.as_deref(), up_to, MAX_STARTS, &self.budget(cancel));
-        Ok(json!(self.solve(cancel, list)?.0.map_err(refused)?))
+    pub fn starts(&self, Starts { draft, from, up_to }: Starts, cancel: &Cancel) -> Reply<Vec<Position>> {
+        self.solve(&draft, cancel, |service, model| {
+            service.starts(&model, from.as_deref(), up_to, MAX_STARTS).map_err(refused)
+        })
     }
 
-    pub fn turn(&self, Turn { draft, strategy, key }: Turn, cancel: &Cancel) -> Reply {
-        let model = self.model(&draft)?;
-        let look = || strategy::turn(&model, Some(&strategy), &key, &self.budget(cancel));
-        let turn = self.solve(cancel, look)?.0.map_err(refused)?;
-        let mut reply = json!(turn);
-        reply["ruled_out_by"] = json!(turn.ruled_out_by.map(|span| json::place(&model.sources, span)));
-        Ok(reply)
+    pub fn turn(&self, Turn { draft, strategy, key }: Turn, cancel: &Cancel) -> Reply<TurnTaken> {
+        self.solve(&draft, cancel, |service, model| {
+            let turn = service.turn(&model, Some(&strategy), &key).map_err(refused)?;
+            let ruled_out_by = turn.ruled_out_by.map(|span| json::place(&model.sources, span));
+            Ok(TurnTaken { turn, ruled_out_by })
+        })
     }
 }

@@ -3,17 +3,18 @@
 //! A model is a regular file named `.als`, or `.md` with an Alloy block, that is not hidden. That must
 //! hold of the path as asked for, and again once its links are followed.
 
-use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use itertools::Itertools;
+use walkdir::WalkDir;
 
 use super::http::{Refusal, Status};
+use crate::api::files::Draft;
 use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode, normalize};
 use crate::syntax::has_code_block;
 
@@ -51,20 +52,30 @@ impl Folder {
 
     /// The paths of the models, with `/` between their parts. Links to folders are not followed.
     pub fn list(&self) -> Vec<String> {
-        let (mut models, mut folders, mut room) = (Vec::new(), VecDeque::from([PathBuf::new()]), MAX_ENTRIES);
+        let mut models = Vec::new();
+        let mut folders = VecDeque::from([self.root.clone()]);
+        let mut room = MAX_ENTRIES;
+        // One level at a time, so that the nearest entries are those that fit.
         while let Some(folder) = folders.pop_front() {
-            for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten().take(room) {
+            for entry in WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().flatten().take(room) {
                 room -= 1;
-                let path = folder.join(entry.file_name());
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    let is_listed = is_plain(&path) && !UNLISTED_FOLDERS.iter().any(|name| entry.file_name() == *name);
-                    folders.extend(is_listed.then_some(path));
-                } else if self.locate(&path).is_ok_and(|real| !is_markdown(&real) || self.bytes(&path).is_ok()) {
-                    models.extend(path.to_str().map(|path| path.replace(std::path::MAIN_SEPARATOR, "/")));
+                let path = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
+                if entry.file_type().is_dir() {
+                    if is_plain(path) && !UNLISTED_FOLDERS.iter().any(|name| entry.file_name() == *name) {
+                        folders.push_back(entry.into_path());
+                    }
+                } else if let Some(name) = path.to_str()
+                    && self.is_model(path)
+                {
+                    models.push(name.replace(std::path::MAIN_SEPARATOR, "/"));
                 }
             }
         }
         models.into_iter().sorted_by_key(|path| (path.contains('/'), path.clone())).collect()
+    }
+
+    fn is_model(&self, path: &Path) -> bool {
+        self.locate(path).is_ok_and(|real| !is_markdown(&real) || self.bytes(path).is_ok())
     }
 
     pub fn read(&self, path: &Path) -> Result<Stored, Refusal> {
@@ -87,7 +98,7 @@ impl Folder {
             let real = self.locate_new(path)?;
             require_model(path, text.as_bytes())?;
             let draft = draft(&real, text.as_bytes(), None).map_err(failed)?;
-            draft.persist_noclobber(&real).map_err(|error| failed(error.error))?;
+            draft.create().map_err(failed)?;
             return Ok(version(text.as_bytes()));
         };
         let unchanged = || match self.bytes(path) {
@@ -105,14 +116,14 @@ impl Folder {
         let draft = draft(&real, &bytes, Some(permissions)).map_err(failed)?;
         // Writing the draft took time, so look again just before the rename.
         unchanged()?;
-        draft.persist(&real).map_err(|error| failed(error.error))?;
+        draft.replace().map_err(failed)?;
         Ok(version(&bytes))
     }
 
     /// Reads `main` as `text`, and what that opens from the folder.
     pub fn loader<'a>(&'a self, main: &'a Path, text: &'a str) -> Result<Buffer<'a>, Refusal> {
         require_name(main, main)?;
-        Ok(Buffer { folder: self, main, text, strayed: Cell::new(false), sought: RefCell::default() })
+        Ok(Buffer { folder: self, main, text, sought: Mutex::default() })
     }
 
     fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
@@ -144,9 +155,21 @@ pub struct Buffer<'a> {
     folder: &'a Folder,
     main: &'a Path,
     text: &'a str,
-    /// Whether a module was sought where the server may not read.
-    pub strayed: Cell<bool>,
-    pub sought: RefCell<Versions>,
+    sought: Mutex<Sought>,
+}
+
+/// Where the modules of a model were looked for.
+#[derive(Default)]
+pub struct Sought {
+    pub versions: Versions,
+    /// Whether one was sought where the server may not read.
+    pub has_strayed: bool,
+}
+
+impl Buffer<'_> {
+    pub fn sought(self) -> Sought {
+        self.sought.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Loader for Buffer<'_> {
@@ -156,9 +179,10 @@ impl Loader for Buffer<'_> {
             return Ok(self.text.into());
         }
         let bytes = self.folder.bytes(path);
-        self.sought.borrow_mut().insert(path.to_string_lossy().into(), bytes.as_deref().ok().map(version));
+        let mut sought = self.sought.lock().unwrap_or_else(PoisonError::into_inner);
+        sought.versions.insert(path.to_string_lossy().into(), bytes.as_deref().ok().map(version));
         bytes.map_err(|Refusal { status, cause }| {
-            self.strayed.set(self.strayed.get() || status == Status::Forbidden);
+            sought.has_strayed |= status == Status::Forbidden;
             let is_missing = matches!(status, Status::Forbidden | Status::NotFound);
             if is_missing { ErrorKind::NotFound.into() } else { io::Error::other(cause) }
         })
@@ -221,12 +245,8 @@ fn in_style_of(old: &[u8], text: &str) -> Vec<u8> {
     format!("{mark}{}", text.replace('\n', line_end)).into_bytes()
 }
 
-/// A complete, hidden file beside `target`, which is removed unless it is renamed.
-fn draft(target: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<tempfile::NamedTempFile> {
-    let mut draft =
-        tempfile::Builder::new().make_in(target.parent().unwrap_or(target), |path| fs::File::create_new(path))?;
-    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
+fn draft(target: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<Draft> {
+    let draft = Draft::new(target, bytes, permissions)?;
+    draft.sync()?;
     Ok(draft)
 }

@@ -3,19 +3,18 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
 use super::http::{Refusal, Reply, Status};
-use crate::budget::{Budget, Cancel, Stop};
-use crate::games::{Bar, Game, Job, Level, Move, Player, Position, Staircase};
+use crate::api::{GameLimits, Halt};
+use crate::budget::{Cancel, Stop};
+use crate::games::{Bar, Game, Level, Move, Player, Position, Resources, Staircase};
 
 /// The most memory that solving a board may take.
 const MAX_BYTES: u64 = 2_000_000_000;
 
 pub struct Games {
-    timeout: Option<Duration>,
+    limits: GameLimits,
     /// Keeps the table of the latest board, which makes further moves on it instant.
     player: Mutex<Player>,
 }
@@ -50,6 +49,31 @@ pub struct Turn {
     seed: u64,
 }
 
+#[derive(Serialize)]
+pub struct Choices {
+    rows: Staircase,
+    moves: Vec<LegalMove>,
+}
+
+#[derive(Serialize)]
+struct LegalMove {
+    r#move: Move,
+    /// The top left tile of those that it eats.
+    eats: Move,
+}
+
+#[derive(Serialize)]
+pub struct Chosen {
+    /// `None` once the game is over.
+    r#move: Option<Move>,
+}
+
+#[derive(Serialize)]
+pub struct Hint {
+    /// All that win.
+    moves: Vec<Move>,
+}
+
 impl Board {
     fn position(&self) -> Result<Position, Refusal> {
         let game = match self.game {
@@ -67,34 +91,37 @@ fn illegal(cause: String) -> Refusal {
 
 impl Games {
     pub fn new(timeout: Option<Duration>) -> Games {
-        Games { timeout, player: Mutex::default() }
+        let limits = GameLimits { timeout, max_memory: Some(MAX_BYTES), ..GameLimits::default() };
+        Games { limits, player: Mutex::default() }
     }
 
-    /// The rows, and each legal move with the top left tile of those that it eats.
-    pub fn position(&self, After { board, chosen }: After) -> Reply {
+    pub fn position(&self, After { board, chosen }: After) -> Reply<Choices> {
         let mut position = board.position()?;
         if let Some(chosen) = chosen {
             position = position.apply(chosen).map_err(illegal)?;
         }
-        let moves =
-            position.legal_moves().into_iter().map(|it| json!({ "move": it, "eats": position.first_eaten(it) }));
-        Ok(json!({ "rows": position.board(), "moves": moves.collect_vec() }))
+        let describe = |legal| LegalMove { r#move: legal, eats: position.first_eaten(legal) };
+        Ok(Choices {
+            rows: position.board().clone(),
+            moves: position.legal_moves().into_iter().map(describe).collect(),
+        })
     }
 
-    pub fn reply(&self, Turn { board, level, seed }: Turn, cancel: &Cancel) -> Reply {
+    pub fn reply(&self, Turn { board, level, seed }: Turn, cancel: &Cancel) -> Reply<Chosen> {
         let position = board.position()?;
-        Ok(json!({ "move": self.think(cancel, |player, job| player.reply(&position, level, seed, job))? }))
+        Ok(Chosen { r#move: self.think(cancel, |player, resources| player.reply(&position, level, seed, resources))? })
     }
 
-    pub fn hint(&self, board: Board, cancel: &Cancel) -> Reply {
+    pub fn hint(&self, board: Board, cancel: &Cancel) -> Reply<Hint> {
         let position = board.position()?;
-        Ok(json!({ "moves": self.think(cancel, |player, job| player.winning_moves(&position, job))? }))
+        Ok(Hint { moves: self.think(cancel, |player, resources| player.winning_moves(&position, resources))? })
     }
 
-    fn think<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Player, &Job) -> Result<T, Stop>) -> Result<T, Refusal> {
+    fn think<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Player, &Resources) -> Result<T, Stop>) -> Reply<T> {
         let mut player = self.player.lock().unwrap_or_else(PoisonError::into_inner);
-        let job = Job::new(Budget::new(self.timeout, cancel.clone()));
-        let unsolved = |stop| Status::Unavailable.because(format_args!("this board cannot be solved: {stop}"));
-        work(&mut player, &Job { memory: job.memory.min(MAX_BYTES), ..job }).map_err(unsolved)
+        self.limits.run(cancel, &|_| {}, |resources| work(&mut player, resources)).map_err(|halt| match halt {
+            Halt::Stopped(stop) => Status::Unavailable.because(format_args!("this board cannot be solved: {stop}")),
+            Halt::Failed(_) => halt.into(),
+        })
     }
 }

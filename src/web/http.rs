@@ -4,9 +4,12 @@ use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
+use crate::api::Halt;
 use crate::budget::Cancel;
+use crate::report::json::line;
 use crate::source::MAX_FILE_BYTES;
 
 const MAX_HEAD_BYTES: u64 = 64 << 10;
@@ -60,8 +63,17 @@ pub struct Refusal {
     pub cause: String,
 }
 
+impl From<Halt> for Refusal {
+    fn from(halt: Halt) -> Refusal {
+        match halt {
+            Halt::Stopped(stop) => Status::Unavailable.because(stop),
+            Halt::Failed(bug) => Status::Failed.because(bug),
+        }
+    }
+}
+
 /// What a route gives.
-pub type Reply = Result<Value, Refusal>;
+pub type Reply<T> = Result<T, Refusal>;
 
 pub struct Request {
     pub method: String,
@@ -125,19 +137,20 @@ pub struct Response {
     pub body: String,
 }
 
-impl From<Reply> for Response {
-    fn from(reply: Reply) -> Response {
-        let (status, value) = match reply {
-            Ok(value) => (Status::Ok, value),
-            Err(Refusal { status, cause }) => (status, json!({ "error": cause })),
-        };
-        Response { status, media_type: "application/json", body: value.to_string() }
+impl From<Refusal> for Response {
+    fn from(Refusal { status, cause }: Refusal) -> Response {
+        Response { status, ..Response::json(&json!({ "error": cause })) }
     }
 }
 
 impl Response {
+    pub fn json(value: &impl Serialize) -> Response {
+        Response { status: Status::Ok, media_type: "application/json", body: line(value) }
+    }
+
     pub fn write(&self, mut stream: &TcpStream) -> io::Result<()> {
-        let (status, media_type, body) = (self.status.line(), self.media_type, &self.body);
+        let Response { status, media_type, body } = self;
+        let status = status.line();
         let message = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
              Connection: close\r\n{SAFETY_HEADERS}\r\n{body}",

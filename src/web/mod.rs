@@ -15,6 +15,5 @@ mod view;
 
 pub use export::{Handout, html};
 pub use folder::Folder;
-pub use models::Settings;
 pub use server::{Loopback, Server};
 pub use view::Shown;

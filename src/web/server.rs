@@ -3,79 +3,104 @@
 //! Work stops when its connection closes, so cancelling in the page and closing the tab are the same.
 
 use std::io;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::assets;
 use super::folder::Folder;
 use super::games::Games;
 use super::http::{self, Refusal, Reply, Request, Response, Status};
-use super::models::{Models, Settings};
-use crate::budget::{Cancel, STACK_BYTES};
+use super::models::Models;
+use crate::api::{self, Halt, Service};
+use crate::budget::Cancel;
 
 /// Further connections wait for one of these to end.
 const MAX_CONNECTIONS: usize = 32;
 /// How long a client may be silent in the middle of a request, or not take its response.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// The names of this machine that no other site can take.
+const OWN_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
 /// A port that only this machine can reach.
 pub struct Loopback {
-    listener: TcpListener,
+    listeners: Vec<TcpListener>,
     port: u16,
 }
 
 impl Loopback {
     /// Port 0 stands for any that is free.
     pub fn bind(port: u16) -> io::Result<Loopback> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        Ok(Loopback { port: listener.local_addr()?.port(), listener })
+        let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        let port = first.local_addr()?.port();
+        let mut listeners = vec![first];
+        // A machine may have no IPv6, and the address that is announced works without it.
+        if let Ok(second) = TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+            listeners.push(second);
+        }
+        Ok(Loopback { listeners, port })
     }
 }
 
-pub struct Server {
-    listener: TcpListener,
-    site: Arc<Site>,
-}
+/// It serves until the process ends.
+pub struct Server(Arc<Site>);
 
 struct Site {
     port: u16,
+    /// How many threads accept connections.
+    listeners: usize,
     models: Models,
     games: Games,
 }
 
 impl Server {
-    pub fn new(Loopback { listener, port }: Loopback, folder: Folder, settings: Settings) -> Server {
-        let games = Games::new(settings.request.timeout);
-        Server { listener, site: Arc::new(Site { port, models: Models::new(folder, settings), games }) }
+    pub fn start(Loopback { listeners, port }: Loopback, folder: Folder, service: Service) -> io::Result<Server> {
+        let games = Games::new(service.request.timeout);
+        let site = Arc::new(Site { port, listeners: listeners.len(), models: Models::new(folder, service), games });
+        for listener in listeners {
+            let site = site.clone();
+            thread::Builder::new().spawn(move || site.listen(&listener))?;
+        }
+        Ok(Server(site))
     }
 
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.site.port)
+        format!("http://127.0.0.1:{}/", self.0.port)
     }
 
-    /// Serves until the process ends.
-    pub fn run(self) -> ! {
-        loop {
-            let has_room = Arc::strong_count(&self.site) <= MAX_CONNECTIONS;
-            let start = |(stream, _)| {
-                let site = self.site.clone();
-                thread::Builder::new().stack_size(STACK_BYTES).spawn(move || site.attend(&stream))
-            };
-            // A lack of threads or file descriptors passes when other connections end.
-            if !has_room || self.listener.accept().and_then(start).is_err() {
-                thread::sleep(Duration::from_millis(20));
-            }
-        }
+    pub fn root(&self) -> &Path {
+        self.0.models.folder.root()
+    }
+
+    /// Stops the solves that are under way, so that none leaves a solver or a file behind.
+    pub fn stop(self) {
+        self.0.models.stop();
     }
 }
 
 impl Site {
+    /// A connection's thread has a small stack. The service finds a deep one for the work that needs it.
+    fn listen(self: Arc<Site>, listener: &TcpListener) {
+        loop {
+            // The server, each listener and each connection hold the site.
+            let connections = Arc::strong_count(&self).saturating_sub(1 + self.listeners);
+            let start = |(stream, _)| {
+                let site = self.clone();
+                thread::Builder::new().spawn(move || site.attend(&stream))
+            };
+            // A lack of threads or file descriptors passes when other connections end.
+            if connections >= MAX_CONNECTIONS || listener.accept().and_then(start).is_err() {
+                thread::sleep(Duration::from_millis(20));
+            }
+        }
+    }
+
     fn attend(&self, stream: &TcpStream) -> io::Result<()> {
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
@@ -86,56 +111,30 @@ impl Site {
                 http::wait_for_hangup(stream, &cancel);
                 cancel.cancel();
             })?;
-            let bug = |_| Err(Status::Failed.because("temper failed; this is a bug, please report it with the model"));
-            let answer = AssertUnwindSafe(|| self.answer(&request?, &cancel));
-            let response = catch_unwind(answer).unwrap_or_else(bug).unwrap_or_else(|refusal| Err(refusal).into());
+            let answered = api::catch(|| self.answer(&request?, &cancel));
+            let reply = answered.unwrap_or_else(|bug| Err(Halt::Failed(bug).into()));
             cancel.cancel();
-            response.write(stream)
+            reply.unwrap_or_else(Response::from).write(stream)
         })
     }
 
-    fn answer(&self, request: &Request, cancel: &Cancel) -> Result<Response, Refusal> {
-        self.admit(request)?;
-        let found = match (request.method.as_str(), request.path.strip_prefix("/api/")) {
-            ("GET", None) => assets::response(&request.path),
-            ("POST", Some(route)) => self.call(route, request, cancel).map(Response::from),
-            _ => None,
-        };
-        found.ok_or_else(|| Status::NotFound.because("there is no such page"))
+    fn answer(&self, request: &Request, cancel: &Cancel) -> Reply<Response> {
+        admit(request)?;
+        match (request.method.as_str(), request.path.strip_prefix("/api/")) {
+            ("GET", None) => assets::response(&request.path).ok_or_else(no_such_page),
+            ("POST", Some(route)) => self.call(route, request, cancel),
+            _ => Err(no_such_page()),
+        }
     }
 
-    /// Another site can reach loopback under a name of its own, which `Host` gives away, or send
-    /// requests from its page, which `Origin` does. A form cannot send JSON's media type.
-    fn admit(&self, request: &Request) -> Result<(), Refusal> {
-        let is_own = |host: &&str| {
-            let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-            (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port.parse() == Ok(self.port)
-        };
-        let Some(host) = request.headers("host").exactly_one().ok().filter(is_own) else {
-            return Err(Status::Forbidden.because(format_args!("this server answers only as 127.0.0.1:{}", self.port)));
-        };
-        if request.headers("origin").any(|origin| origin.strip_prefix("http://") != Some(host)) {
-            return Err(Status::Forbidden.because("this server answers only its own page"));
-        }
-        let is_json = |value: &str| value.split(';').next() == Some("application/json");
-        if request.method == "POST" && !request.headers("content-type").any(is_json) {
-            return Err(Status::Forbidden.because("a request must be sent as application/json"));
-        }
-        Ok(())
-    }
-
-    fn call(&self, route: &str, request: &Request, cancel: &Cancel) -> Option<Reply> {
-        fn with<T: DeserializeOwned>(request: &Request, work: impl FnOnce(T) -> Reply) -> Reply {
-            let malformed = |error| Status::BadRequest.because(format_args!("the request is malformed: {error}"));
-            work(serde_json::from_slice(&request.body).map_err(malformed)?)
-        }
+    fn call(&self, route: &str, request: &Request, cancel: &Cancel) -> Reply<Response> {
         let Site { models, games, .. } = self;
-        Some(match route {
-            "list" => Ok(models.list()),
+        match route {
+            "list" => Ok(Response::json(&models.list())),
             "read" => with(request, |asked| models.read(asked)),
             "save" => with(request, |asked| models.save(asked)),
-            "parse" => with(request, |asked| models.parse(asked)),
-            "changed" => with(request, |asked| Ok(models.changed(&asked))),
+            "parse" => with(request, |asked| models.parse(asked, cancel)),
+            "changed" => with(request, |asked| Ok(models.folder.has_changed(&asked))),
             "run" => with(request, |asked| models.run(asked, cancel)),
             "evaluate" => with(request, |asked| models.evaluate(asked, cancel)),
             "verify" => with(request, |asked| models.verify(asked, cancel)),
@@ -144,7 +143,44 @@ impl Site {
             "position" => with(request, |asked| games.position(asked)),
             "reply" => with(request, |asked| games.reply(asked, cancel)),
             "hint" => with(request, |asked| games.hint(asked, cancel)),
-            _ => return None,
-        })
+            _ => Err(no_such_page()),
+        }
     }
+}
+
+fn no_such_page() -> Refusal {
+    Status::NotFound.because("there is no such page")
+}
+
+/// Calls a route with the request's body.
+fn with<A: DeserializeOwned, T: Serialize>(request: &Request, route: impl FnOnce(A) -> Reply<T>) -> Reply<Response> {
+    let malformed = |error| Status::BadRequest.because(format_args!("the request is malformed: {error}"));
+    let asked = serde_json::from_slice(&request.body).map_err(malformed)?;
+    Ok(Response::json(&route(asked)?))
+}
+
+/// Another site can reach loopback under a name of its own, which `Host` gives away, or send
+/// requests from its page, which `Origin` does. A form cannot send JSON's media type.
+fn admit(request: &Request) -> Reply<()> {
+    let Some(host) = request.headers("host").exactly_one().ok().filter(|host| is_own(host)) else {
+        return Err(Status::Forbidden.because(format_args!("this server answers only as {}", OWN_NAMES.join(" or "))));
+    };
+    // The port counts here, so a page from another server of this machine is refused.
+    if request.headers("origin").any(|origin| origin.strip_prefix("http://") != Some(host)) {
+        return Err(Status::Forbidden.because("this server answers only its own page"));
+    }
+    let is_json = |value: &str| value.split(';').next() == Some("application/json");
+    if request.method == "POST" && !request.headers("content-type").any(is_json) {
+        return Err(Status::Forbidden.because("a request must be sent as application/json"));
+    }
+    Ok(())
+}
+
+/// Any port will do, since `ssh -L` and containers forward one port to another.
+fn is_own(host: &str) -> bool {
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
+    };
+    OWN_NAMES.iter().any(|own| name.eq_ignore_ascii_case(own))
 }

@@ -1,10 +1,8 @@
 //! What the page is told of a model and of a result. `page/types.d.ts` describes the same values.
 
-use itertools::Itertools;
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use crate::model::{Model, Multiplicity};
+use crate::model::{CommandKind, Model, Multiplicity};
 use crate::report::names::{family, field_name, field_path, is_constant, shown_fields, shown_sigs, sig_name};
 use crate::report::{self, Checked, json};
 use crate::strategy;
@@ -17,7 +15,7 @@ pub struct Shown {
     answer: String,
     scope: Vec<String>,
     core_heading: Option<String>,
-    schema: Value,
+    schema: Schema,
 }
 
 impl Shown {
@@ -32,41 +30,79 @@ impl Shown {
                 .map(|scopes| report::scope_words(model, &checked.command().scopes, scopes, checked.no_overflow))
                 .unwrap_or_default(),
             core_heading: outcome.core.as_ref().map(report::core_heading),
-            schema: schema(model),
+            schema: Schema::new(model),
         }
     }
 }
 
 /// What can be run, and what can be claimed if the model is a game.
-pub fn outline(model: &Model) -> Value {
-    let commands = model.commands.iter().map(|command| {
-        // The default command is written nowhere.
-        let line = (!command.span.range().is_empty()).then(|| model.sources.position(command.span).line);
-        json!({ "kind": command.kind, "label": command.label, "line": line })
-    });
-    json!({ "commands": commands.collect_vec(), "game": strategy::roles(model).ok() })
+#[derive(Serialize)]
+pub struct Outline {
+    commands: Vec<Heading>,
+    game: Option<strategy::Roles>,
 }
 
-fn schema(model: &Model) -> Value {
-    let sigs = shown_sigs(model).map(|id| {
-        let sig = &model[id];
-        json!({
-            "name": sig_name(model, id),
-            "family": sig_name(model, family(model, id)),
-            "subset": sig.parent().is_none(),
-            "one": sig.multiplicity == Multiplicity::One && !sig.is_var,
-            "constant": is_constant(model, id),
-        })
-    });
-    let fields = shown_fields(model).map(|id| {
-        let field = &model[id];
-        json!({
-            "path": field_path(model, id),
-            "name": field.name,
-            "label": field_name(model, id),
-            "owner": sig_name(model, field.owner),
-            "variable": field.is_var,
-        })
-    });
-    json!({ "sigs": sigs.collect_vec(), "fields": fields.collect_vec() })
+#[derive(Serialize)]
+struct Heading {
+    kind: CommandKind,
+    label: String,
+    /// `None` for the default command, which is written nowhere.
+    line: Option<usize>,
+}
+
+impl Outline {
+    pub fn new(model: &Model) -> Outline {
+        let commands = model.commands.iter().map(|command| Heading {
+            kind: command.kind,
+            label: command.label.clone(),
+            line: (!command.span.range().is_empty()).then(|| model.sources.position(command.span).line),
+        });
+        Outline { commands: commands.collect(), game: strategy::roles(model).ok() }
+    }
+}
+
+/// What the declarations say of the atoms and tuples in an instance.
+#[derive(Serialize)]
+struct Schema {
+    sigs: Vec<SigSchema>,
+    fields: Vec<FieldSchema>,
+}
+
+#[derive(Serialize)]
+struct SigSchema {
+    name: String,
+    /// The top-level signature above it.
+    family: String,
+    subset: bool,
+    one: bool,
+    constant: bool,
+}
+
+#[derive(Serialize)]
+struct FieldSchema {
+    path: String,
+    name: String,
+    label: String,
+    owner: String,
+    variable: bool,
+}
+
+impl Schema {
+    fn new(model: &Model) -> Schema {
+        let sigs = shown_sigs(model).map(|id| SigSchema {
+            name: sig_name(model, id).to_owned(),
+            family: sig_name(model, family(model, id)).to_owned(),
+            subset: model[id].parent().is_none(),
+            one: model[id].multiplicity == Multiplicity::One && !model[id].is_var,
+            constant: is_constant(model, id),
+        });
+        let fields = shown_fields(model).map(|id| FieldSchema {
+            path: field_path(model, id),
+            name: model[id].name.clone(),
+            label: field_name(model, id),
+            owner: sig_name(model, model[id].owner).to_owned(),
+            variable: model[id].is_var,
+        });
+        Schema { sigs: sigs.collect(), fields: fields.collect() }
+    }
 }

@@ -129,7 +129,7 @@ fn overflow_names_the_expression_and_the_scope_that_would_do() {
 #[test]
 fn only_a_warning_that_is_not_silenced_is_denied() {
     let model = "sig A {}\npred todo {}\nrun { todo }\nrun { todo and some A }";
-    check(model, &[]).assert(0, &["warning[empty-body]: the", "warning[empty-body], as above: the", "2 warnings"]);
+    check(model, &[]).assert(0, &["warning[empty-body]: the", "a warning above applies here too", "; 1 warning"]);
     check(model, &["--deny-warnings"]).assert(1, &["2 as hoped"]);
     check(&model.replace("{}\nrun", "{} // temper: allow empty-body\nrun"), &["--deny-warnings"]).assert(0, &[]);
 }

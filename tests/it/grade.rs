@@ -306,11 +306,13 @@ fn folders_are_searched_for_models() {
         ("bo/._work.als", "\0"),
         ("al/deep/work.ALS", RIGHT),
         ("al/notes.txt", ""),
-        ("empty/notes.txt", ""),
+        ("cy/notes.txt", ""),
+        ("README.md", "Hand in one model each."),
     ]);
     let lines = Value::from(folder.temper(&["grade", "-r", "key.md", ".", "--format=json"]).json_lines());
-    assert_eq!(each(&lines, "file").join(" ").replace('\\', "/"), "./al/deep/work.ALS ./bo/work.md");
+    assert_eq!(each(&lines, "file").join(" ").replace('\\', "/"), "./al/deep/work.ALS ./bo/work.md ./cy/notes.txt");
     assert_eq!([&lines[0]["correct"], &lines[1]["correct"]], [1, 1]);
+    std::fs::create_dir(folder.path("empty")).expect("the folder is writable");
     folder.temper(&["grade", "-r", "key.md", "empty"]).assert(2, &["no submission"]);
     folder.temper(&["grade", "-r", "key.md", "absent.als", "bo"]).assert(2, &["no such file", "1 correct, 1 invalid"]);
 }

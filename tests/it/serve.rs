@@ -123,11 +123,16 @@ fn other_hosts_and_origins_are_refused() {
     let as_json = |headers: &str| status(&format!("Content-Type: application/json\r\n{headers}"));
     assert_eq!(as_json("Host: 127.0.0.1:PORT\r\nOrigin: http://127.0.0.1:PORT"), 200);
     assert_eq!(as_json("Host: localhost:PORT\r\nOrigin: http://localhost:PORT"), 200);
+    for forwarded in ["localhost:9000", "127.0.0.1", "[::1]:PORT", "[::1]"] {
+        assert_eq!(as_json(&format!("Host: {forwarded}\r\nOrigin: http://{forwarded}")), 200, "{forwarded}");
+    }
     for headers in [
         "Accept: */*",
         "Host: other.invalid:PORT",
         "Host: 127.0.0.1.other.invalid:PORT",
-        "Host: 127.0.0.1",
+        "Host: localhost:9000@other.invalid",
+        "Host: [::2]:PORT",
+        "Host: localhost:9000\r\nOrigin: http://localhost:9001",
         "Host: 127.0.0.1:PORT\r\nHost: other.invalid",
         "Host: 127.0.0.1:PORT\r\nOrigin: http://other.invalid",
         "Host: 127.0.0.1:PORT\r\nOrigin: http://127.0.0.1",

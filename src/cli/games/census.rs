@@ -3,7 +3,8 @@
 use clap::{ArgGroup, ValueEnum};
 
 use super::{Limits, no_answer};
-use crate::cli::common::{Status, fail, interrupt, print};
+use crate::cli::common::{Status, fail, print};
+use crate::cli::signals::interrupt;
 use crate::games::{BoxCensus, TileCensus, parse_bar, parse_number};
 use crate::report::games::census::Report;
 
@@ -54,15 +55,16 @@ pub fn run(args: &Args) -> Status {
         Format::Csv => print(report.csv()),
     };
     let shown = if let Some(tiles) = args.tiles {
-        let census = args.limits.run("counting", interrupt(), |job| TileCensus::take(tiles, args.list, job));
+        let census =
+            args.limits.run("counting", interrupt(), |resources| TileCensus::take(tiles, args.list, resources));
         census.map(|census| show(Report::by_tiles(&census)))
     } else {
         let sides = match parse_bar(&args.sides.join(" ")) {
             Ok(sides) => sides,
             Err(message) => return fail(message),
         };
-        let census = args.limits.run("counting", interrupt(), |job| BoxCensus::take(sides, args.list, job));
+        let census = args.limits.run("counting", interrupt(), |resources| BoxCensus::take(sides, args.list, resources));
         census.map(|census| show(Report::by_box(&census)))
     };
-    shown.map_or_else(|stop| no_answer(&stop, args.format == Format::Json), |()| Status::AsHoped)
+    shown.map_or_else(|halt| no_answer(&halt, args.format == Format::Json), |()| Status::AsHoped)
 }

@@ -8,17 +8,18 @@ pub mod solve;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::common::{Progress, Status, complain, print, seconds};
-use crate::budget::{Budget, Cancel, Stop};
-use crate::games::{Board, Job, is_numeric, parse_board, parse_drawing};
+use super::common::{Progress, Status, complain, fail, print, seconds};
+use crate::api::{GameLimits, Halt};
+use crate::budget::{Cancel, Stop};
+use crate::games::{Board, Resources, is_numeric, parse_board, parse_drawing};
+use crate::source::{decode, printable};
 
 /// The most of a file that is read as a drawing.
-const DRAWING_BYTES: u64 = 16 << 20;
+const MAX_DRAWING_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -39,23 +40,21 @@ struct Limits {
 
 impl Limits {
     /// Runs `work` within the limits, showing `activity` and its progress if it takes long.
-    fn run<T>(&self, activity: &str, cancel: Cancel, work: impl FnOnce(&Job) -> Result<T, Stop>) -> Result<T, Stop> {
-        let line = Progress::start(activity);
-        let shown = AtomicU32::new(0);
-        let progress = |share: f64| {
-            let percent = (100.0 * share) as u32;
-            if shown.fetch_max(percent, Ordering::Relaxed) < percent {
-                line.set(format!("{activity}: {percent}%"));
-            }
+    fn run<T>(
+        &self,
+        activity: &str,
+        cancel: Cancel,
+        work: impl FnOnce(&Resources) -> Result<T, Stop>,
+    ) -> Result<T, Halt> {
+        let limits = GameLimits {
+            timeout: self.timeout,
+            memory: self.memory,
+            max_memory: None,
+            threads: self.threads.map(usize::from),
+            is_portable: self.portable,
         };
-        let job = Job::new(Budget::new(self.timeout, cancel));
-        work(&Job {
-            memory: self.memory.unwrap_or(job.memory),
-            threads: self.threads.map_or(job.threads, usize::from),
-            vectors: !self.portable,
-            progress: &progress,
-            ..job
-        })
+        let progress = Progress::start(activity);
+        limits.run(&cancel, &|share| progress.set_share(share), work)
     }
 }
 
@@ -65,7 +64,11 @@ fn gigabytes(text: &str) -> Result<u64, String> {
 }
 
 /// Reports that a limit was reached: on standard error, and as an object if JSON was asked for.
-fn no_answer(stop: &Stop, as_json: bool) -> Status {
+fn no_answer(halt: &Halt, as_json: bool) -> Status {
+    let stop = match halt {
+        Halt::Stopped(stop) => stop,
+        Halt::Failed(bug) => return fail(bug),
+    };
     complain(format_args!("no answer: {stop}\n"));
     if as_json {
         print(format_args!("{}\n", json!({"outcome": "unknown", "reason": stop.to_string()})));
@@ -81,11 +84,12 @@ fn read_board(text: &str) -> Result<Board, String> {
     if written.is_ok() || meant_as_numbers && !path.exists() {
         return written;
     }
-    let mut drawing = String::new();
-    let read = File::open(path).and_then(|file| file.take(DRAWING_BYTES + 1).read_to_string(&mut drawing));
+    let name = printable(path);
+    let mut drawing = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_DRAWING_BYTES + 1).read_to_end(&mut drawing));
     match read {
-        Err(error) => Err(format!("`{text}` is not a board such as 8x10 or 7,3,3,1,1, nor a file to read: {error}")),
-        Ok(bytes) if bytes as u64 > DRAWING_BYTES => Err(format!("{text}: the file is too large to be a board")),
-        Ok(_) => parse_drawing(&drawing).map(Board::Flat).map_err(|cause| format!("{text}: {cause}")),
+        Err(error) => Err(format!("`{name}` is not a board such as 8x10 or 7,3,3,1,1, nor a file to read: {error}")),
+        Ok(bytes) if bytes as u64 > MAX_DRAWING_BYTES => Err(format!("{name}: the file is too large to be a board")),
+        Ok(_) => parse_drawing(&decode(&drawing)).map(Board::Flat).map_err(|cause| format!("{name}: {cause}")),
     }
 }

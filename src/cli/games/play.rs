@@ -9,14 +9,15 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Limits, no_answer, read_board};
+use crate::api::Halt;
 use crate::budget::{Cancel, Stop};
 use crate::cli::common::{Format, Status, fail, print};
-use crate::games::{Bar, Board, Game, Job, Level, Move, Player, Position, Staircase, parse_bar, parse_move};
+use crate::games::{Bar, Board, Game, Level, Move, Player, Position, Resources, Staircase, parse_bar, parse_move};
 use crate::report::games::board;
 use crate::report::games::solution::describe;
 
 /// The most of a line that is read as one command.
-const LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 const EXAMPLES: &str = "\
 Examples:
   temper play chomp 5x8
@@ -125,7 +126,7 @@ pub fn run(args: &Args) -> Status {
         First::Computer => [Seat::Computer, Seat::Human],
     };
     let played = Match { args, level, seats, history: vec![start], player: Player::default() }.play();
-    played.map_or_else(|stop| no_answer(&stop, args.format == Format::Json), |()| Status::AsHoped)
+    played.map_or_else(|halt| no_answer(&halt, args.format == Format::Json), |()| Status::AsHoped)
 }
 
 fn start(args: &Args) -> Result<Position, String> {
@@ -173,12 +174,17 @@ impl Match<'_> {
     }
 
     /// Ctrl-C is not caught here, so that it ends the game at once.
-    fn think<T>(&mut self, work: impl FnOnce(&mut Player, &Position, &Job) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn think<T>(
+        &mut self,
+        work: impl FnOnce(&mut Player, &Position, &Resources) -> Result<T, Stop>,
+    ) -> Result<T, Halt> {
         let position = self.position().clone();
-        self.args.limits.run("solving the board", Cancel::default(), |job| work(&mut self.player, &position, job))
+        self.args
+            .limits
+            .run("solving the board", Cancel::default(), |resources| work(&mut self.player, &position, resources))
     }
 
-    fn play(mut self) -> Result<(), Stop> {
+    fn play(mut self) -> Result<(), Halt> {
         if self.level == Level::VeryHard {
             // Solving the board now makes every reply instant, and refuses one that is too large.
             self.think(Player::winning_moves)?;
@@ -188,7 +194,7 @@ impl Match<'_> {
         while !self.position().is_over() {
             if self.seat(0) == Seat::Computer {
                 let (level, seed) = (self.level, self.args.seed);
-                let reply = self.think(|player, position, job| player.reply(position, level, seed, job))?;
+                let reply = self.think(|player, position, resources| player.reply(position, level, seed, resources))?;
                 self.make(reply.expect("a move while the game is not over"));
             } else if !self.obey(&self.read_command()) {
                 self.say("The game is left unfinished.", &json!({"event": "end", "winner": null}));
@@ -210,7 +216,7 @@ impl Match<'_> {
             _ => {}
         }
         let mut line = Vec::new();
-        let ended = std::io::stdin().lock().take(LINE_BYTES).read_until(b'\n', &mut line).unwrap_or(0) == 0;
+        let ended = std::io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).unwrap_or(0) == 0;
         let command = if ended { "quit".to_owned() } else { String::from_utf8_lossy(&line).trim().to_lowercase() };
         if prompts && (ended || !std::io::stdin().is_terminal()) {
             print(format_args!("{}\n", command.escape_debug()));
@@ -253,7 +259,7 @@ impl Match<'_> {
     fn hint(&mut self) {
         let moves = match self.think(Player::winning_moves) {
             Ok(moves) => moves,
-            Err(stop) => return self.refuse(&format!("No hint: {stop}.")),
+            Err(halt) => return self.refuse(&format!("No hint: {halt}.")),
         };
         let position = self.position();
         let text = if moves.is_empty() {

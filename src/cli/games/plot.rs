@@ -8,8 +8,9 @@ use serde_json::json;
 use super::census::tile_count;
 use super::{Limits, no_answer};
 use crate::budget::Stop;
-use crate::cli::common::{Status, fail, interrupt, print};
-use crate::games::{Bar, Game, Job, Map, TileCensus};
+use crate::cli::common::{Status, fail, print, save};
+use crate::cli::signals::interrupt;
+use crate::games::{Bar, Game, Map, Resources, TileCensus};
 use crate::report::games::census::Report;
 use crate::report::games::plot;
 
@@ -72,31 +73,29 @@ pub fn run(args: &Args) -> Status {
     let drawn = match game {
         Some(_) if args.tiles.is_some() => return fail("--tiles is for the census curve; a map takes --size"),
         None if args.size.is_some() => return fail("--size is for maps; the census curve takes --tiles"),
-        Some(game) => args.limits.run("mapping", interrupt(), |job| map(game, args, job)),
-        None => args.limits.run("counting", interrupt(), |job| curve(args, job)),
+        Some(game) => args.limits.run("mapping", interrupt(), |resources| map(game, args, resources)),
+        None => args.limits.run("counting", interrupt(), |resources| curve(args, resources)),
     };
     match (drawn, &args.output) {
-        (Err(stop), _) => return no_answer(&stop, args.format == Format::Json),
-        (Ok(text), None) => print(text),
-        (Ok(text), Some(path)) => {
-            if let Err(error) = std::fs::write(path, text) {
-                return fail(format_args!("cannot write {}: {error}", path.display()));
-            }
+        (Err(halt), _) => no_answer(&halt, args.format == Format::Json),
+        (Ok(text), Some(path)) => save(path, &text),
+        (Ok(text), None) => {
+            print(text);
+            Status::AsHoped
         }
     }
-    Status::AsHoped
 }
 
-fn map(game: Game, args: &Args, job: &Job) -> Result<String, Stop> {
-    let map = Map::new(game, args.size.unwrap_or(DEFAULT_SIZE).into(), job)?;
+fn map(game: Game, args: &Args, resources: &Resources) -> Result<String, Stop> {
+    let map = Map::new(game, args.size.unwrap_or(DEFAULT_SIZE).into(), resources)?;
     Ok(match args.format {
         Format::Svg => plot::map(&map),
         Format::Json => format!("{}\n", json!({"game": game.to_string(), "size": map.size, "losing": map.losing})),
     })
 }
 
-fn curve(args: &Args, job: &Job) -> Result<String, Stop> {
-    let census = TileCensus::take(args.tiles.unwrap_or(DEFAULT_TILES), false, job)?;
+fn curve(args: &Args, resources: &Resources) -> Result<String, Stop> {
+    let census = TileCensus::take(args.tiles.unwrap_or(DEFAULT_TILES), false, resources)?;
     Ok(match args.format {
         Format::Svg => plot::curve(&census),
         Format::Json => Report::by_tiles(&census).json(),

@@ -3,8 +3,9 @@
 use clap::ValueEnum;
 
 use super::{Limits, no_answer, read_board};
-use crate::budget::Stop;
-use crate::cli::common::{Format, Status, fail, interrupt, print};
+use crate::api::Halt;
+use crate::cli::common::{Format, Status, fail, print};
+use crate::cli::signals::interrupt;
 use crate::games::{Bar, Divisors, parse_bar, parse_number, solve_bar, solve_chomp, solve_divisors};
 use crate::report::games::solution::Answer;
 
@@ -48,7 +49,7 @@ enum Name {
 pub fn run(args: &Args) -> Status {
     match answer(args) {
         Err(message) => return fail(message),
-        Ok(Err(stop)) => return no_answer(&stop, args.format == Format::Json),
+        Ok(Err(halt)) => return no_answer(&halt, args.format == Format::Json),
         Ok(Ok(answer)) if args.format == Format::Json => print(format_args!("{}\n", answer.json())),
         Ok(Ok(answer)) => print(answer.text()),
     }
@@ -56,7 +57,7 @@ pub fn run(args: &Args) -> Status {
 }
 
 /// The outer error is a mistake in the position.
-fn answer(args: &Args) -> Result<Result<Answer, Stop>, String> {
+fn answer(args: &Args) -> Result<Result<Answer, Halt>, String> {
     let (text, grundy) = (args.position.join(" "), args.grundy);
     let activity = format!("solving {text}");
     let of_bar = |bar| parse_bar(&text).map(|sides| Ok(Answer::bar(bar, sides, &solve_bar(bar, sides, grundy))));
@@ -65,12 +66,13 @@ fn answer(args: &Args) -> Result<Result<Answer, Stop>, String> {
         Name::Break => of_bar(Bar::Break),
         Name::Chomp => {
             let board = read_board(&text)?;
-            let solution = args.limits.run(&activity, interrupt(), |job| solve_chomp(&board, grundy, job));
+            let solution = args.limits.run(&activity, interrupt(), |resources| solve_chomp(&board, grundy, resources));
             Ok(solution.map(|solution| Answer::chomp(&board, &solution)))
         }
         Name::Divisors => {
             let divisors = Divisors::of(parse_number(&text)?)?;
-            let solution = args.limits.run(&activity, interrupt(), |job| solve_divisors(&divisors, grundy, job));
+            let solution =
+                args.limits.run(&activity, interrupt(), |resources| solve_divisors(&divisors, grundy, resources));
             Ok(solution.map(|solution| Answer::divisors(&divisors, &solution)))
         }
     }

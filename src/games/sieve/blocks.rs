@@ -14,7 +14,7 @@ use super::descent::Descent;
 use super::family::{Family, bitten};
 use super::kernel::{Choice, Kernel, with_kernel};
 use crate::budget::Stop;
-use crate::games::Job;
+use crate::games::Resources;
 
 /// The most tails in a block, unless the last two rows alone have more.
 pub const BLOCK_TAILS: usize = 1 << 21;
@@ -41,12 +41,12 @@ pub struct Blocks {
 
 impl Blocks {
     /// Sieves the positions within the rows `shape`, in blocks of about `block_tails` positions.
-    pub fn sieve(shape: &[usize], block_tails: usize, kernel: Choice, job: &Job) -> Result<Blocks, Stop> {
+    pub fn sieve(shape: &[usize], block_tails: usize, kernel: Choice, resources: &Resources) -> Result<Blocks, Stop> {
         let rows = shape.len();
         let long = shape[rows.saturating_sub(2)];
         let limit = block_tails.max((long + 1).saturating_mul(long + 2) / 2).min(u32::MAX as usize);
         let family = ByRows::new(rows, shape[0], limit);
-        job.reserve(bytes_needed(&family, shape))?;
+        resources.reserve(bytes_needed(&family, shape))?;
         if rows > MAX_ROWS {
             return Err(Stop::Limit(format!("the sieve takes boards with a side of at most {MAX_ROWS}")));
         }
@@ -54,7 +54,7 @@ impl Blocks {
         let mut order: Vec<&Block> = table.blocks.iter().collect();
         order.sort_by_cached_key(|block| block.top.iter().sum::<usize>());
         let queue = Queue { order, next: AtomicUsize::new(0), bytes: AtomicUsize::new(0) };
-        job.on_each_thread(|| with_kernel!(kernel, kernel => table.work(kernel, &queue, job)))?;
+        resources.on_each_thread(|| with_kernel!(kernel, kernel => table.work(kernel, &queue, resources)))?;
         Ok(table)
     }
 
@@ -107,12 +107,12 @@ impl Blocks {
     }
 
     /// Solves blocks until none is left. It finishes each block that it takes, since others may wait for it.
-    fn work(&self, kernel: impl Kernel, queue: &Queue, job: &Job) -> Result<(), Stop> {
+    fn work(&self, kernel: impl Kernel, queue: &Queue, resources: &Resources) -> Result<(), Stop> {
         let (mut descent, mut levels) = Descent::new(&self.family, kernel, self.rows);
         let mut winning = Bits::zeros(1);
         loop {
-            job.budget.check()?;
-            job.reserve(queue.bytes.load(Ordering::Relaxed) as f64)?;
+            resources.budget.check()?;
+            resources.reserve(queue.bytes.load(Ordering::Relaxed) as f64)?;
             let index = queue.next.fetch_add(1, Ordering::Relaxed);
             let Some(block) = queue.order.get(index) else { return Ok(()) };
             kernel.run(
@@ -122,7 +122,7 @@ impl Blocks {
             descent.solve(&mut levels, self.rows - block.top.len(), block.width, &winning);
             let losing = block.losing.get_or_init(|| descent.losing.iter().map(|&rank| rank as u32).collect());
             queue.bytes.fetch_add(size_of_val(&**losing), Ordering::Relaxed);
-            (job.progress)(index as f64 / queue.order.len() as f64);
+            (resources.progress)(index as f64 / queue.order.len() as f64);
         }
     }
 

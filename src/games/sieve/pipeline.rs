@@ -15,7 +15,7 @@ use super::family::Family;
 use super::kernel::{Choice, Kernel, with_kernel};
 use super::leaf;
 use crate::budget::Stop;
-use crate::games::Job;
+use crate::games::Resources;
 
 /// Above this, the positions cannot be ranked in 64 bits. No memory would hold them either.
 const MAX_TILES: usize = 350;
@@ -39,7 +39,7 @@ struct Stage {
 struct Pipeline<'a> {
     family: ByTiles,
     tiles: usize,
-    job: &'a Job<'a>,
+    resources: &'a Resources<'a>,
     listing: bool,
     /// The first row of the next stage to start, and that stage's input.
     next: Mutex<(usize, Receiver<Bits>)>,
@@ -47,16 +47,21 @@ struct Pipeline<'a> {
 }
 
 /// Counts the losing positions of each size up to `tiles`, and lists them if `listing`.
-pub fn by_tiles(tiles: usize, listing: bool, kernel: Choice, job: &Job) -> Result<TileCounts, Stop> {
+pub fn by_tiles(tiles: usize, listing: bool, kernel: Choice, resources: &Resources) -> Result<TileCounts, Stop> {
     let family = ByTiles::new(tiles.min(MAX_TILES));
-    job.reserve(if tiles > MAX_TILES { f64::INFINITY } else { bytes_needed(&family, tiles, listing, job.threads) })?;
+    resources.reserve(if tiles > MAX_TILES {
+        f64::INFINITY
+    } else {
+        bytes_needed(&family, tiles, listing, resources.threads)
+    })?;
     // A bite in a first row of length 1 takes the poison, so its shadow is empty.
     let (source, input) = channel();
     for second_row in 0..tiles.min(2) {
         let _ = source.send(Bits::zeros(family.size(tiles - 1 - second_row, second_row)));
     }
-    let pipeline = Pipeline { family, tiles, job, listing, next: Mutex::new((1, input)), done: AtomicUsize::new(0) };
-    let shares = job.on_each_thread(|| with_kernel!(kernel, kernel => pipeline.work(kernel)))?;
+    let pipeline =
+        Pipeline { family, tiles, resources, listing, next: Mutex::new((1, input)), done: AtomicUsize::new(0) };
+    let shares = resources.on_each_thread(|| with_kernel!(kernel, kernel => pipeline.work(kernel)))?;
     let up_to = |tiles| pipeline.family.size(tiles, tiles) as u64;
     Ok(TileCounts {
         positions: (0..=tiles).map(|size| up_to(size) - size.checked_sub(1).map_or(0, up_to)).collect(),
@@ -107,7 +112,7 @@ impl Pipeline<'_> {
         for row in 0..=stage.first_row.min(room) {
             let received = stage.input.recv();
             // The stage before this one hangs up early only when the budget has run out.
-            self.job.budget.check()?;
+            self.resources.budget.check()?;
             let mut slice = received.expect("a slice from the stage before");
             let (rest, size) = (room - row, family.size(room - row, row));
             below.set_union(shadow, &slice, 0, size);
@@ -125,7 +130,7 @@ impl Pipeline<'_> {
                 );
             }
             let done = self.done.fetch_add(size, Ordering::Relaxed) + size;
-            (self.job.progress)(done as f64 / family.size(self.tiles, self.tiles) as f64);
+            (self.resources.progress)(done as f64 / family.size(self.tiles, self.tiles) as f64);
         }
         Ok(())
     }

@@ -8,11 +8,11 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::Job;
+use super::Resources;
 use crate::budget::Budget;
 
-fn job() -> Job<'static> {
-    Job { memory: 1 << 30, threads: 2, ..Job::new(Budget::default()) }
+fn resources() -> Resources<'static> {
+    Resources { memory: 1 << 30, threads: 2, ..Resources::new(Budget::default()) }
 }
 
 /// Grundy values straight from their definition.

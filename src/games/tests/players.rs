@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Search, job};
+use super::{Search, resources};
 use crate::games::{Bar, Game, Level, Player, Position, Staircase};
 
 const GAMES: [Game; 3] = [Game::Chomp, Game::Bar(Bar::Halving), Game::Bar(Bar::Break)];
@@ -14,9 +14,9 @@ fn rectangle(game: Game, rows: usize, columns: usize) -> Position {
 
 /// Plays a game to its end, and tells whether the first of the levels, which starts, wins.
 fn first_wins(player: &mut Player, start: &Position, levels: [Level; 2], seed: u64) -> bool {
-    let (mut position, job) = (start.clone(), job());
+    let (mut position, resources) = (start.clone(), resources());
     let mut turn = 0;
-    while let Some(reply) = player.reply(&position, levels[turn], seed, &job).unwrap() {
+    while let Some(reply) = player.reply(&position, levels[turn], seed, &resources).unwrap() {
         (position, turn) = (position.apply(reply).unwrap(), 1 - turn);
     }
     assert!(position.is_over());
@@ -47,10 +47,10 @@ fn very_hard_wins_when_it_can_and_otherwise_takes_least() {
                 .map(|chosen| position.apply(chosen).unwrap().board().clone())
                 .collect_vec()
         };
-        let (mut search, mut player, job) = (Search::new(children), Player::default(), job());
+        let (mut search, mut player, resources) = (Search::new(children), Player::default(), resources());
         search.grundy(&Staircase::rectangle(5, 7));
         for board in search.known.keys().filter(|board| board.tiles() > 1).cloned().sorted().rev() {
-            let reply = player.reply(&at(&board), Level::VeryHard, 7, &job).unwrap().unwrap();
+            let reply = player.reply(&at(&board), Level::VeryHard, 7, &resources).unwrap().unwrap();
             let left = at(&board).apply(reply).unwrap().board().clone();
             if search.loses(&board) {
                 assert_eq!(Some(left.tiles()), children(&board).iter().map(Staircase::tiles).max(), "{game} {board}");
@@ -63,12 +63,12 @@ fn very_hard_wins_when_it_can_and_otherwise_takes_least() {
 
 #[test]
 fn a_reply_depends_on_the_seed_and_not_on_earlier_questions() {
-    let (start, job) = (rectangle(Game::Chomp, 8, 10), job());
+    let (start, resources) = (rectangle(Game::Chomp, 8, 10), resources());
     let mut used = Player::default();
-    used.winning_moves(&rectangle(Game::Chomp, 11, 9), &job).unwrap();
+    used.winning_moves(&rectangle(Game::Chomp, 11, 9), &resources).unwrap();
     for level in LEVELS {
-        let fresh = (0..8).map(|seed| Player::default().reply(&start, level, seed, &job).unwrap()).collect_vec();
-        assert_eq!(fresh, (0..8).map(|seed| used.reply(&start, level, seed, &job).unwrap()).collect_vec());
+        let fresh = (0..8).map(|seed| Player::default().reply(&start, level, seed, &resources).unwrap()).collect_vec();
+        assert_eq!(fresh, (0..8).map(|seed| used.reply(&start, level, seed, &resources).unwrap()).collect_vec());
         assert!(!fresh.iter().all_equal(), "{level:?}");
     }
 }

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{chomp, job, positions};
+use super::{chomp, positions, resources};
 use crate::budget::{Budget, Cancel, Stop};
 use crate::games::sieve::{BLOCK_TAILS, Blocks, Choice, by_tiles};
 use crate::games::table::Table;
-use crate::games::{BoxCensus, Job, Staircase, TileCensus};
+use crate::games::{BoxCensus, Resources, Staircase, TileCensus};
 
 fn listed(blocks: &Blocks) -> Vec<Vec<usize>> {
     let mut all = Vec::new();
@@ -22,7 +22,7 @@ fn blocks_of_any_size_agree_with_search() {
     for shape in [vec![1], vec![9; 8], vec![40; 3], vec![3; 30], vec![12, 11, 9, 9, 6, 4, 4, 2, 1], long_leg] {
         let all = positions(&shape, 1000);
         for (kernel, block_tails) in Choice::available().into_iter().cartesian_product([64, 3000, BLOCK_TAILS]) {
-            let blocks = Blocks::sieve(&shape, block_tails, kernel, &job()).unwrap();
+            let blocks = Blocks::sieve(&shape, block_tails, kernel, &resources()).unwrap();
             for rows in &all {
                 assert_eq!(
                     blocks.is_losing(rows),
@@ -42,7 +42,7 @@ fn the_census_by_tiles_agrees_with_search() {
         let losing = all.iter().filter(|rows| search.loses(rows)).cloned().sorted().collect_vec();
         let count =
             |set: &[Vec<usize>], size| set.iter().filter(|rows| rows.iter().sum::<usize>() == size).count() as u64;
-        let census = TileCensus::take(tiles, true, &job()).unwrap();
+        let census = TileCensus::take(tiles, true, &resources()).unwrap();
         assert_eq!(census.list.unwrap().iter().map(|board| board.rows().to_vec()).sorted().collect_vec(), losing);
         for size in census.sizes {
             assert_eq!((size.positions, size.losing), (count(&all, size.tiles), count(&losing, size.tiles)));
@@ -53,9 +53,9 @@ fn the_census_by_tiles_agrees_with_search() {
 #[test]
 fn kernels_and_threads_agree_beyond_the_search() {
     let run = |kernel, threads| {
-        let job = Job { threads, ..job() };
-        let blocks = Blocks::sieve(&[13; 11], 1 << 15, kernel, &job).unwrap();
-        (listed(&blocks), by_tiles(66, true, kernel, &job).unwrap().list.into_iter().sorted().collect_vec())
+        let resources = Resources { threads, ..resources() };
+        let blocks = Blocks::sieve(&[13; 11], 1 << 15, kernel, &resources).unwrap();
+        (listed(&blocks), by_tiles(66, true, kernel, &resources).unwrap().list.into_iter().sorted().collect_vec())
     };
     let (in_box, by_size) = run(Choice::Portable, 1);
     for kernel in Choice::available() {
@@ -68,7 +68,7 @@ fn kernels_and_threads_agree_beyond_the_search() {
 
 #[test]
 fn long_rows_are_sieved() {
-    let two_rows = listed(&Blocks::sieve(&[1500; 2], BLOCK_TAILS, Choice::best(true), &job()).unwrap());
+    let two_rows = listed(&Blocks::sieve(&[1500; 2], BLOCK_TAILS, Choice::best(true), &resources()).unwrap());
     assert_eq!(two_rows.len(), 1500);
     assert!(two_rows[1..].iter().all(|rows| rows[0] == rows[1] + 1));
 }
@@ -77,7 +77,7 @@ fn long_rows_are_sieved() {
 fn a_table_answers_for_mirror_images_and_folded_boards() {
     let mut search = chomp();
     for shape in [vec![7; 7], vec![3; 9], vec![7, 6, 5, 4, 3, 2, 1], vec![6, 6, 3, 2, 2, 2], vec![6, 5, 5, 1, 1, 1]] {
-        let table = Table::sieve(&Staircase::from_rows(shape.clone()), &job()).unwrap();
+        let table = Table::sieve(&Staircase::from_rows(shape.clone()), &resources()).unwrap();
         for rows in positions(&shape, 1000) {
             let (loses, position) = (search.loses(&rows), Staircase::from_rows(rows));
             assert!(table.covers(&position));
@@ -91,7 +91,7 @@ fn a_table_answers_for_mirror_images_and_folded_boards() {
 fn the_census_of_a_box_agrees_with_search() {
     let mut search = chomp();
     for sides in [[1, 1], [1, 4], [2, 2], [6, 6], [4, 8], [7, 3]] {
-        let census = BoxCensus::take(sides, true, &job()).unwrap();
+        let census = BoxCensus::take(sides, true, &resources()).unwrap();
         let mut losing = Vec::new();
         for inner in &census.rectangles {
             let full = vec![inner.columns; inner.rows];
@@ -114,10 +114,11 @@ fn an_interrupt_in_mid_run_stops_every_thread() {
                 cancel.cancel();
             }
         };
-        let job = Job { budget: Budget::new(None, cancel.clone()), threads: 4, progress: &progress, ..job() };
+        let resources =
+            Resources { budget: Budget::new(None, cancel.clone()), threads: 4, progress: &progress, ..resources() };
         let stop = match by_size {
-            true => by_tiles(60, false, Choice::best(true), &job).err(),
-            false => Blocks::sieve(&[11; 11], 1000, Choice::best(true), &job).err(),
+            true => by_tiles(60, false, Choice::best(true), &resources).err(),
+            false => Blocks::sieve(&[11; 11], 1000, Choice::best(true), &resources).err(),
         };
         assert_eq!(stop, Some(Stop::Cancelled));
     }

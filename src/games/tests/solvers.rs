@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Search, bites, chomp, job, positions};
+use super::{Search, bites, chomp, positions, resources};
 use crate::games::{Bar, Board, Divisors, Solution, Staircase, solve_bar, solve_chomp, solve_divisors};
 
 fn bar_moves(game: Bar, [rows, columns]: [u64; 2]) -> Vec<[u64; 2]> {
@@ -48,7 +48,7 @@ fn every_small_staircase_is_solved_with_and_without_its_grundy_value() {
         let in_family = board.is_hook() || board.height() <= 2 || board.width() <= 2;
         assert_eq!(board.is_in_losing_family(), in_family && winning_moves.is_empty(), "{rows:?}");
         for grundy in [None, Some(search.grundy(&rows))] {
-            let solution = solve_chomp(&Board::Flat(board.clone()), grundy.is_some(), &job()).unwrap();
+            let solution = solve_chomp(&Board::Flat(board.clone()), grundy.is_some(), &resources()).unwrap();
             assert_eq!(solution, Solution { winning_moves: winning_moves.clone(), grundy }, "{rows:?}");
         }
     }
@@ -76,7 +76,7 @@ fn boxes_agree_with_search() {
     for sides in boxes {
         let cells = sides.iter().map(|&side| 1..=side).multi_cartesian_product().collect_vec();
         let expected = solve_poset(&cells, |bitten, cell| bitten.iter().zip(cell).all(|(low, high)| low <= high));
-        let solve = |grundy| solve_chomp(&Board::Solid(sides.to_vec()), grundy, &job()).unwrap();
+        let solve = |grundy| solve_chomp(&Board::Solid(sides.to_vec()), grundy, &resources()).unwrap();
         assert_eq!(solve(true), expected, "{sides:?}");
         assert_eq!(solve(false), Solution { grundy: None, ..expected }, "{sides:?}");
     }
@@ -87,7 +87,7 @@ fn the_divisor_game_agrees_with_search_on_the_divisors_themselves() {
     for number in (1..=130).chain([360, 720, 1260, 2310]) {
         let divisors = (1..=number).rev().filter(|divisor| number % divisor == 0).collect_vec();
         let expected = solve_poset(&divisors, |picked: &u64, other| picked.is_multiple_of(*other));
-        assert_eq!(solve_divisors(&Divisors::of(number).unwrap(), true, &job()).unwrap(), expected, "{number}");
+        assert_eq!(solve_divisors(&Divisors::of(number).unwrap(), true, &resources()).unwrap(), expected, "{number}");
     }
     assert_eq!(Divisors::of(1_000_003 * 1_000_003 * 35).unwrap().factors, [(5, 1), (7, 1), (1_000_003, 2)]);
 }

@@ -11,7 +11,7 @@ mod world;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-pub use roles::{Role, roles};
+pub use roles::{Role, Roles, roles};
 pub use show::Position;
 
 use super::Halt;

@@ -9,7 +9,7 @@ const DEFAULT_MEMORY: u64 = 8_000_000_000;
 
 /// The limits of one computation.
 #[derive(Clone)]
-pub struct Job<'a> {
+pub struct Resources<'a> {
     pub budget: Budget,
     /// The bytes that it may take.
     pub memory: u64,
@@ -20,14 +20,14 @@ pub struct Job<'a> {
     pub progress: &'a (dyn Fn(f64) + Sync),
 }
 
-impl Job<'_> {
-    /// A silent job that may use all cores and all free memory.
+impl Resources<'_> {
+    /// All cores and all free memory, with no report of progress.
     pub fn new(budget: Budget) -> Self {
         let threads = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Job { budget, memory: free_memory(), threads, vectors: true, progress: &|_| {} }
+        Resources { budget, memory: free_memory(), threads, vectors: true, progress: &|_| {} }
     }
 
-    /// Refuses work that is expected to take more than the job's memory.
+    /// Refuses work that is expected to take more memory than there is.
     pub(super) fn reserve(&self, bytes: f64) -> Result<(), Stop> {
         if bytes <= self.memory as f64 {
             return Ok(());
@@ -36,7 +36,7 @@ impl Job<'_> {
         Err(Stop::Limit(format!("this needs {needed} of memory, and {free} is available")))
     }
 
-    /// Runs `work` once on each of the job's threads, or on as many as the system grants.
+    /// Runs `work` once on each of the threads, or on as many as the system grants.
     pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn() -> Result<T, Stop> + Sync) -> Result<Vec<T>, Stop> {
         std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES / 16).spawn_scoped(scope, &work).ok();

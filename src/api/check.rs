@@ -1,0 +1,61 @@
+//! Picks the commands of a model, and answers them.
+
+use glob::Pattern;
+use itertools::Itertools;
+
+use super::{Bug, Service, guarded};
+use crate::analysis::{self, Outcome, Verdict};
+use crate::model::Model;
+use crate::report::title;
+use crate::source::{Code, Diagnostic, FileId};
+
+impl Service {
+    /// Answers the command with this index. Running out of time, and an error in the command, are verdicts too.
+    pub fn check(&self, model: &Model, index: usize) -> Outcome {
+        let command = &model.commands[index];
+        guarded(|| analysis::analyse(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
+    }
+}
+
+impl Bug {
+    /// Keeps a command's place in the report.
+    pub fn outcome(self, title: &str) -> Outcome {
+        let mut outcome = Outcome::new(Verdict::Error, None);
+        outcome.diagnostics.push(self.diagnostic(title));
+        outcome
+    }
+}
+
+/// The indices of the commands that some name, glob or index matches, in the model's order; with no selector, all.
+/// A selector that matches nothing is an error.
+pub fn select(model: &Model, selectors: &[String]) -> Result<Vec<usize>, Diagnostic> {
+    if selectors.is_empty() {
+        return Ok((0..model.commands.len()).collect());
+    }
+    let mut selected = Vec::new();
+    for selector in selectors {
+        let matched = matching(model, selector);
+        if matched.is_empty() {
+            return Err(no_such_command(model, selector));
+        }
+        selected.extend(matched);
+    }
+    Ok(selected.into_iter().sorted().dedup().collect())
+}
+
+fn matching(model: &Model, selector: &str) -> Vec<usize> {
+    if let Ok(index) = selector.parse::<usize>() {
+        return Vec::from_iter((index < model.commands.len()).then_some(index));
+    }
+    // To a glob `**` stands for folders. In a label it means what `*` does.
+    let text: String = selector.chars().dedup_by(|&one, &next| one == '*' && next == '*').collect();
+    let Ok(pattern) = Pattern::new(&text) else { return Vec::new() };
+    model.commands.iter().positions(|command| pattern.matches(&command.label)).collect()
+}
+
+fn no_such_command(model: &Model, selector: &str) -> Diagnostic {
+    let file = &model.sources.file(FileId(0)).name;
+    let list = model.commands.iter().enumerate().map(|(index, command)| format!("\n{index:>3}  {}", title(command)));
+    Diagnostic::error(Code::NoSuchCommand, format!("no command of {file} matches `{selector}`"))
+        .hint(format!("give a name, a glob or an index of one of these:{}", list.format("")))
+}

@@ -1,0 +1,52 @@
+//! Decides claims about a model that is a game, and plays single turns of it.
+
+use std::time::Duration;
+
+use super::{Service, guarded};
+use crate::analysis::silence;
+use crate::budget::Budget;
+use crate::model::Model;
+use crate::source::Diagnostic;
+use crate::strategy::{self, Claim, Method, Position, Turn, Verification};
+
+/// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
+const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
+
+impl Service {
+    /// An error means that the model is no game, or that the claim does not fit it. A proof uses the request's solver.
+    pub fn verify(&self, model: &Model, claim: &Claim, mut method: Method) -> Result<Verification, Diagnostic> {
+        let mut service = self.clone();
+        if let Method::Prove(induction) = &mut method {
+            induction.backend = self.request.backend();
+            service = self.or_timeout(PROOF_TIMEOUT);
+        }
+        service.in_game(|budget| {
+            let mut verification = strategy::verify(model, claim, &method, budget)?;
+            silence(model, None, &mut verification.warnings);
+            for outcome in &mut verification.outcomes {
+                silence(model, None, &mut outcome.notes);
+            }
+            Ok(verification)
+        })
+    }
+
+    /// The smallest positions that meet `from` and lie within `radius` of zero; at most `most` of them.
+    pub fn starts(
+        &self,
+        model: &Model,
+        from: Option<&str>,
+        radius: u32,
+        most: usize,
+    ) -> Result<Vec<Position>, Diagnostic> {
+        self.in_game(|budget| strategy::starts(model, from, radius, most, budget))
+    }
+
+    /// The legal moves at a position, and which of them the strategy permits.
+    pub fn turn(&self, model: &Model, strategy: Option<&str>, key: &[i64]) -> Result<Turn, Diagnostic> {
+        self.in_game(|budget| strategy::turn(model, strategy, key, budget))
+    }
+
+    fn in_game<T: Send>(&self, work: impl FnOnce(&Budget) -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {
+        guarded(|| work(&self.budget())).unwrap_or_else(|bug| Err(bug.diagnostic("this game")))
+    }
+}
