@@ -1,10 +1,20 @@
+// A half adder and a switch, built from util/boolean.
 open util/boolean
 
-twoValues: check { Bool = True + False and True != False } expect 0
-tests: check { isTrue[True] and isFalse[False] and not isTrue[False] and not isFalse[True] } expect 0
-emptyIsBoth: check { isTrue[none] and isFalse[none] } expect 0
-negation: check { Not[True] = False and Not[False] = True } expect 0
-conjunction: check { all a, b: Bool | And[a, b] = True iff a = True and b = True } expect 0
-disjunction: check { all a, b: Bool | Or[a, b] = False iff a = False and b = False } expect 0
-exclusive: check { all a, b: Bool | Xor[a, b] = True iff a != b } expect 0
-negatedForms: check { all a, b: Bool | Nand[a, b] = Not[And[a, b]] and Nor[a, b] = Not[Or[a, b]] } expect 0
+one sig Adder { x, y, total, carry: Bool } { total = Xor[x, y] and carry = And[x, y] }
+one sig Panel { readings: set Bool }
+
+fun bit[b: Bool]: Int { b = True implies 1 else 0 }
+
+adds: check { plus[bit[Adder.x], bit[Adder.y]] = plus[bit[Adder.total], mul[2, bit[Adder.carry]]] } expect 0
+carries: run { isTrue[Adder.carry] and isFalse[Adder.total] } expect 1
+anyInputShows: check { Or[Adder.total, Adder.carry] = Or[Adder.x, Adder.y] } expect 0
+nandAloneMakesXor: check { let x = Adder.x, y = Adder.y, n = Nand[x, y] | Nand[Nand[x, n], Nand[y, n]] = Adder.total } expect 0
+norAloneMakesAnd: check { Nor[Nor[Adder.x, Adder.x], Nor[Adder.y, Adder.y]] = Adder.carry } expect 0
+
+// An argument need not be a single value.
+testsOfASet: check { isTrue[Panel.readings] iff False not in Panel.readings } expect 0
+bothTestsPass: check { (isTrue[Panel.readings] and isFalse[Panel.readings]) iff no Panel.readings } expect 0
+notIsTheRest: check { Not[Panel.readings] + Panel.readings = Bool and no Not[Panel.readings] & Panel.readings } expect 0
+mixedReadings: check { Xor[Panel.readings, none] = True iff #Panel.readings = 2 } expect 0
+noReadings: check { no Panel.readings implies Nor[Panel.readings, none] -> Nand[Panel.readings, none] = True -> False } expect 0
