@@ -9,6 +9,7 @@ pub enum Code {
     Unreadable,
     EmptyFile,
     NoCode,
+    MarkdownFence,
     BadCharacter,
     BadString,
     BadNumber,
@@ -33,6 +34,8 @@ pub enum Code {
     MisplacedDisj,
     LostMultiplicity,
     UnusedVariable,
+    ImplicitAnd,
+    TemporalBound,
 
     // Types.
     ArityMismatch,
@@ -52,6 +55,8 @@ pub enum Code {
     // Answering a command.
     BadScope,
     Recursion,
+    Unrolled,
+    RecursionCutOff,
     HigherOrder,
     Solver,
     Proved,
