@@ -26,13 +26,16 @@
 
 #![warn(missing_docs)]
 
-mod analysis;
+mod answer;
 mod api;
+mod audit;
 mod budget;
 mod circuit;
 mod cli;
+mod compare;
 mod encode;
 mod eval;
+mod explain;
 mod games;
 mod induction;
 mod instance;
@@ -42,16 +45,17 @@ mod problem;
 mod properties;
 mod report;
 mod sat;
+mod solve;
 mod source;
 mod strategy;
 mod syntax;
 mod web;
 
-pub use analysis::Verdict;
 pub use api::library::{Answer, Command, Core, Instance, LoadError, Model, Options, State};
 pub use budget::Cancel;
 pub use model::{CommandKind, Dialect};
 pub use report::json::{Atom, Diagnostic, Place};
+pub use solve::Verdict;
 pub use source::Severity;
 
 #[doc(hidden)]

@@ -4,16 +4,17 @@ use glob::Pattern;
 use itertools::Itertools;
 
 use super::{Bug, Service, guarded};
-use crate::analysis::{self, Outcome, Verdict};
+use crate::answer::{self, Outcome};
 use crate::model::Model;
 use crate::report::title;
+use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, FileId};
 
 impl Service {
     /// Answers the command with this index. Running out of time, and an error in the command, are verdicts too.
     pub fn check(&self, model: &Model, index: usize) -> Outcome {
         let command = &model.commands[index];
-        guarded(|| analysis::analyse(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
+        guarded(|| answer::answer(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
     }
 }
 

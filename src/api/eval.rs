@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::{Service, guarded, select};
-use crate::analysis::{Cores, Verdict};
+use crate::answer::Cores;
 use crate::eval::{Query, Reply};
 use crate::instance::{Instance, Skolem, read_xml};
 use crate::model::Model;
 use crate::report::title;
+use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, decode, printable};
 
 /// An instance that expressions are evaluated on.

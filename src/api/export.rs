@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::files::{refuse_model, replace};
 use super::{Service, guarded};
-use crate::analysis::{self, Verdict};
+use crate::answer;
 use crate::report::{self, Checked};
+use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, printable};
 
 /// How much of a command's label goes into a file's name.
@@ -81,7 +82,7 @@ impl Service {
         if let Some(given) = &exports.dimacs
             && checked.outcome.verdict != Verdict::Error
         {
-            match analysis::dimacs(checked.model, checked.command(), &self.request) {
+            match answer::dimacs(checked.model, checked.command(), &self.request) {
                 Ok(text) => exported.write(&target(given, "cnf", checked, setting, None), &text, setting),
                 Err(diagnostic) => exported.diagnostics.push(diagnostic),
             }

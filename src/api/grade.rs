@@ -6,8 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Bug, Rejected, Service, Submission, guarded};
-use crate::analysis::grade::{Grade, Graded, Pairing, Rubric};
-use crate::analysis::silence;
+use crate::audit::silence;
+use crate::compare::When;
+use crate::compare::grade::{Grade, Graded, Pairing, Rubric};
 use crate::model::{self, Model};
 use crate::source::{Code, Diagnostic, Disk, Loader};
 
@@ -23,11 +24,17 @@ pub struct Grader {
 impl Service {
     /// With no pairings, every public predicate of the reference is graded. `scope` is what follows `for` in a
     /// command, and replaces the scopes of the reference's commands.
-    pub fn grader(&self, reference: Model, pairings: &[Pairing], scope: Option<&str>) -> Result<Grader, Rejected> {
+    pub fn grader(
+        &self,
+        reference: Model,
+        pairings: &[Pairing],
+        scope: Option<&str>,
+        when: Option<When>,
+    ) -> Result<Grader, Rejected> {
         let sources = reference.sources.clone();
         self.refuse_unfair(pairings).map_err(|error| Rejected::new(&sources, error))?;
         let service = self.or_timeout(DEFAULT_TIMEOUT).with(|request| request.prove = true);
-        let made = guarded(|| service.rubric(reference, pairings, scope));
+        let made = guarded(|| service.rubric(reference, pairings, scope, when));
         let rubric = made.map_err(|bug| Rejected::new(&sources, bug.diagnostic("the reference")))??;
         Ok(Grader { rubric, service })
     }
@@ -46,11 +53,17 @@ impl Service {
         }
     }
 
-    fn rubric(&self, mut reference: Model, pairings: &[Pairing], scope: Option<&str>) -> Result<Rubric, Rejected> {
+    fn rubric(
+        &self,
+        mut reference: Model,
+        pairings: &[Pairing],
+        scope: Option<&str>,
+        when: Option<When>,
+    ) -> Result<Rubric, Rejected> {
         let scopes = scope.map(|text| model::parse_scopes(&mut reference, "--scope", text)).transpose();
         let sources = reference.sources.clone();
         let scopes = scopes.map_err(|diagnostics| Rejected { sources: sources.clone(), diagnostics })?;
-        let made = Rubric::new(reference, pairings, scopes, &self.request);
+        let made = Rubric::new(reference, pairings, scopes, when, &self.request);
         let mut rubric = made.map_err(|error| Rejected::new(&sources, *error))?;
         silence(&rubric.model, None, &mut rubric.warnings);
         Ok(rubric)

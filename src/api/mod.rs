@@ -33,7 +33,8 @@ pub use pool::{Pending, Pool, Queue};
 pub use slots::Slots;
 pub use submissions::{Gathered, Submission, gather};
 
-use crate::analysis::{self, Request};
+use crate::answer::Request;
+use crate::audit;
 use crate::budget::{Budget, Cancel};
 use crate::model::{self, Dialect, Loaded};
 use crate::source::{Diagnostic, Loader, Sources, printable};
@@ -67,7 +68,7 @@ impl Service {
         let loaded = guarded(|| {
             let mut loaded = model::load(path, loader, self.dialect);
             if let Some(model) = &loaded.model {
-                analysis::silence(model, None, &mut loaded.diagnostics);
+                audit::silence(model, None, &mut loaded.diagnostics);
             }
             loaded
         });
@@ -105,7 +106,7 @@ impl Service {
 
     /// A budget whose clock starts now.
     fn budget(&self) -> Budget {
-        Budget::new(self.request.timeout, self.request.cancel.clone())
+        self.request.budget()
     }
 }
 

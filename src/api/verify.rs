@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Service, guarded};
-use crate::analysis::silence;
+use crate::audit::silence;
 use crate::budget::Budget;
 use crate::model::Model;
 use crate::source::Diagnostic;
@@ -17,7 +17,7 @@ impl Service {
     pub fn verify(&self, model: &Model, claim: &Claim, mut method: Method) -> Result<Verification, Diagnostic> {
         let mut service = self.clone();
         if let Method::Prove(induction) = &mut method {
-            induction.backend = self.request.backend();
+            induction.backend = self.request.settings().backend();
             service = self.or_timeout(PROOF_TIMEOUT);
         }
         service.in_game(|budget| {

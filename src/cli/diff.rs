@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::common::{self, Format, Progress, Status, style_of};
 use super::options::ModelOptions;
-use crate::analysis::diff::Meaning;
 use crate::api::Rejected;
+use crate::compare::When;
+use crate::compare::diff::Meaning;
 use crate::report::{self, json};
 use crate::source::Disk;
 
@@ -21,6 +22,9 @@ pub struct Arguments {
     /// Compare at these scopes, such as "4 but 5 Int" [default: those of both models' commands]
     #[arg(long, value_name = "SCOPES")]
     scope: Option<String>,
+    /// In a temporal model, compare predicates in these states [default: a property from the first, others in every one]
+    #[arg(long = "in", value_name = "STATES")]
+    when: Option<When>,
     /// Print no instances as text
     #[arg(long)]
     verdict_only: bool,
@@ -33,7 +37,7 @@ pub fn run(arguments: Arguments) -> Status {
     let load = |path: &Path| service.model(path, &Disk).map_err(|rejected| arguments.reject(path, &rejected));
     let (Ok(old), Ok(new)) = (load(&arguments.old), load(&arguments.new)) else { return Status::Error };
     let progress = Progress::start("comparing the models");
-    let compared = service.diff(old, new, arguments.scope.as_deref());
+    let compared = service.diff(old, new, arguments.scope.as_deref(), arguments.when);
     drop(progress);
     let diff = match compared {
         Ok(diff) => diff,

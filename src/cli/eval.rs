@@ -10,10 +10,10 @@ use rustyline::{Behavior, Config, DefaultEditor};
 use super::common::{self, Format, Progress, Status, style_of};
 use super::options::ModelOptions;
 use super::signals;
-use crate::analysis::Verdict;
 use crate::api::{Lack, Service, Subject};
 use crate::model::Model;
 use crate::report::{self, json};
+use crate::solve::Verdict;
 use crate::source::{Diagnostic, Disk, Sources};
 
 const HELP: &str = "\

@@ -9,8 +9,9 @@ use itertools::Itertools;
 
 use super::common::{self, Format, Progress, Status, style_of};
 use super::options::ModelOptions;
-use crate::analysis::grade::{Grade, Graded, Pairing};
 use crate::api::{self, Gathered, Grader, Pool, Rejected, Submission, files};
+use crate::compare::When;
+use crate::compare::grade::{Grade, Graded, Pairing};
 use crate::report::Style;
 use crate::report::grade::{self as book, Row};
 use crate::source::{Code, Diagnostic, Disk, printable};
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// Compare at these scopes, such as "4 but 5 Int" [default: those of the reference's commands]
     #[arg(long, value_name = "SCOPES")]
     scope: Option<String>,
+    /// In a temporal model, compare predicates in these states [default: a property from the first, others in every one]
+    #[arg(long = "in", value_name = "STATES")]
+    when: Option<When>,
     /// Print no diagnostics and no instances as text
     #[arg(long)]
     verdict_only: bool,
@@ -122,7 +126,7 @@ impl Arguments {
         let service = self.options.service();
         let _progress = Progress::start("checking the reference");
         let reference = service.model(&self.reference, &Disk)?;
-        service.grader(reference, &self.pred, self.scope.as_deref())
+        service.grader(reference, &self.pred, self.scope.as_deref(), self.when)
     }
 }
 

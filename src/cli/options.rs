@@ -7,9 +7,10 @@ use clap::{Args, ValueEnum};
 
 use super::common::{self, Format};
 use super::signals;
-use crate::analysis::{Request, SolverChoice};
+use crate::answer::Request;
 use crate::api::Service;
 use crate::model::Dialect;
+use crate::solve::SolverChoice;
 
 #[derive(Args, Clone)]
 pub struct ModelOptions {

@@ -21,5 +21,5 @@ mod zone;
 pub use env::Env;
 pub use evaluator::{Evaluator, Failure, Value, Wrap};
 pub use query::{Query, Reply};
-pub use recheck::{Rejection, conjuncts, obligations, recheck};
+pub use recheck::{Rejection, recheck};
 pub use rel::Rel;

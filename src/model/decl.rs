@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::files::Files;
 use super::names::Names;
-use super::{Bound, Decl, Expr, ExprKind, Multiplicity, Type};
+use super::{Bound, Decl, Expr, ExprKind, Multiplicity, ScopeSpec, Type};
 use crate::source::{Sources, Span};
 
 macro_rules! index_type {
@@ -158,6 +158,8 @@ pub enum FieldBody {
 #[derive(Clone, Debug)]
 pub struct Func {
     pub name: String,
+    /// The name behind its module's path of aliases, as in `this/wins` and `ordering/next`.
+    pub label: String,
     /// The name in the declaration.
     pub span: Span,
     /// A receiver is the first. Bounds here constrain only a `run` of the function.
@@ -224,36 +226,6 @@ pub enum Target {
     Func(FuncId),
     /// An index into [`Model::assertions`].
     Assertion(usize),
-}
-
-/// The scopes of a command as written; nothing is derived or checked against another scope yet.
-#[derive(Clone, Debug, Default)]
-pub struct ScopeSpec {
-    pub overall: Option<(u32, Span)>,
-    /// Scopes of signatures, `String` among them.
-    pub sigs: Vec<SigScope>,
-    pub bitwidth: Option<(u32, Span)>,
-    pub seq: Option<(u32, Span)>,
-    pub steps: Option<StepsScope>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SigScope {
-    pub sig: SigId,
-    pub exact: bool,
-    pub size: u32,
-    /// For `a..b:step`, the last size and the step. An open end is `u32::MAX`.
-    pub growth: Option<(u32, u32)>,
-    pub span: Span,
-}
-
-/// How many states a trace may have.
-#[derive(Clone, Copy, Debug)]
-pub struct StepsScope {
-    pub min: u32,
-    /// `None` for `1.. steps`.
-    pub max: Option<u32>,
-    pub span: Span,
 }
 
 impl Model {

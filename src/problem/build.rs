@@ -8,14 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::atoms::Atoms;
 use super::overflow::OverflowPass;
 use super::skolem::SkolemPass;
-use super::{Columns, Halt, Member, Op, Problem, Question, Relation, Role, Term, Terms};
+use super::{Columns, Halt, Input, Member, Op, Problem, Relation, Role, Term, Terms};
 use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Tuple};
-use crate::model::{CommandKind, FieldId, FuncId, Model, SigId, VarId};
+use crate::model::{FieldId, FuncId, Model, SigId, VarId};
 
 /// A problem in the making. Its methods are spread over the modules beside this one, by topic.
 pub(super) struct Builder<'a> {
-    pub question: Question<'a>,
+    pub input: Input<'a>,
     pub model: &'a Model,
     pub budget: &'a Budget,
     pub terms: Terms,
@@ -47,10 +47,10 @@ pub(super) struct Builder<'a> {
     pub steps: usize,
 }
 
-/// The command must not reach a recursive call; see [`super::Reach`].
-pub fn build<'a>(question: Question<'a>, budget: &'a Budget) -> Result<Problem, Halt> {
-    let Question { model, command, .. } = question;
-    let mut builder = Builder::new(question, budget)?;
+/// The goal must not reach a recursive call; see [`super::Reach`].
+pub fn build<'a>(input: Input<'a>, budget: &'a Budget) -> Result<Problem, Halt> {
+    let Input { model, goal, .. } = input;
+    let mut builder = Builder::new(input, budget)?;
     builder.declare_primitives();
     builder.fix_orders()?;
     let sigs = model.sig_ids().map(|sig| builder.declare_sig(sig)).try_collect()?;
@@ -64,22 +64,22 @@ pub fn build<'a>(question: Question<'a>, budget: &'a Budget) -> Result<Problem, 
         let law = |builder: &mut Builder, _: Term| builder.constraint(fact, Role::Fact, true);
         stated.push(builder.within(fact, |builder| builder.for_each_this(sig, law))?);
     }
-    builder.caller = Some(&command.label);
-    stated.push(builder.constraint(&command.formula, Role::Goal, command.kind == CommandKind::Run)?);
+    builder.caller = Some(&goal.name);
+    stated.push(builder.constraint(&goal.formula, Role::Goal, goal.is_positive())?);
     builder.pad_strings()?;
-    stated.extend(question.kept.map(|kept| builder.keep(kept, &fields)));
+    stated.extend(input.kept.map(|kept| builder.keep(kept, &fields)));
     Ok(builder.finish(sigs, fields, stated))
 }
 
 impl<'a> Builder<'a> {
-    fn new(question: Question<'a>, budget: &'a Budget) -> Result<Builder<'a>, Halt> {
-        let model = question.model;
-        let atoms = Atoms::new(model, question.scopes)?;
+    fn new(input: Input<'a>, budget: &'a Budget) -> Result<Builder<'a>, Halt> {
+        let model = input.model;
+        let atoms = Atoms::new(model, input.scopes)?;
         Ok(Builder {
-            question,
+            input,
             model,
             budget,
-            terms: Terms::new(question.command.span),
+            terms: Terms::new(input.goal.span),
             classes: atoms.classes(),
             atoms,
             ordered: FxHashSet::default(),
@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
     }
 
     fn pad_strings(&mut self) -> Result<(), Halt> {
-        let wanted = self.question.scopes.of(SigId::STRING).map_or(0, |size| size.atoms as usize);
+        let wanted = self.input.scopes.of(SigId::STRING).map_or(0, |size| size.atoms as usize);
         for number in 0.. {
             if self.strings.len() >= wanted {
                 break;
@@ -143,10 +143,10 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(self, sigs: Vec<Term>, mut fields: Vec<Term>, stated: Vec<Term>) -> Problem {
-        let Builder { question, mut terms, mut relations, mut declared, mut classes, atoms, .. } = self;
-        let Question { scopes, tuning, .. } = question;
+        let Builder { input, mut terms, mut relations, mut declared, mut classes, atoms, .. } = self;
+        let Input { scopes, tuning, .. } = input;
         declared.extend(stated);
-        if question.no_overflow {
+        if input.no_overflow {
             let ranges = relations.iter_mut().filter_map(|relation| match relation {
                 Relation::Unknown { range, .. } => Some(range),
                 Relation::Constant(_) => None,
@@ -179,7 +179,7 @@ impl<'a> Builder<'a> {
             terms,
             ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
             objects: atoms.objects,
-            no_overflow: question.no_overflow,
+            no_overflow: input.no_overflow,
             relations,
             sigs,
             fields,

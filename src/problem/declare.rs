@@ -26,12 +26,11 @@ impl Builder<'_> {
         let term = match (id, &self.model[id].kind) {
             (SigId::UNIV, _) => self.univ()?,
             (SigId::INT, _) => self.terms.make(Op::Ints, &[]),
-            (SigId::SEQ_INT, _) if self.question.scopes.max_seq > MAX_SEQ => {
+            (SigId::SEQ_INT, _) if self.input.scopes.max_seq > MAX_SEQ => {
                 return Err(Halt::limit(format!("sequences are longer than the limit of {MAX_SEQ}")));
             }
             (SigId::SEQ_INT, _) => {
-                let indices =
-                    (0..self.question.scopes.max_seq).map(|index| Tuple::from_iter([Atom::Int(index.into())]));
+                let indices = (0..self.input.scopes.max_seq).map(|index| Tuple::from_iter([Atom::Int(index.into())]));
                 self.constant(1, Columns::NONE, indices.collect())
             }
             (_, SigKind::Union(parents)) => self.union_of(parents)?,
@@ -58,7 +57,7 @@ impl Builder<'_> {
     }
 
     fn is_relaxed(&self, declaration: Declaration) -> bool {
-        self.question.relaxed.contains(&declaration)
+        self.input.relaxed.contains(&declaration)
     }
 
     fn multiplicity(&self, sig: SigId) -> Multiplicity {
@@ -106,7 +105,7 @@ impl Builder<'_> {
         if is_fixed {
             whole = Extent { now: certain, ever: certain };
         }
-        if let Some(size) = self.question.scopes.of(id).filter(|size| lower.len() + optional > size.atoms as usize) {
+        if let Some(size) = self.input.scopes.of(id).filter(|size| lower.len() + optional > size.atoms as usize) {
             laws.push(self.terms.make(Op::AtMost(size.atoms), &[whole.ever]));
         }
         let laws = self.terms.and(laws);

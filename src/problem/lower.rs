@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
 
     /// An expression that binds nothing, given the terms of its operands.
     fn operator(&mut self, expr: &Expr, operands: &[Term]) -> Result<Term, Halt> {
-        let half = 1i64 << (self.question.scopes.bitwidth.max(1) - 1);
+        let half = 1i64 << (self.input.scopes.bitwidth.max(1) - 1);
         let terms = &mut self.terms;
         Ok(match (&expr.kind, operands) {
             (ExprKind::If { .. }, &[condition, then, otherwise]) if terms[then].sort == Sort::Formula => {
@@ -210,7 +210,7 @@ impl<'a> Builder<'a> {
     pub(super) fn guarded(&mut self, test: Term, operands: &[Term]) -> Term {
         let risky = operands.iter().copied().filter(|&operand| self.terms[operand].has_arithmetic);
         match risky.collect::<Vec<Term>>() {
-            risky if risky.is_empty() || !self.question.no_overflow => test,
+            risky if risky.is_empty() || !self.input.no_overflow => test,
             risky => self.terms.make(Op::Guarded, &[&[test], risky.as_slice()].concat()),
         }
     }

@@ -1,4 +1,4 @@
-//! Turns a model and a command into atoms, relations with bounds, and constraints.
+//! Turns a model and a goal into atoms, relations with bounds, and constraints.
 //!
 //! The constraints are [`Term`]s of a small relational logic in which calls and `let` are inlined,
 //! primes sit on relations, and only a few connectives remain. Nothing here knows about circuits.
@@ -23,7 +23,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::instance::{Instance, Tuple};
-use crate::model::{Command, FieldId, Model, SigId, VarId};
+use crate::model::{FieldId, Goal, Model, SigId, VarId};
 pub use build::build;
 pub use halt::Halt;
 pub use reach::Reach;
@@ -57,10 +57,11 @@ impl Default for Tuning {
 
 /// All that a problem is made from.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct Input<'a> {
     pub model: &'a Model,
-    pub command: &'a Command,
+    pub goal: &'a Goal,
     pub scopes: &'a Scopes,
+    pub orders: FixedOrders,
     pub no_overflow: bool,
     pub tuning: Tuning,
     pub members: Members<'a>,
@@ -68,6 +69,15 @@ pub struct Question<'a> {
     pub relaxed: &'a [Declaration],
     /// An instance at smaller scopes, whose tuples must all stay.
     pub kept: Option<&'a Instance>,
+}
+
+/// Which constraints may fix an order in the bounds. As in Alloy, its signature then fills its scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FixedOrders {
+    /// What a user's command means.
+    OfFactsAndGoal,
+    /// For a goal that must see every instance of the facts, the smaller ones too.
+    OfFacts,
 }
 
 /// Which parts of the facts and the goal apply.

@@ -1,69 +1,9 @@
 //! Total orders: fixed in the bounds where atoms are interchangeable, and spelled out otherwise.
 
-use rustc_hash::FxHashSet;
-
 use super::build::Builder;
-use super::{Columns, Halt, Op, Term};
+use super::{Columns, FixedOrders, Halt, Op, Term};
 use crate::instance::{Atom, Tuple};
-use crate::model::{BinaryOp, Command, CommandKind, Expr, ExprKind, FieldId, Model, Multiplicity, SigId};
-
-/// A formula `pred/totalOrder[S, Ord.First, Ord.Next]` on fields of a static `one sig`.
-struct Ordering<'a> {
-    fact: &'a Expr,
-    sig: SigId,
-    first: FieldId,
-    next: FieldId,
-}
-
-/// Those that every instance must satisfy, as conjuncts of a fact or of the goal.
-fn orderings<'a>(model: &'a Model, command: &'a Command) -> Vec<Ordering<'a>> {
-    let singleton_facts = model.sig_ids().filter(|&sig| is_singleton(model, sig));
-    let facts =
-        model.facts.iter().map(|fact| &fact.body).chain(singleton_facts.filter_map(|sig| model[sig].fact.as_ref()));
-    let mut pending: Vec<(&Expr, bool)> = facts.map(|fact| (fact, true)).collect();
-    pending.push((&command.formula, command.kind == CommandKind::Run));
-    let (mut found, mut called) = (Vec::new(), FxHashSet::default());
-    while let Some((fact, holds)) = pending.pop() {
-        match (&fact.kind, holds) {
-            (ExprKind::And(parts), _) if holds || parts.len() == 1 => {
-                pending.extend(parts.iter().map(|part| (part, holds)))
-            }
-            (ExprKind::Or(parts), false) => pending.extend(parts.iter().map(|part| (part, false))),
-            (ExprKind::Not(inner), _) => pending.push((inner, !holds)),
-            (ExprKind::Implies(condition, consequence), false) => {
-                pending.extend([(condition, true), (consequence, false)])
-            }
-            (ExprKind::Call(func, _), _) if called.insert((*func, holds)) => pending.push((&model[*func].body, holds)),
-            (ExprKind::TotalOrder { set, first, next }, true) => {
-                if let (&ExprKind::Sig(sig), Some(first), Some(next)) =
-                    (&set.kind, singleton_field(model, first), singleton_field(model, next))
-                {
-                    found.push(Ordering { fact, sig, first, next });
-                }
-            }
-            _ => {}
-        }
-    }
-    found.reverse();
-    found
-}
-
-fn is_singleton(model: &Model, sig: SigId) -> bool {
-    let sig = &model[sig];
-    sig.multiplicity == Multiplicity::One && !sig.is_var && sig.parent().is_some()
-}
-
-fn singleton_field(model: &Model, expr: &Expr) -> Option<FieldId> {
-    let ExprKind::Binary(BinaryOp::Join, left, right) = &expr.kind else { return None };
-    let ExprKind::Field(field) = right.kind else { return None };
-    let owner = model[field].owner;
-    let of_owner = match left.kind {
-        ExprKind::Sig(sig) => sig == owner,
-        ExprKind::Var(var) => var == model[owner].this,
-        _ => false,
-    };
-    (of_owner && is_singleton(model, owner) && !model[field].is_var).then_some(field)
-}
+use crate::model::{Multiplicity, Order, OrderFields};
 
 impl Builder<'_> {
     /// Puts interchangeable atoms in the order of their numbers, which keeps the instances up to
@@ -71,7 +11,9 @@ impl Builder<'_> {
     /// ordered in this way fills its scope.
     pub(super) fn fix_orders(&mut self) -> Result<(), Halt> {
         let model = self.model;
-        for Ordering { fact, sig, first, next } in orderings(model, self.question.command) {
+        let goal = (self.input.orders == FixedOrders::OfFactsAndGoal).then_some(self.input.goal);
+        for Order { formula, sig, fields, .. } in model.orders_with(goal) {
+            let Some(OrderFields { first, next }) = fields else { continue };
             let index = sig.0 as usize;
             let atoms = [self.atoms.lower[index].as_slice(), &self.atoms.optional[index]].concat();
             let class = self.classes.iter().position(|class| *class == atoms);
@@ -88,7 +30,7 @@ impl Builder<'_> {
             let first_value = self.constant(2, Columns::first(2), vec![tuple(&[first_owner, least])]);
             let next_value = self.constant(3, Columns::first(3), steps);
             self.fixed_fields.extend([(first, first_value), (next, next_value)]);
-            self.fixed_orders.insert(fact.identity());
+            self.fixed_orders.insert(formula.identity());
             let (all, actual) = (self.objects(&atoms), self.sig(sig)?);
             let fills = self.terms.make(Op::Subset, &[all, actual]);
             self.declared.push(fills);

@@ -1,8 +1,8 @@
-//! What a command reaches through calls, besides the declarations and facts that all commands share.
+//! What a goal reaches through calls, together with the declarations and facts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Command, Expr, ExprKind, FieldBody, FuncId, Model, UnaryOp};
+use crate::model::{Expr, FuncId, Model};
 use crate::source::{Code, Diagnostic};
 
 pub struct Reach {
@@ -11,19 +11,11 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// Fails when the command reaches a function that calls itself.
-    pub fn of(model: &Model, command: &Command) -> Result<Reach, Diagnostic> {
-        let mutable = model.sigs.iter().any(|sig| sig.is_var) || model.fields.iter().any(|field| field.is_var);
-        let mut roots = vec![&command.formula];
-        roots.extend(model.facts.iter().map(|fact| &fact.body));
-        roots.extend(model.sigs.iter().filter_map(|sig| sig.fact.as_ref()));
-        for field in &model.fields {
-            match &field.body {
-                FieldBody::Declared(bound) => bound.shape.for_each_expr(&mut |expr| roots.push(expr)),
-                FieldBody::Defined(expr) => roots.push(expr),
-            }
-        }
-        let mut reach = Reach { is_temporal: mutable };
+    /// Fails when the goal reaches a function that calls itself.
+    pub fn of(model: &Model, goal: &Expr) -> Result<Reach, Diagnostic> {
+        let mut roots = vec![goal];
+        roots.extend(model.shared_roots());
+        let mut reach = Reach { is_temporal: model.is_mutable() };
         let mut pending: Vec<Step> = roots.into_iter().rev().map(Step::Visit).collect();
         let mut seen = FxHashSet::default();
         let mut finished: FxHashMap<FuncId, bool> = FxHashMap::default();
@@ -37,19 +29,15 @@ impl Reach {
                 }
             };
             pending.extend(expr.children().into_iter().map(Step::Visit));
-            match expr.kind {
-                ExprKind::Temporal(..) | ExprKind::TemporalBinary(..) | ExprKind::Unary(UnaryOp::Prime, _) => {
-                    reach.is_temporal = true;
+            reach.is_temporal |= expr.is_temporal_operator();
+            let Some(func) = expr.callee() else { continue };
+            match finished.get(&func) {
+                Some(true) => {}
+                Some(false) => return Err(recursion(model, func, expr)),
+                None => {
+                    finished.insert(func, false);
+                    pending.extend([Step::Leave(func), Step::Visit(&model[func].body)]);
                 }
-                ExprKind::Call(func, _) => match finished.get(&func) {
-                    Some(true) => {}
-                    Some(false) => return Err(recursion(model, func, expr)),
-                    None => {
-                        finished.insert(func, false);
-                        pending.extend([Step::Leave(func), Step::Visit(&model[func].body)]);
-                    }
-                },
-                _ => {}
             }
         }
         Ok(reach)

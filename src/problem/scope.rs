@@ -3,7 +3,6 @@
 use crate::model::{Model, Multiplicity, ScopeSpec, SigId, SigScope};
 use crate::source::{Code, Diagnostic, Span};
 
-const DEFAULT_SCOPE: u32 = 3;
 const DEFAULT_BITWIDTH: u32 = 4;
 const DEFAULT_SEQ: u32 = 4;
 const DEFAULT_STEPS: u32 = 10;
@@ -180,7 +179,7 @@ impl Table<'_> {
     }
 
     fn apply_overall(&mut self, spec: &ScopeSpec, command: Span) -> Result<bool, Diagnostic> {
-        let overall = spec.overall.map(|(size, _)| size).or(spec.sigs.is_empty().then_some(DEFAULT_SCOPE));
+        let overall = spec.overall_size();
         let mut changed = false;
         for id in self.primitives() {
             let sig = &self.model[id];

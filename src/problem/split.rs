@@ -52,7 +52,7 @@ impl Builder<'_> {
     /// The constraint that the formula holds or, if not `positive`, that it fails.
     pub(super) fn constraint(&mut self, formula: &Expr, role: Role, positive: bool) -> Result<Term, Halt> {
         let whole = self.lower(formula)?;
-        match self.question.members {
+        match self.input.members {
             Members::All => Ok(self.terms.signed(whole, positive)),
             _ => self.split(formula, Context { role, positive, at_top: role == Role::Goal }),
         }
@@ -153,7 +153,7 @@ impl Builder<'_> {
     }
 
     fn switched(&mut self, member: Member, constraint: Term) -> Term {
-        match self.question.members {
+        match self.input.members {
             _ if constraint == Term::TRUE => constraint,
             Members::Only(chosen) if !chosen.contains(&member) => Term::TRUE,
             Members::All | Members::Only(_) => constraint,

@@ -53,7 +53,7 @@ pub fn instances<'c>(
 ) -> Result<Vec<&'c Instance>, String> {
     let mut confirmed = Vec::new();
     for candidate in candidates {
-        match recheck(model, command, scopes, candidate, no_overflow, &Budget::default()) {
+        match recheck(model, &command.goal(), scopes, candidate, no_overflow, &Budget::default()) {
             Ok(()) => confirmed.push(candidate),
             Err(Rejection::Violated { .. }) => {}
             Err(other) => return Err(format!("the evaluator gave up: {other:?}")),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::generate::{self, Kind};
 use super::{MAX_CANDIDATES, attempts, brute, model_of, seeds, settings};
-use crate::analysis::{Request, analyse};
+use crate::answer::{Request, answer};
 use crate::api::on_big_stack;
 use crate::source::Code;
 
@@ -21,7 +21,7 @@ fn confirm(seed: u64, mut text: String) -> Option<Vec<usize>> {
     let mut sizes = Vec::new();
     for (solver, tuning) in settings().into_iter().cycle().skip(seed as usize % 64) {
         let model = model_of(&text);
-        let outcome = analyse(&model, &model.commands[0], &Request { solver, tuning, ..Request::default() });
+        let outcome = answer(&model, &model.commands[0], &Request { solver, tuning, ..Request::default() });
         assert!(outcome.diagnostics.iter().all(|it| it.code != Code::NoCore), "seed {seed}: no core for\n{text}");
         let scopes = outcome.scopes?;
         let candidates = brute::candidates(&model, &scopes, MAX_CANDIDATES / 4)?;

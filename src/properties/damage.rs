@@ -3,7 +3,7 @@
 use pretty_assertions::assert_eq;
 
 use super::model_of;
-use crate::analysis::{Request, analyse};
+use crate::answer::{Request, answer};
 use crate::budget::Budget;
 use crate::eval::{Rejection, recheck};
 use crate::instance::{Atom, Instance, Object, Relation};
@@ -72,11 +72,11 @@ impl Subject<'_> {
 /// The start of the source text that is blamed, and the reason.
 fn rejection(text: &str, damage: impl FnOnce(&mut Subject)) -> String {
     let model = model_of(text);
-    let outcome = analyse(&model, &model.commands[0], &Request::default());
+    let outcome = answer(&model, &model.commands[0], &Request::default());
     let mut subject = Subject { model: &model, instance: outcome.instances[0].clone() };
     damage(&mut subject);
     let scopes = outcome.scopes.expect("the command has scopes");
-    match recheck(&model, &model.commands[0], &scopes, &subject.instance, false, &Budget::default()) {
+    match recheck(&model, &model.commands[0].goal(), &scopes, &subject.instance, false, &Budget::default()) {
         Ok(()) => "accepted".into(),
         Err(Rejection::Violated { span, what }) => format!("{}: {what}", model.sources.excerpt(span)),
         Err(other) => format!("{other:?}"),
@@ -102,11 +102,11 @@ fn damaged_signatures() {
             it.put(0, sigs, atom);
         }
     };
-    assert_rejected(STATIC, "`Node` is abstract", moved(&["Node"], ""));
-    assert_rejected(STATIC, "`Leaf` holds an atom that does not belong", moved(&["Leaf"], "Key"));
-    assert_rejected(STATIC, "`Marked` holds an atom that does not belong", moved(&["Marked"], "Root"));
-    assert_rejected(STATIC, "shares an atom with a sibling", moved(&["Leaf"], "Root"));
-    assert_rejected(STATIC, "`Root` has 2 atoms", moved(&["Node", "Root"], ""));
+    assert_rejected(STATIC, "sig Node: it is abstract", moved(&["Node"], ""));
+    assert_rejected(STATIC, "two signatures share an atom", moved(&["Leaf"], "Key"));
+    assert_rejected(STATIC, "Marked in Leaf: it holds an atom that does not belong", moved(&["Marked"], "Root"));
+    assert_rejected(STATIC, "two signatures share an atom", moved(&["Leaf"], "Root"));
+    assert_rejected(STATIC, "the size of `Root` is outside its scope", moved(&["Node", "Root"], ""));
     assert_rejected(STATIC, "the size of `Node` is outside its scope", moved(&["Node", "Leaf"], ""));
     assert_rejected(STATIC, "the size of `Key` is outside its scope", |it| drop(it.sig(0, "Key").pop_last()));
 }
@@ -135,15 +135,15 @@ fn false_facts_and_goals() {
 fn damaged_traces() {
     assert_rejected(TEMPORAL, "outside the scope", |it| it.instance.loop_to = Some(2));
     assert_rejected(TEMPORAL, "outside the scope", |it| drop(it.instance.states.pop()));
-    assert_rejected(TEMPORAL, "`Fixed` changes", |it| {
+    assert_rejected(TEMPORAL, "Fixed: it changes", |it| {
         let atom = it.new_atom();
         it.put(1, &["Fixed"], atom);
     });
-    assert_rejected(TEMPORAL, "an atom moves between `Inner`", |it| {
+    assert_rejected(TEMPORAL, "Inner extends Here: an atom moves", |it| {
         let atom = it.atom("Here");
         it.put(1, &["Inner"], atom);
     });
-    assert_rejected(TEMPORAL, "`There` shares an atom", |it| {
+    assert_rejected(TEMPORAL, "an atom moves between it and another", |it| {
         let atom = it.atom("Here");
         it.sig(1, "Here").clear();
         it.put(1, &["There"], atom);

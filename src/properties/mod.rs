@@ -17,11 +17,12 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use crate::analysis::{Cores, Outcome, Request, SolverChoice, Verdict, analyse};
+use crate::answer::{Cores, Outcome, Request, answer};
 use crate::api::on_big_stack;
 use crate::instance::Instance;
 use crate::model::{self, Command, Dialect, Model, SigId};
 use crate::problem::{Scopes, Tuning};
+use crate::solve::{SolverChoice, Verdict};
 use crate::source::Memory;
 use generate::Kind;
 
@@ -96,7 +97,7 @@ fn compare(text: &str, no_overflow: bool) -> Result<Vec<Verdict>, String> {
             let every = enumerates.then(|| Request { repeat: 100 * MAX_INSTANCES, ..plain.clone() });
             for request in [plain].into_iter().chain(&every) {
                 let Request { solver, tuning, .. } = request;
-                agree((&model, command, &scopes), &expected, request, &analyse(&model, command, request))
+                agree((&model, command, &scopes), &expected, request, &answer(&model, command, request))
                     .map_err(|what| format!("{}: {what}, on {solver:?} with {tuning:?}", command.label))?;
             }
         }
@@ -107,7 +108,7 @@ fn compare(text: &str, no_overflow: bool) -> Result<Vec<Verdict>, String> {
 
 fn agree_with_each_other(model: &Model, command: &Command, requests: &[Request]) -> Result<(), String> {
     let answer = |request| {
-        let Outcome { verdict, instances, diagnostics, .. } = analyse(model, command, request);
+        let Outcome { verdict, instances, diagnostics, .. } = answer(model, command, request);
         (verdict, instances.first().map(|it| it.states.len()), diagnostics.into_iter().find(|it| it.is_error()))
     };
     let answers = requests.iter().map(answer).collect_vec();

@@ -2,11 +2,12 @@
 
 use super::generate::{self, Kind};
 use super::{model_of, seeds, settings};
-use crate::analysis::{Cores, Request, Verdict, analyse, prove};
+use crate::answer::{Cores, Request, answer};
 use crate::api::on_big_stack;
 use crate::budget::Budget;
-use crate::problem::{self, Members, Question, Scopes, Tuning};
+use crate::problem::Tuning;
 use crate::sat::Backend;
+use crate::solve::{Query, Settings, Verdict, prove};
 
 const MODELS_PER_SEED: u64 = 5;
 const PROOF_WORK: u64 = 20_000;
@@ -23,15 +24,14 @@ fn what_is_proved_has_no_trace() {
                 let mut command = written.clone();
                 command.scopes.steps.iter_mut().for_each(|steps| (steps.min, steps.max) = (1, Some(8)));
                 let (command, budget) = (&command, Budget::default().rationed(PROOF_WORK));
-                let scopes = &Scopes::derive(model, &command.scopes, command.span, true).unwrap();
-                let (members, relaxed) = (Members::All, &[]);
-                let question = Question { model, command, scopes, no_overflow, tuning, members, relaxed, kept: None };
-                let Ok(problem) = problem::build(question, &budget) else { continue };
+                let settings = Settings { no_overflow, tuning, ..Settings::default() };
+                let query = Query::new(model, command.goal(), command.scopes.clone(), settings, budget.clone());
+                let Ok(problem) = query.and_then(|query| query.problem()) else { continue };
                 let is_proved =
                     prove(&problem, if number % 2 == 0 { &Backend::Auto } else { &Backend::Varisat }, &budget);
                 let tuning = Tuning { induction: false, ..Tuning::default() };
                 let request = Request { tuning, no_overflow, cores: Cores::Never, audits: false, ..Request::default() };
-                let has_trace = analyse(model, command, &request).verdict == Verdict::Sat;
+                let has_trace = answer(model, command, &request).verdict == Verdict::Sat;
                 assert!(
                     !(is_proved && has_trace),
                     "model {number}: {} is proved, but has a trace:\n{text}",

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pretty_assertions::assert_eq;
 
 use super::{brute, model_of};
-use crate::analysis::{Request, analyse};
+use crate::answer::{Request, answer};
 use crate::problem::Tuning;
 
 /// For 1, 2, … atoms, the relations `r` that meet `laws`: all of them, and those that differ in shape.
@@ -15,7 +15,7 @@ fn assert_counts(laws: &str, labelled: &[usize], unlabelled: &[usize]) {
             let model = model_of(&format!("sig A {{ r: set A }} run {{ {laws} }} for exactly {atoms} A"));
             let request =
                 Request { repeat: 10_000, tuning: Tuning { symmetry, ..Tuning::default() }, ..Request::default() };
-            let outcome = analyse(&model, &model.commands[0], &request);
+            let outcome = answer(&model, &model.commands[0], &request);
             assert!(outcome.exhausted, "{laws} on {atoms} atoms");
             let shapes = || outcome.instances.iter().map(|it| brute::shape(&model, it)).collect::<BTreeSet<_>>().len();
             if symmetry { shapes() } else { outcome.instances.len() }

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::counted;
 use super::style::{Ink, Style, hanging};
-use crate::analysis::{Core, Member, Role};
+use crate::explain::{Core, Member, Role};
 use crate::source::{FileId, Sources, Span};
 
 /// The lines of one member that are shown.

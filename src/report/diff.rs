@@ -6,7 +6,8 @@ use serde::Serialize;
 use super::style::{Ink, Style, hanging, indent};
 use super::why::{self, equations, steps_text};
 use super::{Names, diagnostics, instance_text, json};
-use crate::analysis::diff::{Change, Diff, Finding, Meaning, Stranger, Witness};
+use crate::compare::diff::{Change, Diff, Keyword, Meaning, Unshared, Witness};
+use crate::compare::{Finding, When};
 use crate::model::Model;
 use crate::source::FileId;
 
@@ -40,6 +41,9 @@ pub fn text(diff: &Diff, details: bool, style: Style) -> String {
             text += &indent(&format!("\n{}\n", body.trim_end()));
         }
     }
+    if !diff.notes.is_empty() {
+        text += &format!("\n{}\n", diagnostics(&diff.models[1].sources, &diff.notes, style).trim_end());
+    }
     let (ink, summary) = match diff.meaning() {
         Meaning::Same => (Ink::Good, "The models mean the same within these scopes."),
         Meaning::Unknown => (Ink::Doubtful, "No difference was found, but not every search was finished."),
@@ -66,13 +70,23 @@ fn headline(change: &Change, style: Style) -> String {
         Meaning::Unknown => style.paint(Ink::Doubtful, "?"),
         Meaning::Different => style.paint(Ink::Bad, "✗"),
     };
-    let title = style.paint(Ink::Strong, change.title.as_deref().unwrap_or("declarations and facts"));
-    format!("{mark} {title}{}: {words}", if change.is_edited { "" } else { ", through what it uses" })
+    let title = change.title.as_ref().map_or("declarations and facts".to_owned(), ToString::to_string);
+    let cause = if change.is_edited { "" } else { ", through what it uses" };
+    format!("{mark} {}{cause}: {words}{}", style.paint(Ink::Strong, &title), when_text(change.when))
+}
+
+/// Says which states were compared, at the end of a sentence.
+pub(super) fn when_text(when: Option<When>) -> &'static str {
+    match when {
+        None => "",
+        Some(When::FirstState) => " (compared from the first state)",
+        Some(When::EveryState) => " (compared in every state)",
+    }
 }
 
 fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, style: Style) -> String {
     let model = &diff.models[side];
-    let Witness { instance, scope, arguments, why, stranger, starts, .. } = witness;
+    let Witness { instance, scope, state, arguments, why, unshared, starts, .. } = witness;
     let (names, [own, other]) = (Names { model, instance }, [VERSIONS[side], VERSIONS[1 - side]]);
     let mut text = String::new();
     if let Some(starts) = starts {
@@ -86,17 +100,18 @@ fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, st
     }
     let arguments =
         if arguments.is_empty() { String::new() } else { format!(", with {}", equations(names, arguments, "=")) };
+    let place = state.map_or("Here".to_owned(), |state| format!("In state {state} of this trace"));
     let heading = match &change.title {
         None => format!("Only the {own} model admits this instance (`{scope}`):"),
-        Some(_) if is_function(change) => format!("Here the {own} version has more{arguments} (`{scope}`):"),
-        Some(_) => format!("Here only the {own} version holds{arguments} (`{scope}`):"),
+        Some(_) if is_function(change) => format!("{place} the {own} version has more{arguments} (`{scope}`):"),
+        Some(_) => format!("{place} only the {own} version holds{arguments} (`{scope}`):"),
     };
     let picture = instance_text(model, instance, &[], style);
     let picture = if picture.is_empty() { "(the one instance that the declarations allow)" } else { &picture };
     text += &format!("{}\n{}\n", style.paint(Ink::Strong, &heading), indent(picture));
-    text.extend(stranger.iter().map(|stranger| match stranger {
-        Stranger::Used(name) => format!("It uses `{name}`, which the {other} model does not have.\n"),
-        Stranger::Lacked(name) => format!("It has no `{name}`, which only the {other} model declares.\n"),
+    text.extend(unshared.iter().map(|unshared| match unshared {
+        Unshared::Used(name) => format!("It uses `{name}`, which the {other} model does not have.\n"),
+        Unshared::Lacked(name) => format!("It has no `{name}`, which only the {other} model declares.\n"),
     }));
     match why.last() {
         None => text,
@@ -106,7 +121,7 @@ fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, st
 }
 
 fn is_function(change: &Change) -> bool {
-    change.title.as_ref().is_some_and(|title| title.starts_with("fun "))
+    change.title.as_ref().is_some_and(|title| title.keyword == Keyword::Fun)
 }
 
 #[derive(Serialize)]
@@ -121,12 +136,14 @@ struct DiffJson<'a> {
     #[serde(flatten)]
     facts: FindingsJson<'a>,
     paragraphs: Vec<ParagraphJson<'a>>,
+    notes: Vec<json::Diagnostic>,
 }
 
 #[derive(Serialize)]
 struct ParagraphJson<'a> {
-    name: &'a str,
+    name: String,
     edited: bool,
+    compared: Option<When>,
     verdict: Meaning,
     #[serde(flatten)]
     findings: FindingsJson<'a>,
@@ -143,10 +160,11 @@ struct FindingsJson<'a> {
 struct WitnessJson<'a> {
     scope: &'a str,
     instance: json::Instance,
+    state: Option<usize>,
     arguments: Vec<why::Reading>,
     why: Vec<why::Step>,
     #[serde(flatten)]
-    stranger: Option<&'a Stranger>,
+    unshared: Option<&'a Unshared>,
     starts: Option<StartsJson<'a>>,
 }
 
@@ -161,8 +179,13 @@ struct StartsJson<'a> {
 
 pub fn json_line(diff: &Diff) -> String {
     let paragraphs = diff.changes.iter().filter_map(|change| {
-        let (name, edited, verdict) = (change.title.as_deref()?, change.is_edited, change.meaning());
-        Some(ParagraphJson { name, edited, verdict, findings: findings(diff, change) })
+        Some(ParagraphJson {
+            name: change.title.as_ref()?.to_string(),
+            edited: change.is_edited,
+            compared: change.when,
+            verdict: change.meaning(),
+            findings: findings(diff, change),
+        })
     });
     json::line(&DiffJson {
         old: file(&diff.models[0]),
@@ -174,6 +197,7 @@ pub fn json_line(diff: &Diff) -> String {
         added: &diff.unpaired[1],
         facts: findings(diff, &diff.changes[0]),
         paragraphs: paragraphs.collect(),
+        notes: json::diagnostics(&diff.models[1].sources, &diff.notes, None),
     })
 }
 
@@ -193,10 +217,11 @@ fn findings<'a>(diff: &Diff, change: &'a Change) -> FindingsJson<'a> {
 fn witness<'a>(model: &Model, witness: &'a Witness) -> WitnessJson<'a> {
     WitnessJson {
         scope: &witness.scope,
+        state: witness.state,
         instance: json::instance(model, &witness.instance),
         arguments: why::readings(&witness.instance, &witness.arguments),
         why: why::steps(model, &witness.instance, &witness.why),
-        stranger: witness.stranger.as_ref(),
+        unshared: witness.unshared.as_ref(),
         starts: witness.starts.as_ref().map(|starts| StartsJson {
             excluded: starts.excluded,
             starts: starts.total,

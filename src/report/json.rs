@@ -9,11 +9,12 @@ use super::names::{field_path, shown_fields, shown_sigs, sig_name};
 use super::order::orders;
 use super::value::shown_tuples;
 use super::why;
-use crate::analysis::{Role, Verdict};
 use crate::eval;
+use crate::explain::Role;
 use crate::instance;
 use crate::model::{CommandKind, Model, SigId};
 use crate::problem;
+use crate::solve::Verdict;
 use crate::source::{self, Severity, Sources, Span};
 
 #[derive(Clone, Debug, Serialize)]
@@ -297,11 +298,11 @@ pub fn command(checked: Checked) -> Command {
     }
 }
 
-fn core(model: &Model, core: &crate::analysis::Core) -> Core {
+fn core(model: &Model, core: &crate::explain::Core) -> Core {
     let sources = &model.sources;
     let member =
         |span, role| Member { place: place(sources, span), role, negated: false, remark: None, doubtful: false };
-    let given = |it: &crate::analysis::Given| Member {
+    let given = |it: &crate::explain::Given| Member {
         remark: it.remark(),
         doubtful: it.is_doubtful,
         ..member(it.span, it.role)

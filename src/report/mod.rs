@@ -34,8 +34,9 @@ pub use value::value_text;
 pub use verdict::{Tally, answer, command_text, file_heading, scope_words};
 pub use xml::xml;
 
-use crate::analysis::{Outcome, Request, Verdict};
+use crate::answer::{Outcome, Request};
 use crate::model::{Command, CommandKind, Model};
+use crate::solve::Verdict;
 use crate::source::Diagnostic;
 
 /// A command with its outcome.

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::names::{family, shown_fields, shown_sigs};
 use crate::budget::Budget;
-use crate::eval::{Env, Evaluator, Rel, Value, conjuncts};
+use crate::eval::{Env, Evaluator, Rel, Value};
 use crate::instance::{Atom, Instance, Relation, State};
-use crate::model::{Expr, ExprKind, FieldId, Model, SigId};
+use crate::model::{self, FieldId, Model, SigId};
 
 #[derive(Clone, Debug)]
 pub struct Order {
@@ -28,20 +28,9 @@ pub struct Links {
 
 /// The orders that facts impose with `pred/totalOrder`, as `util/ordering` does. Enums are left out.
 pub fn orders(model: &Model, instance: &Instance) -> Vec<Order> {
-    let mut constraints = model.facts.iter().map(|fact| (&fact.body, Env::default())).collect_vec();
-    for id in model.sig_ids() {
-        if let (Some(fact), Some(this)) = (&model[id].fact, instance.states[0].sig(id).first()) {
-            constraints.push((fact, Env::default().bind(model[id].this, Rel::tuple(this))));
-        }
-    }
     let budget = Budget::default();
     let mut evaluator = Evaluator::new(model, instance, false, &budget);
-    let mut orders = Vec::new();
-    for (formula, env) in constraints {
-        for part in conjuncts(formula) {
-            orders.extend(follow(&mut evaluator, &part, &env));
-        }
-    }
+    let mut orders = model.orders().iter().filter_map(|order| follow(&mut evaluator, instance, order)).collect_vec();
     orders.retain(|order| {
         let is_whole = order.atoms.iter().all_unique() && order.atoms.len() == instance.ever(order.sig).len();
         is_whole && !model[order.sig].is_enum && shown_sigs(model).contains(&order.sig)
@@ -49,17 +38,17 @@ pub fn orders(model: &Model, instance: &Instance) -> Vec<Order> {
     orders.into_iter().unique_by(|order| order.sig).collect()
 }
 
-fn follow(evaluator: &mut Evaluator, formula: &Expr, env: &Env) -> Option<Order> {
-    let ExprKind::TotalOrder { set, first, next } = &formula.kind else { return None };
-    let ExprKind::Sig(sig) = set.kind else { return None };
-    let mut relation = |expr| match evaluator.value(expr, env, 0) {
+fn follow(evaluator: &mut Evaluator, instance: &Instance, order: &model::Order) -> Option<Order> {
+    let mut relation = |expr| match evaluator.value(expr, &Env::default(), 0) {
         Ok(Value::Relation(rel)) => Some(rel),
         _ => None,
     };
-    let (size, first, next) = (relation(set)?.weight(), relation(first)?, relation(next)?);
+    let first = relation(&order.first)?;
+    let next = relation(&order.next)?;
+    let size = instance.states[0].sig(order.sig).len();
     let least = |set: Rel| set.first_tuples(1).first().map(|tuple| tuple[0]);
     let atoms = std::iter::successors(least(first), |&atom| least(next.image(&[atom]).ok()?));
-    Some(Order { sig, atoms: atoms.take(size).collect() })
+    Some(Order { sig: order.sig, atoms: atoms.take(size).collect() })
 }
 
 /// What follows `atom` in the tuples that begin with it.

@@ -7,9 +7,9 @@ use super::names::{is_constant, shown_sigs};
 use super::style::{Ink, Style, hanging, indent};
 use super::why::{near_miss_text, sweep_text, why_text};
 use super::{Checked, counted, diagnostics, inert, instance_text, title};
-use crate::analysis::Verdict;
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
+use crate::solve::Verdict;
 use crate::source::Span;
 
 /// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.

@@ -7,16 +7,18 @@ use unicode_width::UnicodeWidthStr;
 use super::json::{self, Place, Tuples};
 use super::style::{Ink, PAGE_WIDTH, Style, hanging, indent, padded};
 use super::{Names, instance_text};
-use crate::analysis::{self, Verdict};
+use crate::audit;
+use crate::explain;
 use crate::instance::Instance;
 use crate::model::Model;
+use crate::solve::Verdict;
 use crate::source::{FileId, Span};
 
 /// A quantifier whose text is wider is shown without its body.
 const LONGEST_QUANTIFIER: usize = 48;
 
-pub fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> String {
-    let equation = |reading: &analysis::Reading| match (names.value(&reading.tuples), reading.is_truncated) {
+pub fn equations(names: Names, readings: &[explain::Reading], verb: &str) -> String {
+    let equation = |reading: &explain::Reading| match (names.value(&reading.tuples), reading.is_truncated) {
         (value, true) => format!("{} {verb} {}, …}}", reading.text, value.trim_end_matches('}')),
         (value, false) => format!("{} {verb} {value}", reading.text),
     };
@@ -24,13 +26,13 @@ pub fn equations(names: Names, readings: &[analysis::Reading], verb: &str) -> St
 }
 
 /// One row for each step: its line, its text, and what is so of it. Any file but `home` is named.
-pub fn steps_text(names: Names, steps: &[analysis::Step], home: FileId, style: Style) -> String {
+pub fn steps_text(names: Names, steps: &[explain::Step], home: FileId, style: Style) -> String {
     let sources = &names.model.sources;
-    let line_of = |step: &analysis::Step| match sources.position(step.span).line {
+    let line_of = |step: &explain::Step| match sources.position(step.span).line {
         line if step.span.file == home => line.to_string(),
         line => format!("{}:{line}", sources.file(step.span.file).name),
     };
-    let quoted = |step: &analysis::Step| {
+    let quoted = |step: &explain::Step| {
         let text = match (sources.excerpt(step.span), step.head) {
             (whole, Some(head)) if whole.width() > LONGEST_QUANTIFIER => format!("{} | …", sources.excerpt(head)),
             (whole, _) => whole,
@@ -40,7 +42,7 @@ pub fn steps_text(names: Names, steps: &[analysis::Step], home: FileId, style: S
     let gutter = steps.iter().map(|step| line_of(step).width()).max().unwrap_or(0);
     let width = steps.iter().map(|step| quoted(step).width()).max().unwrap_or(0);
     let margin = |line: &str| style.paint(Ink::Faint, &format!("  {line:>gutter$} │ "));
-    let row = |step: &analysis::Step| {
+    let row = |step: &explain::Step| {
         let mut truth = step.holds.to_string();
         truth.extend(step.state.map(|state| format!(" in state {state}")));
         let (ink, text) = (if step.holds { Ink::Good } else { Ink::Bad }, padded(&quoted(step), width));
@@ -64,13 +66,13 @@ pub fn steps_text(names: Names, steps: &[analysis::Step], home: FileId, style: S
 }
 
 /// `steps` lead through the claim that `instance` refutes.
-pub fn why_text(model: &Model, instance: &Instance, steps: &[analysis::Step], style: Style) -> String {
+pub fn why_text(model: &Model, instance: &Instance, steps: &[explain::Step], style: Style) -> String {
     let heading = style.paint(Ink::Strong, "Why the claim fails:");
     format!("{heading}\n{}", steps_text(Names { model, instance }, steps, FileId(0), style))
 }
 
-pub fn near_miss_text(model: &Model, core: &analysis::Core, style: Style) -> Option<String> {
-    let (analysis::NearMiss { instance, meets_all, why }, suspect) = (core.near_miss.as_ref()?, core.members.first()?);
+pub fn near_miss_text(model: &Model, core: &explain::Core, style: Style) -> Option<String> {
+    let (explain::NearMiss { instance, meets_all, why }, suspect) = (core.near_miss.as_ref()?, core.members.first()?);
     let (rest, Span { file, .. }) = (if *meets_all { "everything" } else { "all of the core" }, suspect.span);
     let mut line = model.sources.position(suspect.span).line.to_string();
     line.extend((file != FileId(0)).then(|| format!(" of {}", model.sources.file(file).name)));
@@ -80,9 +82,9 @@ pub fn near_miss_text(model: &Model, core: &analysis::Core, style: Style) -> Opt
 }
 
 /// `noun` is what the command looks for.
-pub fn sweep_text(rows: &[analysis::Swept], noun: &str, style: Style) -> String {
+pub fn sweep_text(rows: &[audit::Swept], noun: &str, style: Style) -> String {
     let width = rows.iter().map(|row| row.text.width()).max().unwrap_or(0);
-    let row = |row: &analysis::Swept| {
+    let row = |row: &audit::Swept| {
         let answer = match row.verdict {
             Verdict::Sat => noun.to_owned(),
             Verdict::Unsat => format!("no {noun}"),
@@ -128,8 +130,8 @@ pub struct Swept {
     written: bool,
 }
 
-pub fn readings(instance: &Instance, readings: &[analysis::Reading]) -> Vec<Reading> {
-    let reading = |analysis::Reading { text, tuples, is_truncated }: &analysis::Reading| Reading {
+pub fn readings(instance: &Instance, readings: &[explain::Reading]) -> Vec<Reading> {
+    let reading = |explain::Reading { text, tuples, is_truncated }: &explain::Reading| Reading {
         text: text.clone(),
         value: json::tuples(instance, tuples),
         truncated: *is_truncated,
@@ -137,8 +139,8 @@ pub fn readings(instance: &Instance, readings: &[analysis::Reading]) -> Vec<Read
     readings.iter().map(reading).collect()
 }
 
-pub fn steps(model: &Model, instance: &Instance, steps: &[analysis::Step]) -> Vec<Step> {
-    let step = |step: &analysis::Step| Step {
+pub fn steps(model: &Model, instance: &Instance, steps: &[explain::Step]) -> Vec<Step> {
+    let step = |step: &explain::Step| Step {
         place: json::place(&model.sources, step.span),
         holds: step.holds,
         state: step.state,
@@ -150,11 +152,11 @@ pub fn steps(model: &Model, instance: &Instance, steps: &[analysis::Step]) -> Ve
     steps.iter().map(step).collect()
 }
 
-pub fn near_miss(model: &Model, analysis::NearMiss { instance, meets_all, why }: &analysis::NearMiss) -> NearMiss {
+pub fn near_miss(model: &Model, explain::NearMiss { instance, meets_all, why }: &explain::NearMiss) -> NearMiss {
     NearMiss { meets_all: *meets_all, instance: json::instance(model, instance), why: steps(model, instance, why) }
 }
 
-pub fn swept(model: &Model, row: &analysis::Swept) -> Swept {
+pub fn swept(model: &Model, row: &audit::Swept) -> Swept {
     Swept {
         text: row.text.clone(),
         scopes: json::scopes(model, &row.scopes),

@@ -89,7 +89,8 @@ pub enum Code {
     NoSuchState,
     Undecided,
 
-    // Grading.
+    // Comparing and grading.
+    ScopeChanged,
     NoPredicates,
     VacuousReference,
     ConstantReference,

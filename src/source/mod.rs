@@ -88,6 +88,11 @@ impl Sources {
         FileId(self.files.len() as u32 - 1)
     }
 
+    /// Adds the files of another model after these.
+    pub fn append(&mut self, other: &Sources) {
+        self.files.extend(other.files.iter().cloned());
+    }
+
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
     }

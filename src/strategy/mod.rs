@@ -18,10 +18,9 @@ pub use game::{Position, Roles, roles};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Standing, Verdict, Verification};
 pub use play::{Turn, starts, turn};
 
-use crate::analysis;
+use crate::audit;
 use crate::budget::{Budget, Stop};
-use crate::eval::conjuncts;
-use crate::model::{Expr, ExprKind, Model};
+use crate::model::{Expr, ExprKind, Model, Order};
 use crate::source::{Code, Diagnostic};
 use claim::Goal;
 use game::Game;
@@ -74,21 +73,19 @@ fn set_operators(model: &Model, claim: &Claim) -> Vec<Diagnostic> {
     let names: Vec<&str> = named.into_iter().flatten().map(String::as_str).chain(["valid", "move"]).collect();
     let used = model.func_ids().filter(|&id| names.contains(&model[id].name.as_str()));
     let calls: Vec<Expr> = used.map(|id| Expr::formula(ExprKind::Call(id, Vec::new()), model[id].span)).collect();
-    analysis::set_operators(model, &calls)
+    audit::set_operators(model, &calls)
 }
 
 /// `util/ordering` does not follow the order in which `one` signatures are written, though a reader may think so.
 fn open_orders(model: &Model) -> Vec<Diagnostic> {
-    let warning = |fact: Expr| {
-        let ExprKind::TotalOrder { set, .. } = &fact.kind else { return None };
-        let ExprKind::Sig(sig) = set.kind else { return None };
-        let sig = &model[sig];
+    let warning = |order: Order| {
+        let sig = &model[order.sig];
         let place = sig.made_exact.filter(|_| !sig.is_enum && sig.children.len() > 1)?;
         let message = format!("the order of `{}` is open, so a claim covers each one that the facts allow", sig.name);
         let hint = format!("`enum {} {{ … }}` has the written order, and is far quicker to verify", sig.name);
         Some(Diagnostic::warning(Code::OpenOrder, message).at(place).hint(hint))
     };
-    model.facts.iter().flat_map(|fact| conjuncts(&fact.body)).filter_map(warning).collect()
+    model.orders().into_iter().filter_map(warning).collect()
 }
 
 fn decide(game: &mut Game, goal: Goal, method: &Method) -> Result<Outcome, Halt> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::{Folder, Versions};
 use super::http::{Reply, Status};
 use super::view::{Outline, Shown};
-use crate::analysis::Cores;
+use crate::answer::Cores;
 use crate::api::{Service, Slots, Subject};
 use crate::budget::Cancel;
 use crate::model::{Loaded, Model};

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::analysis::Verdict;
 use crate::report::json::{self, Atom, Diagnostic, Place};
 use crate::report::{self, Checked, Style};
+use crate::solve::Verdict;
 
 /// The result of one command. It displays as `temper check` prints it.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub use answer::{Answer, Core, Instance, State};
 
 use super::{Service, guarded};
-use crate::analysis::{Cores, Request};
+use crate::answer::{Cores, Request};
 use crate::budget::Cancel;
 use crate::model::{self, CommandKind, Dialect, Loaded};
 use crate::report::json::{self, Diagnostic};

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Arguments;
-use crate::analysis::{Outcome, Verdict};
+use crate::answer::Outcome;
 use crate::api::{Exports, Pending, Queue, Service, Setting, select};
 use crate::cli::common::{Format, Status};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Times, json};
+use crate::solve::Verdict;
 use crate::source::{Diagnostic, Disk, Sources};
 use crate::web::Shown;
 

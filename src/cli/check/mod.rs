@@ -13,8 +13,9 @@ use self::batch::Batch;
 use self::printer::Printer;
 use super::common::{self, Status, style_of};
 use super::options::ModelOptions;
-use crate::analysis::{Cores, SolverChoice};
+use crate::answer::Cores;
 use crate::api::{Exports, Pool, Service};
+use crate::solve::SolverChoice;
 
 #[derive(Args)]
 pub struct Arguments {

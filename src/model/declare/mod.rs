@@ -3,15 +3,15 @@
 
 mod commands;
 mod fields;
-mod guest;
 mod modules;
 mod paragraphs;
 mod reflection;
 mod sigs;
+mod submission;
 
 use std::sync::Arc;
 
-pub use self::guest::{Guest, admit};
+pub use self::submission::{Submission, load_submission};
 use super::check::{Checker, Effort, Place};
 use super::files::{File, Files};
 use super::names::{ModuleId, Names};

@@ -35,8 +35,15 @@ impl Builder<'_> {
                     let (id, name, is_private) = (FuncId(self.model.funcs.len() as u32), &func.name, func.is_private);
                     self.names.declare(&name.text, module, is_private, Item::Func(id));
                     self.funcs.push((id, module, func));
-                    let (name, span, body) = (name.text.to_string(), name.span, unchecked(name.span));
-                    self.model.funcs.push(Func { name, span, params: Vec::new(), result: None, body, is_private });
+                    self.model.funcs.push(Func {
+                        name: name.text.to_string(),
+                        label: format!("{}/{}", self.names.modules[module.0].path, name.text),
+                        span: name.span,
+                        params: Vec::new(),
+                        result: None,
+                        body: unchecked(name.span),
+                        is_private,
+                    });
                 }
                 ParagraphKind::Macro(definition) => {
                     let distinct = self.require_distinct("parameters", &definition.params);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Row, explanation, headline, word};
-use crate::analysis::grade::{Grade, Graded, Rubric};
+use crate::compare::grade::{Grade, Graded, Rubric};
 use crate::report::{Style, diagnostics};
 
 /// The points of one correct predicate. By default each is worth one.

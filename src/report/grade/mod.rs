@@ -6,10 +6,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 pub use self::books::{csv, gradescope};
+use super::diff::when_text;
 use super::style::{Ink, Style, hanging, indent};
 use super::verdict::scope_words;
 use super::{counted, diagnostics, instance_text, json};
-use crate::analysis::grade::{Direction, Exercise, Fault, Grade, Graded, Mark, Rubric};
+use crate::compare::When;
+use crate::compare::grade::{Direction, Exercise, Fault, Grade, Graded, Mark, Rubric};
 use crate::model::Model;
 
 const GRADES: [Grade; 6] =
@@ -63,7 +65,8 @@ fn headline(exercise: &Exercise, mark: &Mark, style: Style) -> String {
         Grade::Invalid => ("✗", "invalid"),
         Grade::Unknown => ("?", "unknown, no answer was reached"),
     };
-    format!("{} {}: {words}\n", style.paint(ink(mark.grade), sign), style.paint(Ink::Strong, &exercise.name))
+    let when = when_text(exercise.when.filter(|_| mark.grade != Grade::Invalid));
+    format!("{} {}: {words}{when}\n", style.paint(ink(mark.grade), sign), style.paint(Ink::Strong, &exercise.name))
 }
 
 /// The scopes of a correct answer; the faults and diagnostics of any other.
@@ -79,12 +82,15 @@ fn explanation(model: &Model, exercise: &Exercise, mark: &Mark, style: Style) ->
     text + &diagnostics(&model.sources, &mark.diagnostics, style)
 }
 
-fn complaint(model: &Model, exercise: &Exercise, fault: &Fault) -> &'static str {
-    match (fault.direction, model[exercise.reference].result.is_some()) {
-        (Direction::TooStrict, false) => "it rejects this instance, which should be allowed",
-        (Direction::TooLoose, false) => "it allows this instance, which should be rejected",
-        (Direction::TooStrict, true) => "its value lacks something in this instance",
-        (Direction::TooLoose, true) => "its value has too much in this instance",
+fn complaint(model: &Model, exercise: &Exercise, fault: &Fault) -> String {
+    let place = fault.state.map_or("this instance".to_owned(), |state| format!("state {state} of this trace"));
+    match (fault.direction, model[exercise.reference].result.is_some(), fault.state) {
+        (Direction::TooStrict, false, None) => format!("it rejects {place}, which should be allowed"),
+        (Direction::TooLoose, false, None) => format!("it allows {place}, which should be rejected"),
+        (Direction::TooStrict, false, Some(_)) => format!("it is false in {place}, where it should be true"),
+        (Direction::TooLoose, false, Some(_)) => format!("it is true in {place}, where it should be false"),
+        (Direction::TooStrict, true, _) => format!("its value lacks something in {place}"),
+        (Direction::TooLoose, true, _) => format!("its value has too much in {place}"),
     }
 }
 
@@ -108,6 +114,7 @@ struct Submission<'a> {
 struct Outcome<'a> {
     pred: &'a str,
     result: &'static str,
+    compared: Option<When>,
     scopes: Vec<json::Scopes>,
     faults: Vec<Evidence>,
     diagnostics: Vec<json::Diagnostic>,
@@ -116,6 +123,7 @@ struct Outcome<'a> {
 #[derive(Serialize)]
 struct Evidence {
     kind: &'static str,
+    state: Option<usize>,
     /// Its skolems are the arguments.
     instance: json::Instance,
 }
@@ -127,12 +135,14 @@ pub fn json_line(rubric: &Rubric, file: &str, graded: &Graded) -> String {
         let skolems = fault.arguments.iter().map(|it| (it.name.clone(), json::tuples(&fault.instance, &it.value)));
         Evidence {
             kind: word(if fault.direction == Direction::TooStrict { Grade::TooStrict } else { Grade::TooLoose }),
+            state: fault.state,
             instance: json::Instance { skolems: skolems.collect(), ..json::instance(model, &fault.instance) },
         }
     };
     let results = rubric.exercises.iter().zip(&graded.marks).map(|(exercise, mark)| Outcome {
         pred: &exercise.name,
         result: word(mark.grade),
+        compared: exercise.when,
         scopes: exercise.scopes.iter().map(|scope| json::scopes(model, &scope.derived)).collect(),
         faults: mark.faults.iter().map(evidence).collect(),
         diagnostics: json::diagnostics(&model.sources, &mark.diagnostics, None),

@@ -1,0 +1,73 @@
+//! Answers a user's command: its verdict from `solve`, then what `explain` and `audit` have to add.
+
+mod outcome;
+mod request;
+mod stages;
+
+use std::time::Duration;
+
+pub use outcome::Outcome;
+pub use request::{Cores, Request};
+
+use crate::audit::{self, Subject};
+use crate::explain;
+use crate::model::{Command, CommandKind, Model};
+use crate::solve::{self, Query, Verdict, describe_halt};
+use crate::source::{Code, Diagnostic};
+
+/// The time for a core, unless the command's own limit ends sooner.
+const CORE_TIME: Duration = Duration::from_secs(30);
+/// The ration for saying why a counterexample is one.
+const BLAME_WORK: u64 = 10_000;
+
+/// The thread needs a stack of [`crate::budget::STACK_BYTES`].
+pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
+    stages::answer(model, command, request)
+}
+
+/// The command as one formula, which is satisfiable exactly when the command is.
+pub fn dimacs(model: &Model, command: &Command, request: &Request) -> Result<String, Diagnostic> {
+    let query = Query::new(model, command.goal(), command.scopes.clone(), request.settings(), request.budget());
+    query.and_then(|query| solve::dimacs(&query)).map_err(|halt| describe_halt(halt, command.span).1)
+}
+
+/// Adds what the request asks for beyond the verdict: a core, reasons, audits and a sweep.
+fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut Outcome) {
+    if outcome.verdict == Verdict::Error {
+        return;
+    }
+    let effort = query.budget.spent();
+    if outcome.verdict == Verdict::Unsat && request.cores.includes(command.kind) {
+        add_core(query, request, outcome);
+    }
+    if request.audits {
+        if let (CommandKind::Check, Some(instance)) = (command.kind, outcome.instances.first()) {
+            outcome.why = explain::blame_goal(&query.rationed(BLAME_WORK), instance);
+        }
+        let subject = Subject { query, command, verdict: outcome.verdict, instances: &outcome.instances, effort };
+        let findings = audit::audit(&subject, outcome.core.take(), request.cores != Cores::Never);
+        outcome.core = findings.core;
+        outcome.diagnostics.extend(findings.diagnostics);
+    }
+    if request.sweep {
+        outcome.sweep = audit::sweep(query, request.wanted(command), outcome.verdict, request.timeout, &request.cancel);
+        outcome.diagnostics.extend(audit::scope_sensitive(query, &outcome.sweep));
+    }
+    audit::silence(query.model, Some(command), &mut outcome.diagnostics);
+}
+
+fn add_core(query: &Query, request: &Request, outcome: &mut Outcome) {
+    let obstacle = if query.is_unbounded() {
+        "a core needs a bound on the steps".to_owned()
+    } else {
+        match explain::core(&query.on(query.budget.at_most(CORE_TIME)), request.audits) {
+            Ok(core) => {
+                outcome.core = Some(core);
+                return;
+            }
+            Err(halt) => describe_halt(halt, query.goal.span).1.message,
+        }
+    };
+    let note = Diagnostic::note(Code::NoCore, format!("no core is shown: {obstacle}"));
+    outcome.diagnostics.push(note.at(query.goal.span));
+}

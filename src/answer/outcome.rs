@@ -1,0 +1,51 @@
+//! All that is said of one command.
+
+use crate::audit::Swept;
+use crate::explain::{Core, Step};
+use crate::instance::Instance;
+use crate::problem::Scopes;
+use crate::solve::{Solution, Stats, Verdict};
+use crate::source::Diagnostic;
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The scopes really used, unless they are the error.
+    pub scopes: Option<Scopes>,
+    /// Re-checked, and pairwise different in their signatures or fields. Empty unless sat.
+    pub instances: Vec<Instance>,
+    /// Whether the search for further instances showed that there are none.
+    pub exhausted: bool,
+    pub core: Option<Core>,
+    /// Why the first instance of a check is a counterexample.
+    pub why: Vec<Step>,
+    /// The verdicts at other scopes, if they were asked for.
+    pub sweep: Vec<Swept>,
+    /// Whether the solver's proof was checked.
+    pub certified: bool,
+    pub stats: Stats,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, scopes: Option<Scopes>) -> Outcome {
+        Outcome::of(Solution { verdict, ..Solution::unknown() }, scopes)
+    }
+
+    /// With nothing explained yet.
+    pub(super) fn of(solution: Solution, scopes: Option<Scopes>) -> Outcome {
+        let Solution { verdict, diagnostics, instances, exhausted, certified, stats } = solution;
+        Outcome {
+            verdict,
+            diagnostics,
+            scopes,
+            instances,
+            exhausted,
+            core: None,
+            why: Vec::new(),
+            sweep: Vec::new(),
+            certified,
+            stats,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What a caller may ask for, beside a verdict.
+
+use std::time::Duration;
+
+use crate::budget::{Budget, Cancel};
+use crate::model::{Command, CommandKind};
+use crate::problem::Tuning;
+use crate::solve::shrink::Aim;
+use crate::solve::{Settings, SolverChoice, Wanted};
+
+/// When an unsatisfiable command gets a core.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cores {
+    Never,
+    #[default]
+    ForRuns,
+    Always,
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// For each command.
+    pub timeout: Option<Duration>,
+    pub cancel: Cancel,
+    pub solver: SolverChoice,
+    pub no_overflow: bool,
+    pub cores: Cores,
+    /// Audits the answer, gives a core its near miss, and says why a counterexample is one.
+    pub audits: bool,
+    /// Makes the first counterexample small.
+    pub shrink: bool,
+    /// Runs the command at other scopes too.
+    pub sweep: bool,
+    /// How many different instances to look for; at least 1.
+    pub repeat: usize,
+    /// Has the proof of an unsatisfiable answer checked. It implies varisat.
+    pub certify: bool,
+    /// Answers a command with no bound on its steps by a proof, if one is found.
+    pub prove: bool,
+    pub tuning: Tuning,
+}
+
+impl Default for Request {
+    fn default() -> Request {
+        Request {
+            timeout: None,
+            cancel: Cancel::default(),
+            solver: SolverChoice::Auto,
+            no_overflow: false,
+            cores: Cores::ForRuns,
+            audits: true,
+            shrink: true,
+            sweep: false,
+            repeat: 1,
+            certify: false,
+            prove: false,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+impl Request {
+    pub fn settings(&self) -> Settings {
+        let Request { no_overflow, certify, prove, tuning, .. } = *self;
+        Settings { solver: self.solver.clone(), no_overflow, certify, prove, tuning }
+    }
+
+    /// A budget whose clock starts now.
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.timeout, self.cancel.clone())
+    }
+
+    pub(super) fn wanted(&self, command: &Command) -> Wanted<'static> {
+        let is_run = command.kind == CommandKind::Run;
+        let aim = if is_run { Aim::Integers } else { Aim::Everything };
+        Wanted {
+            instances: self.repeat,
+            shrink: self.shrink.then_some(aim),
+            is_likely: command.expect.unwrap_or(is_run),
+            extending: None,
+        }
+    }
+}
+
+impl Cores {
+    pub(super) fn includes(self, kind: CommandKind) -> bool {
+        match self {
+            Cores::Never => false,
+            Cores::ForRuns => kind == CommandKind::Run,
+            Cores::Always => true,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Compares the predicates of submissions with those of a reference, by meaning.
+//!
+//! A submission's predicate `s` is too strict if the reference's facts allow `r and not s`, and too
+//! loose if they allow `s and not r`. Only its functions and macros are read ([`crate::model::load_submission`]),
+//! so it cannot change which instances there are. Nothing that is said of it quotes the reference.
+
+mod mark;
+mod rubric;
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+pub use self::rubric::{Exercise, Pairing, Rubric};
+use super::counterparts::Counterparts;
+use super::merge::Merged;
+use crate::answer::Request;
+use crate::instance::{Instance, Skolem};
+use crate::model::{self, Dialect, Func, FuncId, Model, Submission, VarId};
+use crate::source::{Code, Diagnostic, Loader};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grade {
+    /// It agrees with the reference on every instance within the scopes.
+    Correct,
+    TooStrict,
+    TooLoose,
+    Both,
+    /// It is missing, has an error or cannot be analysed.
+    Invalid,
+    /// A limit was reached before both directions were settled.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// The submission rejects an instance that the reference allows.
+    TooStrict,
+    TooLoose,
+}
+
+/// An instance on which the two disagree. It holds no witness of the reference's own variables.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub direction: Direction,
+    pub instance: Instance,
+    /// Where in the trace they disagree, if every state was compared.
+    pub state: Option<usize>,
+    pub arguments: Vec<Skolem>,
+}
+
+/// What one predicate of a submission earned.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub grade: Grade,
+    pub faults: Vec<Fault>,
+    /// Why it is invalid or unknown. None points outside the submission.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Graded {
+    /// The reference with the submission added, which the instances and the diagnostics refer to.
+    pub model: Model,
+    pub diagnostics: Vec<Diagnostic>,
+    /// One for each exercise of the rubric.
+    pub marks: Vec<Mark>,
+}
+
+impl Mark {
+    fn invalid(why: Diagnostic) -> Mark {
+        Mark { grade: Grade::Invalid, faults: Vec::new(), diagnostics: vec![why] }
+    }
+}
+
+impl Graded {
+    pub fn correct(&self) -> usize {
+        self.marks.iter().filter(|mark| mark.grade == Grade::Correct).count()
+    }
+}
+
+impl Rubric {
+    /// The request's time limit is for each predicate.
+    pub fn grade(&self, path: &Path, loader: &dyn Loader, dialect: Dialect, request: &Request) -> Graded {
+        let submission = model::load_submission(&self.model, path, loader, dialect);
+        let merged = Merged::new(&self.model, &submission.model, Counterparts::identical(&self.model));
+        let mark = |exercise| match answer(&submission, exercise) {
+            Ok(answer) => mark::mark(&merged, &submission, exercise, answer, request),
+            Err(why) => Mark::invalid(*why),
+        };
+        let marks = self.exercises.iter().map(mark).collect();
+        Graded { model: submission.model, diagnostics: submission.diagnostics, marks }
+    }
+
+    /// The result for a submission that could not be looked at.
+    pub fn ungraded(&self, grade: Grade, why: Diagnostic) -> Graded {
+        let mark = Mark { grade, faults: Vec::new(), diagnostics: Vec::new() };
+        Graded { model: self.model.clone(), diagnostics: vec![why], marks: vec![mark; self.exercises.len()] }
+    }
+}
+
+/// The submission's function for an exercise, if it is fit to be compared.
+fn answer(submission: &Submission, exercise: &Exercise) -> Result<FuncId, Box<Diagnostic>> {
+    let (model, name) = (&submission.model, &exercise.name);
+    if !submission.is_usable {
+        return Err(Diagnostic::error(Code::Broken, "the file has errors that leave nothing to grade").into());
+    }
+    let wanted = &model[exercise.reference];
+    let is_own = |func: FuncId, name: &str| model[func].span.file == submission.file && model[func].name == name;
+    let namesakes = model.func_ids().filter(|&func| is_own(func, name)).collect_vec();
+    let fitting =
+        namesakes.iter().copied().filter(|func| submission.broken.contains(func) || fits(model, &model[*func], wanted));
+    let usage = || format!("declare it as `{}`", head(model, name, wanted));
+    let answer = match (&fitting.collect_vec()[..], namesakes.first()) {
+        (&[only], _) => only,
+        (&[first, second, ..], _) => {
+            let error =
+                Diagnostic::error(Code::DuplicateName, format!("`{name}` is defined twice")).at(model[second].span);
+            return Err(error.label(model[first].span, "the first is here").hint("keep one of them").into());
+        }
+        (_, Some(&other)) => {
+            let error =
+                Diagnostic::error(Code::WrongParameters, format!("`{name}` is not declared as the exercise asks"));
+            return Err(error.at(model[other].span).hint(usage()).into());
+        }
+        (_, None) => {
+            return Err(Diagnostic::error(Code::Missing, format!("`{name}` is not defined")).hint(usage()).into());
+        }
+    };
+    for func in [answer].into_iter().chain(model.callees([&model[answer].body])) {
+        let used = &model[func].name;
+        let (code, message) = match func {
+            _ if submission.broken.contains(&answer) => (Code::Broken, format!("`{name}` has an error")),
+            _ if submission.broken.contains(&func) => {
+                (Code::Broken, format!("`{name}` uses `{used}`, which has an error"))
+            }
+            _ if *name != wanted.name && is_own(func, &wanted.name) => {
+                (Code::CallsReference, format!("`{name}` uses `{used}`, which it is to be compared with"))
+            }
+            _ => continue,
+        };
+        return Err(Diagnostic::error(code, message).at(model[answer].span).into());
+    }
+    Ok(answer)
+}
+
+/// Whether a function takes the arguments of another, and gives the same sort of thing.
+fn fits(model: &Model, func: &Func, wanted: &Func) -> bool {
+    let alike = |(a, b): (VarId, VarId)| model.may_overlap(&model[a].ty, &model[b].ty);
+    func.body.ty.arity() == wanted.body.ty.arity()
+        && func.param_vars().zip_longest(wanted.param_vars()).all(|pair| pair.both().is_some_and(alike))
+}
+
+/// As in `pred wins[b: Board]`. It is made of types, since the reference's bounds may say more.
+fn head(model: &Model, name: &str, func: &Func) -> String {
+    let params =
+        func.param_vars().map(|var| format!("{}: {}", model[var].name, model.type_text(&model[var].ty))).join(", ");
+    let params = if params.is_empty() { params } else { format!("[{params}]") };
+    match func.result {
+        None => format!("pred {name}{params}"),
+        Some(_) => format!("fun {name}{params}: {}", model.type_text(&func.body.ty)),
+    }
+}

@@ -1,0 +1,16 @@
+//! Do two formulas differ? `diff` and `grade` both ask that, and in the same way.
+//!
+//! `merge` brings a second model into the first, `timing` says in which states of a trace two definitions
+//! are compared, and `comparison` looks for an instance on which they disagree. Each question is a query
+//! for a counterexample, so "the same" rests on `unsat` alone, and a limit gives "unknown".
+
+mod comparison;
+mod counterparts;
+pub mod diff;
+mod forms;
+pub mod grade;
+mod merge;
+mod timing;
+
+pub use comparison::Finding;
+pub use timing::When;

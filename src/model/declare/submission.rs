@@ -1,0 +1,179 @@
+//! Checks the functions of a second file, the guest, against a finished model, its host.
+//!
+//! The guest has the host's signatures and fields, and its own functions and macros. It adds nothing
+//! that constrains an instance, and sees none of the main module's functions. No diagnostic about it
+//! points into the host.
+
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Builder;
+use super::modules::Known;
+use crate::model::files::{self, Files, Open};
+use crate::model::names::{Module, ModuleId};
+use crate::model::report::{Checked, Report};
+use crate::model::{Dialect, FuncId, Model, SigId};
+use crate::source::{Code, Diagnostic, FileId, Loader, Sources, Span};
+use crate::syntax::{self, ast, ast::ParagraphKind};
+
+#[derive(Debug)]
+pub struct Submission {
+    /// The host, with the guest's source and functions added.
+    pub model: Model,
+    pub file: FileId,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether its errors leave any function to be used.
+    pub is_usable: bool,
+    /// The functions that have an error, and whose bodies mean nothing.
+    pub broken: FxHashSet<FuncId>,
+}
+
+pub fn load_submission(host: &Model, path: &Path, loader: &dyn Loader, dialect: Dialect) -> Submission {
+    let (mut model, mut report) = (host.clone(), Report::default());
+    let file = FileId(model.sources.files().count() as u32);
+    let Ok(files) = files::read(Files::clone(&host.files), path, loader, dialect, &mut model.sources, &mut report)
+    else {
+        return Submission {
+            model,
+            file,
+            diagnostics: report.finish(),
+            is_usable: false,
+            broken: FxHashSet::default(),
+        };
+    };
+    let text = &files[file].module;
+    note_departures(&files[FileId(0)].module, text, &model.sources, &mut report);
+    let mut builder = Builder::new(&files, model, &mut report);
+    let broken = builder.check_guest(file);
+    let model = builder.finish();
+    let is_usable = broken.is_ok() && !report.is_halted();
+    let declared = declared_names(text);
+    let diagnostics =
+        report.finish().into_iter().map(|found| confine(found, file, &declared, &model.sources)).collect();
+    Submission { model, file, diagnostics, is_usable, broken: broken.unwrap_or_default() }
+}
+
+impl Builder<'_> {
+    /// Gives the functions that have errors.
+    fn check_guest(&mut self, file: FileId) -> Checked<FxHashSet<FuncId>> {
+        let key = |module: &Module| (module.file, module.params.iter().map(|&(_, sig)| sig).collect());
+        let mut known: Known = self.names.modules.iter().map(key).zip((0..).map(ModuleId)).collect();
+        let guest = ModuleId(self.names.modules.len());
+        self.names.modules.push(Module::of(file));
+        self.names.guest = Some(guest);
+        for open in &self.files[file].opens {
+            self.link_guest(guest, open, &mut known)?;
+        }
+        if is_fragment(&self.files[file].module) {
+            self.lend_opens(guest);
+        }
+        self.modules().into_iter().for_each(|(module, _)| self.names.survey(module));
+        self.names.modules[guest.0].path = "this".to_owned();
+        for link in self.names.modules[guest.0].opens.clone() {
+            self.names.modules[link.target.0].path = link.alias.to_string();
+        }
+        let syntax_errors = self.report.error_places();
+        self.name_paragraphs();
+        self.declare_funcs();
+        let mut broken = FxHashSet::default();
+        for (id, module, func) in self.funcs.clone() {
+            let whole = func.name.span.to(func.body.span);
+            if self.check_func(module, id, func).is_err() || syntax_errors.iter().any(|&error| whole.contains(error)) {
+                broken.insert(id);
+            }
+        }
+        Ok(broken)
+    }
+
+    /// Links an `open` to the host's module, or to a new one if that changes no instance.
+    fn link_guest(&mut self, guest: ModuleId, open: &Open, known: &mut Known) -> Checked<()> {
+        let only = |arg: &ast::Name| <[SigId; 1]>::try_from(self.names.sigs(guest, &arg.text)).ok().map(|[sig]| sig);
+        let args: Option<Vec<SigId>> = open.written.args.iter().map(only).collect();
+        let args = args.filter(|args| args.len() == self.params_of(open.file).len());
+        match args.filter(|args| {
+            known.contains_key(&(open.file, args.clone())) || self.is_pure(open.file, &mut FxHashMap::default())
+        }) {
+            Some(args) => self.link_open(guest, open, args, known),
+            None => {
+                let message =
+                    format!("`{}` is not opened, since the reference does not open it so", open.written.path.text);
+                let note = Diagnostic::note(Code::Ignored, message).at(open.written.span);
+                self.report.add(note.hint("a submission cannot add signatures, facts or orders"));
+                Ok(())
+            }
+        }
+    }
+
+    /// Gives the guest the public opens of the main module, where their aliases are free.
+    fn lend_opens(&mut self, guest: ModuleId) {
+        let taken: FxHashSet<_> = self.names.modules[guest.0].opens.iter().map(|link| link.alias.clone()).collect();
+        let mut lent = self.names.modules[ModuleId::MAIN.0].opens.clone();
+        lent.retain(|link| !link.is_private && !taken.contains(&link.alias));
+        self.names.modules[guest.0].opens.extend(lent);
+    }
+
+    /// Whether a file and those that it opens have no signature, fact or `exactly` parameter.
+    fn is_pure(&self, file: FileId, seen: &mut FxHashMap<FileId, bool>) -> bool {
+        if let Some(&pure) = seen.get(&file) {
+            return pure;
+        }
+        let pure = !self.files[file].module.paragraphs.iter().any(constrains)
+            && !self.params_of(file).iter().any(|param| param.is_exact)
+            && self.files[file].opens.iter().all(|open| self.is_pure(open.file, seen));
+        seen.insert(file, pure);
+        pure
+    }
+}
+
+/// Whether it has no signatures of its own or of a module, and so is written to follow the host's declarations.
+fn is_fragment(text: &ast::Module) -> bool {
+    text.opens.iter().all(|open| open.path.text.starts_with("util/"))
+        && !text.paragraphs.iter().any(|it| matches!(it.kind, ParagraphKind::Sig(_) | ParagraphKind::Enum(_)))
+}
+
+fn constrains(paragraph: &ast::Paragraph) -> bool {
+    matches!(paragraph.kind, ParagraphKind::Sig(_) | ParagraphKind::Enum(_) | ParagraphKind::Fact(_))
+}
+
+/// Notes each signature and fact of the guest that the host does not have word for word.
+fn note_departures(host: &ast::Module, guest: &ast::Module, sources: &Sources, report: &mut Report) {
+    let words = |paragraph: &ast::Paragraph| syntax::words(sources.text(paragraph.span));
+    let given: FxHashSet<Vec<&str>> = host.paragraphs.iter().filter(|it| constrains(it)).map(words).collect();
+    for paragraph in guest.paragraphs.iter().filter(|it| constrains(it) && !given.contains(&words(it))) {
+        let (what, span) = match &paragraph.kind {
+            ParagraphKind::Fact(fact) => ("fact", fact.head),
+            ParagraphKind::Sig(sig) => ("declaration", sig.head),
+            _ => ("declaration", paragraph.span),
+        };
+        let note =
+            Diagnostic::note(Code::Ignored, format!("this {what} differs from the reference's, and has no effect"));
+        report.add(note.at(span).hint("predicates are compared under the reference's signatures and facts"));
+    }
+}
+
+/// The names of a file's signatures and fields.
+fn declared_names(text: &ast::Module) -> FxHashSet<&str> {
+    let mut names = Vec::new();
+    for paragraph in &text.paragraphs {
+        match &paragraph.kind {
+            ParagraphKind::Sig(sig) => names.extend(sig.fields.iter().flat_map(|decl| &decl.names).chain(&sig.names)),
+            ParagraphKind::Enum(all) => names.extend(all.values.iter().chain([&all.name])),
+            _ => {}
+        }
+    }
+    names.into_iter().map(|name| &*name.text).collect()
+}
+
+/// Keeps a diagnostic within the guest's file, and explains a name that only the guest declares.
+fn confine(mut diagnostic: Diagnostic, file: FileId, declared: &FxHashSet<&str>, sources: &Sources) -> Diagnostic {
+    let is_inside = |span: &Span| span.file == file;
+    diagnostic.labels.retain(|(span, _)| is_inside(span));
+    diagnostic.span = diagnostic.span.filter(is_inside).or_else(|| diagnostic.labels.pop().map(|(span, _)| span));
+    let name = diagnostic.span.map_or("", |span| sources.text(span));
+    if diagnostic.code == Code::UnknownName && declared.contains(name) {
+        diagnostic.message = format!("`{name}` is not among the reference's signatures and fields");
+        diagnostic.hints = vec!["a submission cannot add any; say it with those that were given".to_owned()];
+    }
+    diagnostic
+}

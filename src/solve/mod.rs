@@ -1,0 +1,131 @@
+//! Takes a [`Query`], and gives re-checked instances, or that there is none, or why that is not known.
+//!
+//! It knows nothing of who asks. A user's command is one maker of queries; audits, sweeps and comparisons
+//! are others.
+
+mod enumerate;
+mod induction;
+mod portfolio;
+mod query;
+mod search;
+mod settings;
+pub mod shrink;
+mod solution;
+
+#[cfg(test)]
+pub use induction::prove;
+pub use query::Query;
+pub use search::{OPEN_ENDED_STEPS, Search};
+pub use settings::{Settings, SolverChoice};
+pub use solution::{Solution, Stats, Verdict, describe_halt};
+
+use std::time::Instant;
+
+use self::induction::Conclusion;
+use self::shrink::Aim;
+use crate::instance::Instance;
+use crate::problem::{self, Halt, Input};
+use crate::source::{Code, Diagnostic};
+
+/// What is wanted of a satisfiable query. None of it changes whether there is an instance, but for `extending`.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// How many different instances to look for; at least 1.
+    pub instances: usize,
+    /// What to make small in the first one.
+    pub shrink: Option<Aim>,
+    /// Whether an instance is likely to exist, which steers the search.
+    pub is_likely: bool,
+    /// An instance at smaller scopes, whose tuples must all stay.
+    pub extending: Option<&'a Instance>,
+}
+
+impl Wanted<'_> {
+    /// One instance, as it comes.
+    pub const ANY: Wanted<'static> = Wanted { instances: 1, shrink: None, is_likely: false, extending: None };
+    pub const SMALLEST: Wanted<'static> = Wanted { shrink: Some(Aim::Everything), ..Wanted::ANY };
+}
+
+pub fn solve(query: &Query, wanted: Wanted) -> Solution {
+    let mut solution = Solution::unknown();
+    if let Err(halt) = build_and_search(query, wanted, &mut solution) {
+        let (verdict, diagnostic) = describe_halt(halt, query.goal.span);
+        solution.diagnostics.push(diagnostic);
+        // Running out of time for further instances leaves the first one standing.
+        if solution.instances.is_empty() || verdict == Verdict::Error {
+            solution.verdict = verdict;
+            solution.instances.clear();
+        }
+    }
+    solution.certified = query.settings.certify && solution.verdict == Verdict::Unsat;
+    solution
+}
+
+/// The query as one formula, which is satisfiable exactly when the query is. For a temporal query that is
+/// the formula of its longest traces, which subsume the shorter ones.
+pub fn dimacs(query: &Query) -> Result<String, Halt> {
+    Search::new(&query.problem()?, &query.settings.backend(), &query.budget).dimacs()
+}
+
+fn build_and_search(query: &Query, wanted: Wanted, solution: &mut Solution) -> Result<(), Halt> {
+    let start = Instant::now();
+    let problem = problem::build(Input { kept: wanted.extending, ..query.input() }, &query.budget)?;
+    let mut search = Search::new(&problem, &query.settings.backend(), &query.budget);
+    let result = decide(query, wanted, &mut search, solution);
+    solution.stats = search.stats();
+    solution.stats.encoding = start.elapsed().saturating_sub(solution.stats.solving);
+    result
+}
+
+/// The one place where a verdict is given.
+fn decide(query: &Query, wanted: Wanted, search: &mut Search, solution: &mut Solution) -> Result<(), Halt> {
+    let backend = query.settings.backend();
+    let needs_proof = query.is_unbounded() && query.settings.prove;
+    let suits_portfolio = wanted.is_likely && wanted.instances == 1 && query.scopes.steps.is_none();
+    let conclusion = if suits_portfolio && backend.can_resume() {
+        portfolio::take_turns(search, &query.budget).map(Conclusion::from)
+    } else {
+        search.conclude(needs_proof)
+    };
+    match conclusion {
+        Ok(Conclusion::Found(mut found)) => {
+            solution.verdict = Verdict::Sat;
+            if let Some(aim) = wanted.shrink
+                && backend.is_incremental()
+            {
+                found = shrink::shrink(query, search, &[], found, aim, query.budget.spent());
+            }
+            enumerate::list_instances(query, search, found, wanted.instances, solution)
+        }
+        Ok(Conclusion::Proved) if needs_proof => {
+            solution.verdict = Verdict::Unsat;
+            let message = "this is proved by induction, for traces of every length";
+            solution.diagnostics.push(Diagnostic::note(Code::Proved, message).at(query.goal.span));
+            Ok(())
+        }
+        // Within a bound on the steps, either the search has seen every length or the proof covers them.
+        Ok(Conclusion::Proved | Conclusion::Exhausted) if !query.is_unbounded() => {
+            solution.verdict = Verdict::Unsat;
+            Ok(())
+        }
+        // Without a bound, finding no trace shows nothing. A proof counts only if it was asked for, since
+        // whether one is found in time differs from run to run.
+        unfinished => {
+            solution.diagnostics.extend(search.cleared().map(|states| steps_reached(query, states)));
+            unfinished.map(drop)
+        }
+    }
+}
+
+fn steps_reached(query: &Query, states: u32) -> Diagnostic {
+    let sought = if query.goal.is_positive() { "instance" } else { "counterexample" };
+    let message = format!("there is no {sought} of up to {states} steps; longer traces were not searched");
+    let mut diagnostic = Diagnostic::note(Code::StepsReached, message).at(query.goal.span);
+    diagnostic.counts.push(("steps", states.into()));
+    let advice = format!("for a verdict, give a bound, such as `{states} steps`");
+    match (query.is_unbounded(), query.settings.prove) {
+        (false, _) => diagnostic,
+        (true, false) => diagnostic.hint(format!("{advice}, or try `--prove`")),
+        (true, true) => diagnostic.hint(format!("no proof was found; {advice}")),
+    }
+}

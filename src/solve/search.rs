@@ -1,0 +1,217 @@
+//! Drives one encoder and one incremental solver over the lengths of traces.
+//!
+//! A lasso can be unrolled into a longer one, so a length that has no instance clears all shorter
+//! ones too. The search therefore takes growing strides, and comes back only when it has found one.
+
+use std::time::{Duration, Instant};
+
+use super::Stats;
+use super::induction::{self, Conclusion};
+use crate::budget::Budget;
+use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
+use crate::encode::{Cell, Encoder, Trace};
+use crate::instance::Instance;
+use crate::model::Model;
+use crate::problem::{Halt, Problem};
+use crate::sat::{Backend, Engine, Failure, Literal};
+use crate::source::{Code, Diagnostic};
+
+/// How far `1.. steps` looks.
+pub const OPEN_ENDED_STEPS: u32 = 32;
+const MAX_STEPS: u32 = 10_000;
+
+pub struct Found {
+    pub length: u32,
+    trace: Trace,
+    pub valuation: Valuation,
+}
+
+pub struct Search<'a> {
+    problem: &'a Problem,
+    encoder: Encoder<'a>,
+    clauses: Clausifier,
+    engine: Engine,
+    budget: Budget,
+    solving: Duration,
+    cleared: Option<u32>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(problem: &'a Problem, backend: &Backend, budget: &Budget) -> Search<'a> {
+        Search {
+            problem,
+            encoder: Encoder::new(problem, budget),
+            clauses: Clausifier::default(),
+            engine: Engine::new(backend),
+            budget: budget.clone(),
+            solving: Duration::ZERO,
+            cleared: None,
+        }
+    }
+
+    /// A fresh search that keeps every renaming of an instance, unless this one does so too.
+    pub fn without_symmetry(&self) -> Option<Search<'a>> {
+        let fresh = || Search::new(self.problem, self.engine.backend(), &self.budget);
+        (!self.problem.classes.is_empty())
+            .then(fresh)
+            .map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
+    }
+
+    /// Takes over the other search's account of its time in the solver.
+    pub fn charge_for(&mut self, other: &mut Search) {
+        self.solving += std::mem::take(&mut other.solving);
+    }
+
+    /// The most states that an instance is looked for with.
+    pub fn longest(&self) -> u32 {
+        self.problem.scopes.steps.map_or(1, |steps| steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS)))
+    }
+
+    /// The length up to which [`Search::conclude`] has shown that there is no trace.
+    pub fn cleared(&self) -> Option<u32> {
+        self.cleared
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            encoding: Duration::ZERO,
+            solving: self.solving,
+            gates: self.encoder.circuit().size(),
+            variables: self.clauses.cnf().variable_count(),
+            clauses: self.clauses.cnf().clause_count(),
+            solver: self.engine.name(),
+        }
+    }
+
+    /// Like [`Search::shortest`], with a proof for traces of every length sought beside it. With
+    /// `needs_proof`, that attempt goes on after the search has ended.
+    pub fn conclude(&mut self, needs_proof: bool) -> Result<Conclusion<Found>, Halt> {
+        let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
+        if problem.scopes.steps.is_none() || !problem.tuning.induction || !backend.is_incremental() {
+            return Ok(self.shortest()?.into());
+        }
+        let conclusion =
+            induction::race(problem, &backend, &budget, needs_proof, |own| self.under(own, Search::shortest))?;
+        if matches!(conclusion, Conclusion::Proved) {
+            self.cleared = Some(self.longest());
+        }
+        Ok(conclusion)
+    }
+
+    /// An instance with as few states as any.
+    pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
+        let Some(steps) = self.problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
+        let (mut least, mut best) = (steps.min, None);
+        loop {
+            let length = match &best {
+                None if least > self.longest() => return Ok(None),
+                None if least == steps.min => least,
+                None => self.longest().min(least + (least - 1) / 2),
+                Some(Found { length, .. }) if least == *length => return Ok(best),
+                Some(Found { length, .. }) => least.midpoint(length - 1),
+            };
+            match self.attempt(length, &[]) {
+                Ok(Ok(found)) => best = Some(found),
+                Ok(Err(_)) => {
+                    let trace = self.encoder.trace(length)?;
+                    self.encoder.abandon(&trace);
+                    (least, self.cleared) = (length + 1, Some(length));
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+    }
+
+    /// An instance in which the members with these numbers hold, with at most twice as many states as the
+    /// shortest. The last length that is tried is the longest, which subsumes all others.
+    pub fn short_instance(&mut self, members: &[usize]) -> Result<Option<Found>, Halt> {
+        let mut length = self.problem.scopes.steps.map_or(1, |steps| steps.min);
+        loop {
+            if let Ok(found) = self.attempt(length, members)? {
+                return Ok(Some(found));
+            }
+            if length >= self.longest() {
+                return Ok(None);
+            }
+            length = self.longest().min(length * 2);
+        }
+    }
+
+    /// An instance of this length in which the members with these numbers hold, or else some of
+    /// those members that cannot hold together.
+    pub fn attempt(&mut self, length: u32, members: &[usize]) -> Result<Result<Found, Vec<usize>>, Halt> {
+        self.attempt_assuming(length, members, &[])
+    }
+
+    /// Like [`Search::attempt`], for an instance that also meets conditions built on [`Search::cells`].
+    pub fn attempt_assuming(
+        &mut self,
+        length: u32,
+        members: &[usize],
+        conditions: &[Lit],
+    ) -> Result<Result<Found, Vec<usize>>, Halt> {
+        let (trace, mut assumptions) = self.prepare(length, members)?;
+        assumptions.extend(conditions.iter().map(|&lit| self.clauses.literal(self.encoder.circuit(), lit)));
+        let start = Instant::now();
+        let budget = self.budget.for_clauses(self.clauses.cnf().clause_count());
+        let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &budget);
+        self.solving += start.elapsed();
+        Ok(match answer {
+            Ok(Ok(assignment)) => {
+                Ok(Found { length, trace, valuation: self.clauses.valuation(self.encoder.circuit(), &assignment) })
+            }
+            Ok(Err(failed)) => {
+                let blamed = members.iter().zip(&assumptions).filter(|(_, literal)| failed.contains(literal));
+                Err(blamed.map(|(&member, _)| member).collect())
+            }
+            Err(Failure::Stopped(stop)) => return Err(stop.into()),
+            Err(Failure::Broken(why)) => return Err(Diagnostic::error(Code::Solver, why).into()),
+        })
+    }
+
+    pub fn dimacs(&mut self) -> Result<String, Halt> {
+        let (_, assumptions) = self.prepare(self.longest(), &[])?;
+        Ok(self.clauses.cnf().to_dimacs(&assumptions))
+    }
+
+    /// Encodes all that an attempt needs, and gives its assumptions.
+    pub fn prepare(&mut self, length: u32, members: &[usize]) -> Result<(Trace, Vec<Literal>), Halt> {
+        if length > MAX_STEPS {
+            return Err(Halt::limit(format!("traces are longer than the limit of {MAX_STEPS} steps")));
+        }
+        let trace = self.encoder.trace(length)?;
+        let circuit = self.encoder.circuit();
+        self.clauses.catch_up(circuit, &self.budget)?;
+        let selectors = members.iter().map(|&member| self.encoder.selectors()[member]);
+        let assumed = selectors.chain(Some(trace.is_chosen()).filter(|&chosen| chosen != Lit::TRUE));
+        let assumptions = assumed.map(|lit| self.clauses.literal(circuit, lit)).collect();
+        Ok((trace, assumptions))
+    }
+
+    /// For each state of a trace of this length, the tuples that each signature and then each field may hold.
+    pub fn cells(&mut self, length: u32) -> Result<Vec<Vec<Vec<Cell>>>, Halt> {
+        let (trace, _) = self.prepare(length, &[])?;
+        Ok(self.encoder.cells(&trace))
+    }
+
+    pub fn gates(&mut self) -> &mut Circuit {
+        self.encoder.gates()
+    }
+
+    /// Runs `work` with the solver on another budget.
+    pub fn under<T>(&mut self, budget: Budget, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.budget, budget);
+        let result = work(self);
+        self.budget = own;
+        result
+    }
+
+    pub fn instance(&self, model: &Model, found: &Found) -> Instance {
+        self.encoder.instance(model, &found.trace, &found.valuation)
+    }
+
+    /// Later attempts at the same length find something else.
+    pub fn exclude(&mut self, found: &Found) {
+        self.encoder.exclude(&found.trace, &found.valuation);
+    }
+}
