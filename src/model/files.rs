@@ -86,6 +86,27 @@ fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(Code::Unreadable, format!("cannot read `{name}`: {reason}"))
 }
 
+/// What a file is, if it is not text that can be read. `text` is what its bytes decode to.
+fn other_format(bytes: &[u8], text: &str) -> Option<&'static str> {
+    match bytes {
+        [b'%', b'P', b'D', b'F', ..] => Some("a PDF document"),
+        [b'P', b'K', 3, 4, ..] => Some("a ZIP archive or a Word document"),
+        [b'{', b'\\', b'r', b't', b'f', ..] => Some("rich text"),
+        _ if is_padded_with_zeros(text) => Some("saved as UTF-32, or as UTF-16 without a byte order mark"),
+        _ if is_binary(text) => Some("not text"),
+        _ => None,
+    }
+}
+
+/// Whether decoded text has zero bytes between its first letters, as UTF-32 and unmarked UTF-16 do.
+fn is_padded_with_zeros(text: &str) -> bool {
+    const SAMPLE: usize = 16;
+    let start: Vec<char> = text.chars().take(SAMPLE).collect();
+    let zeros = start.iter().filter(|&&c| c == '␀').count();
+    let has_other_controls = start.iter().any(|c| ('␁'..='␡').contains(c));
+    !has_other_controls && zeros > start.len() / 3 && zeros < start.len()
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Origin {
     Disk(PathBuf),
@@ -117,26 +138,20 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn text_of(&mut self, name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         self.bytes += bytes.len();
-        let limit = |message: String| Err(Diagnostic::error(Code::Limit, message));
-        let format = match bytes {
-            _ if bytes.len() > MAX_FILE_BYTES => {
-                return limit(format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-            }
-            _ if self.bytes > MAX_TOTAL_BYTES => {
-                return limit(format!(
-                    "with `{name}`, the model's files pass the limit of {} MiB",
-                    MAX_TOTAL_BYTES >> 20
-                ));
-            }
-            [b'%', b'P', b'D', b'F', ..] => "a PDF document",
-            [b'P', b'K', 3, 4, ..] => "a ZIP archive or a Word document",
-            [b'{', b'\\', b'r', b't', b'f', ..] => "rich text",
-            _ => match decode(bytes) {
-                text if is_binary(&text) => "not text",
-                text => return Ok(text),
-            },
-        };
-        Err(Diagnostic::error(Code::Unreadable, format!("`{name}` is {format}")).hint("save the model as plain text"))
+        if bytes.len() > MAX_FILE_BYTES {
+            let message = format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Diagnostic::error(Code::Limit, message));
+        }
+        if self.bytes > MAX_TOTAL_BYTES {
+            let message = format!("with `{name}`, the model's files pass the limit of {} MiB", MAX_TOTAL_BYTES >> 20);
+            return Err(Diagnostic::error(Code::Limit, message));
+        }
+        let text = decode(bytes);
+        match other_format(bytes, &text) {
+            Some(format) => Err(Diagnostic::error(Code::Unreadable, format!("`{name}` is {format}"))
+                .hint("save the model as plain text, in UTF-8")),
+            None => Ok(text),
+        }
     }
 
     fn add(&mut self, origin: Origin, name: String, text: String) -> Checked<FileId> {
@@ -144,30 +159,29 @@ impl Reader<'_> {
         let id = self.sources.add(name, text, is_library);
         let parsed = syntax::parse(id, self.sources.file(id), if is_library { Dialect::V6 } else { self.dialect });
         // One note tells of the dialect, however many files are in it.
-        let told = self.files.list.iter().any(|file| file.dialect == Dialect::V5);
-        parsed
-            .diagnostics
-            .into_iter()
-            .filter(|found| found.is_error() || !told)
-            .for_each(|found| self.report.add(found));
+        let is_dialect_told = self.files.list.iter().any(|file| file.dialect == Dialect::V5);
+        for diagnostic in parsed.diagnostics {
+            if diagnostic.code != Code::OldDialect || !is_dialect_told {
+                self.report.add(diagnostic);
+            }
+        }
+        // The file has its place before its opens are read, so that a cycle finds it.
         self.files.list.resize(id.0 as usize + 1, Arc::new(File { dialect: parsed.dialect, ..File::default() }));
         self.files.known.insert(origin.identity(), Ok(id));
         self.chain.push(id);
-        let opens = self
-            .opens(id, &origin, &parsed.module)
-            .and_then(|opens| (!parsed.module.is_damaged).then_some(opens).ok_or(Reported));
+        let opens = self.opens(id, &origin, &parsed.module);
         self.chain.pop();
         match opens {
-            Ok(opens) => {
-                self.files.list[id.0 as usize] =
-                    Arc::new(File { module: parsed.module, dialect: parsed.dialect, opens })
+            Ok(opens) if !parsed.module.is_damaged => {
+                let file = File { module: parsed.module, dialect: parsed.dialect, opens };
+                self.files.list[id.0 as usize] = Arc::new(file);
+                Ok(id)
             }
-            Err(reported) => {
-                self.files.known.insert(origin.identity(), Err(reported));
-                return Err(reported);
+            _ => {
+                self.files.known.insert(origin.identity(), Err(Reported));
+                Err(Reported)
             }
         }
-        Ok(id)
     }
 
     fn opens(&mut self, id: FileId, origin: &Origin, module: &ast::Module) -> Checked<Vec<Open>> {
@@ -184,13 +198,13 @@ impl Reader<'_> {
             [&integer].into_iter().filter(|_| own_path != INTEGER).chain(&module.opens).collect();
         let aliases = self.aliases(&written)?;
         let mut found: FxHashMap<&str, Checked<FileId>> = FxHashMap::default();
-        let open = |(written, alias): (&ast::Open, Arc<str>)| (written.clone(), alias);
-        let files: Vec<Checked<FileId>> = written
-            .iter()
-            .map(|open| *found.entry(&open.path.text).or_insert_with(|| self.find(origin, own_path, &open.path)))
-            .collect();
-        let opens = written.iter().copied().zip(aliases).map(open).zip(files);
-        opens.map(|((written, alias), file)| Ok(Open { written, alias, file: file? })).collect()
+        // Every file is sought before any failure ends the work, so that all the missing ones are reported.
+        let mut opens = Vec::new();
+        for (open, alias) in written.into_iter().zip(aliases) {
+            let file = *found.entry(&open.path.text).or_insert_with(|| self.find(origin, own_path, &open.path));
+            opens.push(file.map(|file| Open { written: open.clone(), alias, file }));
+        }
+        opens.into_iter().collect()
     }
 
     /// Stated aliases and plain names come first; the others get the end of their path if it is free.
