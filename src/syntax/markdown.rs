@@ -1,33 +1,135 @@
-//! Finds the Alloy in a Markdown file.
+//! Takes a Markdown file and gives the Alloy in it: the fenced blocks that CommonMark labels `alloy`.
+//!
+//! The Alloy Analyzer knows only the plainest fence, so it can read another model. Each such place gets a warning.
 
-use crate::source::SourceFile;
+use std::ops::Range;
+
+use itertools::Itertools;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
+use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
+
+const FRONT_MATTER_MARK: &str = "---";
+const PLAIN_FENCE: &str = "```";
+const PLAIN_OPENING: &str = "```alloy";
 
 /// The text with all but its `alloy` code blocks blanked out, so that every offset stays valid.
 /// `None` if the file is not Markdown.
 pub fn code(file: &SourceFile) -> Option<String> {
-    let named = file.name.to_ascii_lowercase().ends_with(".md");
+    let name = file.name.to_ascii_lowercase();
+    let is_named = name.ends_with(".md") || name.ends_with(".markdown");
     // `---` is also a comment, so front matter alone does not settle it.
-    let has_front_matter = file.text.starts_with("---\n") && has_code_block(&file.text);
-    if !named && !has_front_matter {
-        return None;
-    }
-    let mut code = String::with_capacity(file.text.len());
-    let mut inside = false;
-    for line in file.text.split_inclusive('\n') {
-        if inside && !line.starts_with("```") {
-            code.push_str(line);
-        } else {
-            inside = !inside && opens_code(line);
-            code.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        }
-    }
-    Some(code)
+    let is_markdown = is_named || (starts_with_front_matter(&file.text) && has_code_block(&file.text));
+    is_markdown.then(|| blank_all_but(&file.text, code_blocks(&file.text).concat()))
 }
 
 pub fn has_code_block(text: &str) -> bool {
-    text.lines().any(opens_code)
+    !code_blocks(text).is_empty()
 }
 
-fn opens_code(line: &str) -> bool {
-    line.trim_end() == "```alloy"
+/// A warning for each run of lines that is part of the model for only one of temper and the Alloy Analyzer.
+/// `code` is what [`code`] gave for `text`.
+pub fn differences_from_alloy(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
+    let analyzed = blank_all_but(text, lines_for_the_analyzer(text));
+    let readers_of = |line: &Range<usize>| match (code[line.clone()].trim(), analyzed[line.clone()].trim()) {
+        (ours, theirs) if ours == theirs => None,
+        (_, "") => Some(Reader::Temper),
+        _ => Some(Reader::Analyzer),
+    };
+    let written_lines = lines(text).filter(|line| !text[line.clone()].trim().is_empty());
+    let mut warnings = Vec::new();
+    for (reader, run) in &written_lines.chunk_by(readers_of) {
+        let spans = run.map(|line| Span { file, start: line.start as u32, end: line.end as u32 });
+        if let Some(reader) = reader
+            && let Some(span) = spans.reduce(Span::to)
+        {
+            warnings.push(reader.warning().at(span));
+        }
+    }
+    warnings
+}
+
+/// Who alone takes a line for code.
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    Temper,
+    Analyzer,
+}
+
+impl Reader {
+    fn warning(self) -> Diagnostic {
+        let (message, hint) = match self {
+            Reader::Temper => (
+                "this is part of the model, but the Alloy Analyzer would skip it",
+                "the Analyzer needs ```alloy on a line of its own, with nothing before or after it",
+            ),
+            Reader::Analyzer => (
+                "this is not part of the model, but the Alloy Analyzer would read it",
+                "the Analyzer reads from any line ```alloy to the next line that starts with ```, whatever is around them",
+            ),
+        };
+        Diagnostic::warning(Code::MarkdownFence, message).hint(hint)
+    }
+}
+
+fn starts_with_front_matter(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.trim_end() == FRONT_MATTER_MARK)
+}
+
+/// The pieces of each `alloy` block. In a list or a quotation, each line is a piece without its prefix.
+fn code_blocks(text: &str) -> Vec<Vec<Range<usize>>> {
+    let mut blocks = Vec::new();
+    let mut open_block: Option<Vec<Range<usize>>> = None;
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        match (event, &mut open_block) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if names_alloy(&info) => {
+                open_block = Some(Vec::new());
+            }
+            (Event::Text(_), Some(pieces)) => pieces.push(range),
+            (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open_block.take()),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+/// The first word after a fence is the block's language.
+fn names_alloy(info: &str) -> bool {
+    let mut words = info.split(|c: char| c.is_whitespace() || matches!(c, ',' | '{'));
+    words.next().is_some_and(|language| language.eq_ignore_ascii_case("alloy"))
+}
+
+fn lines_for_the_analyzer(text: &str) -> Vec<Range<usize>> {
+    let mut code = Vec::new();
+    let mut is_inside = false;
+    for range in lines(text) {
+        let line = &text[range.clone()];
+        if !is_inside {
+            is_inside = line == PLAIN_OPENING;
+        } else if line.starts_with(PLAIN_FENCE) {
+            is_inside = false;
+        } else {
+            code.push(range);
+        }
+    }
+    code
+}
+
+/// Each line without its end.
+fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    text.split('\n').map(move |line| {
+        let start = next;
+        next += line.len() + 1;
+        start..start + line.len()
+    })
+}
+
+/// Puts a space for each byte outside the ranges, but keeps every line end.
+fn blank_all_but(text: &str, kept: Vec<Range<usize>>) -> String {
+    let mut blanked: String = text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    for range in kept {
+        blanked.replace_range(range.clone(), &text[range]);
+    }
+    blanked
 }

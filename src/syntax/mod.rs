@@ -22,6 +22,8 @@ const MAX_NAME_BYTES: usize = 1000;
 const MAX_TOKENS: usize = 1_000_000;
 /// How many errors are reported for one model.
 pub const MAX_ERRORS: usize = 50;
+/// How `disj` could be spelt before Alloy 6.2.0, where the word became a name like any other.
+pub const OLD_DISJ: &str = "disjoint";
 
 /// The version of the language in which files are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,6 +62,9 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
     } else if text.trim().is_empty() {
         let warning = Diagnostic::warning(Code::EmptyFile, "this file is empty").hint("check that it was saved");
         parsed.diagnostics.push(warning.at(Span { file: id, start: 0, end: 0 }));
+    }
+    if let Some(code) = &code {
+        parsed.diagnostics.extend(markdown::differences_from_alloy(id, &file.text, code));
     }
     parsed
 }

@@ -39,7 +39,7 @@ impl Token {
             "before" => Token::Before,
             "but" => Token::But,
             "check" => Token::Check,
-            "disj" | "disjoint" => Token::Disj,
+            "disj" => Token::Disj,
             "else" => Token::Else,
             "enum" => Token::Enum,
             "eventually" => Token::Eventually,

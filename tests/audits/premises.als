@@ -22,5 +22,5 @@ check { all n: Node | n in Leaf implies no parent.n } expect 0
 check { all n: Node | root[n] implies n in Leaf } expect 1
 
 // The cases of a conclusion need not all arise.
-check { all n: Node | root[n] implies { no n.^parent  some n.parent implies n in Leaf } } expect 0
+check { all n: Node | root[n] implies { no n.^parent and (some n.parent implies n in Leaf) } } expect 0
 check { all n: Node | root[n] implies all m: n.^parent | m in Leaf } expect 0

@@ -18,8 +18,8 @@ pub struct Case {
     pub files: Vec<(String, String)>,
 }
 
-pub const TOPICS: [&str; 8] =
-    ["syntax", "declarations", "types", "warnings", "modules", "dialects", "meaning", "library"];
+pub const TOPICS: [&str; 9] =
+    ["syntax", "markdown", "declarations", "types", "warnings", "modules", "dialects", "meaning", "library"];
 
 pub fn cases(topic: &str) -> Vec<Case> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/language/{topic}.txt"));
@@ -94,7 +94,7 @@ macro_rules! topics {
     };
 }
 
-topics!(syntax, declarations, types, warnings, modules, dialects, meaning, library);
+topics!(syntax, markdown, declarations, types, warnings, modules, dialects, meaning, library);
 
 #[test]
 fn a_case_fails_when_the_program_does_otherwise() {
@@ -118,14 +118,12 @@ fn every_way_to_save_a_file_gives_the_same_result() {
     let clean = "-- café\nsig Étage { up: lone Étage }\nfact { all e: Étage | e !in e.^up }\nrun { Étage in Étage.up and some up }\n";
     let utf16 =
         |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect_vec();
-    let forms: [(&str, Vec<u8>); 10] = [
+    let forms: [(&str, Vec<u8>); 8] = [
         ("byte order mark", format!("\u{feff}{clean}").into()),
         ("CRLF", clean.replace('\n', "\r\n").into()),
         ("CR", clean.replace('\n', "\r").into()),
         ("UTF-16 LE", utf16("\u{feff}", u16::to_le_bytes)),
         ("UTF-16 BE", utf16("\u{feff}", u16::to_be_bytes)),
-        ("UTF-16 with no mark", utf16("", u16::to_le_bytes)),
-        ("UTF-32", format!("\u{feff}{clean}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
         ("Latin-1", clean.chars().map(|c| c as u8).collect()),
         ("tabs", clean.replace("{ ", "{\t").into()),
         ("no-break spaces", clean.replace("{ ", "{\u{a0}").into()),
@@ -137,6 +135,36 @@ fn every_way_to_save_a_file_gives_the_same_result() {
         let found = command(&bytes);
         assert_eq!((&found["core"], &found["line"]), (&expected["core"], &expected["line"]), "{form}");
     }
+}
+
+#[test]
+fn an_encoding_that_is_not_read_is_named() {
+    let text = "sig Étage {}";
+    let forms: [Vec<u8>; 4] = [
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        format!("\u{feff}{text}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        format!("\u{feff}{text}").chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    ];
+    for bytes in forms {
+        check_bytes(&bytes).assert(2, &["UTF-32, or as UTF-16 without a byte order mark", "in UTF-8"]);
+    }
+}
+
+#[test]
+fn an_indented_fence_closes_a_block_of_markdown() {
+    let folder = Folder::with(&[("m.md", "```alloy\nrun {}\n  ```\n\nThe prose goes on.\n")]);
+    folder.temper(&["check", "m.md"]).assert(0, &["instance found", "the Alloy Analyzer would read it"]);
+}
+
+#[test]
+fn a_file_with_no_command_runs_at_the_default_scope() {
+    let verdict_for = |count: u32| {
+        let report = check_bytes(format!("sig Seat {{}} fact {{ #Seat = {count} }}").as_bytes()).json();
+        assert!(report["commands"][0]["expect"].is_null(), "{report}");
+        report["commands"][0]["verdict"].clone()
+    };
+    assert_eq!([verdict_for(3), verdict_for(4)], ["sat", "unsat"]);
 }
 
 #[test]

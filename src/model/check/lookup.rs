@@ -11,6 +11,7 @@ use crate::model::names::{Item, builtin_sig};
 use crate::model::report::{Checked, Reported};
 use crate::model::{BinaryOp, Expr, ExprKind, FieldId, FuncId, Multiplicity, SigId, SigKind};
 use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::{OLD_DISJ, ast};
 
 impl Checker<'_> {
     pub(super) fn bind_this(&mut self, sig: SigId) {
@@ -41,6 +42,24 @@ impl Checker<'_> {
             return Err(self.unknown_name(name, span));
         }
         Ok(Meaning::Overloads(Overloads { name: span, span, readings }))
+    }
+
+    /// The arguments of `disjoint[a, b]` or `a.disjoint[b]`, which means `disj` where nothing has that name.
+    pub(super) fn arguments_of_old_disj<'e>(
+        &self,
+        callee: &'e ast::Expr,
+        args: &'e [ast::Expr],
+    ) -> Option<Vec<&'e ast::Expr>> {
+        let (receiver, word) = match &callee.kind {
+            ast::Kind::Binary(ast::Binary::Relational(BinaryOp::Join), sides) => (Some(&sides[0]), &sides[1]),
+            _ => (None, callee),
+        };
+        if !matches!(&word.kind, ast::Kind::Name(name) if &**name == OLD_DISJ) {
+            return None;
+        }
+        let is_local = self.context.locals.get(OLD_DISJ).is_some_and(|locals| !locals.is_empty());
+        let declared = self.names.find(self.context.module, OLD_DISJ, |item| !matches!(item, Item::Assertion(_)));
+        (!is_local && declared.is_empty()).then(|| receiver.into_iter().chain(args).collect())
     }
 
     fn local(&mut self, name: &str, span: Span) -> Checked<Option<Meaning>> {

@@ -32,11 +32,15 @@ fn negated_if(negated: bool, kind: ExprKind, span: Span) -> Checked<Term> {
 impl Checker<'_> {
     pub(super) fn dispatch(&mut self, expr: &ast::Expr) -> Checked<Meaning> {
         let span = expr.span;
+        self.warn_if_temporal_bound(expr);
         let term = match &expr.kind {
             Kind::Error => Err(Reported),
             Kind::Name(name) => return self.lookup(name, span, false),
             Kind::Global(name) => return self.lookup(name, span, true),
-            Kind::Apply(callee, args) => return self.application(callee, args, span),
+            Kind::Apply(callee, args) => match self.arguments_of_old_disj(callee, args) {
+                Some(args) => self.disjoint(&args, span),
+                None => return self.application(callee, args, span),
+            },
             Kind::Binary(Binary::Relational(BinaryOp::Join), sides) => {
                 return self.application(&sides[1], slice::from_ref(&sides[0]), span);
             }
@@ -50,7 +54,7 @@ impl Checker<'_> {
             Kind::Or(parts) => formula(ExprKind::Or(every(parts, |part| self.formula(part))?), span),
             Kind::Unary(op, operand) => self.unary(*op, operand, span),
             Kind::Binary(op, sides) => self.binary(*op, &sides[0], &sides[1], span),
-            Kind::Disjoint(args) => self.disjoint(args, span),
+            Kind::Disjoint(args) => self.disjoint(&Vec::from_iter(args), span),
             Kind::TotalOrder(args) => self.total_order(args, span),
             Kind::If(parts) => self.conditional(parts, span),
             Kind::Let(name, parts) => self.binding(name, &parts[0], &parts[1], span),
@@ -62,6 +66,11 @@ impl Checker<'_> {
     fn block(&mut self, parts: &[ast::Expr], span: Span) -> Checked<Term> {
         if let [only] = parts {
             return self.term(only).map(|term| self.group(term, span));
+        }
+        for pair in parts.windows(2) {
+            if self.on_one_line(pair[0].span, pair[1].span) {
+                self.warn_of_implicit_and(pair[0].span, pair[1].span);
+            }
         }
         let mut failed: Option<Span> = None;
         let formulas = every(parts, |part| {
@@ -266,7 +275,7 @@ impl Checker<'_> {
         if ty.formula || ty.is_relation() { Ok(ty) } else { Err(self.branch_mismatch(a, b, span)) }
     }
 
-    fn disjoint(&mut self, args: &[ast::Expr], span: Span) -> Checked<Term> {
+    fn disjoint(&mut self, args: &[&ast::Expr], span: Span) -> Checked<Term> {
         let terms = every(args, |arg| self.relation_operand(arg, "`disj`"))?;
         let [first, _, ..] = &terms[..] else {
             let error = Diagnostic::error(Code::BadCall, "`disj` needs at least two arguments").at(span);

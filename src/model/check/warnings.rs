@@ -1,12 +1,13 @@
 //! Warnings about expressions whose types show that they say nothing. None comes from the library.
 
-use super::Checker;
 use super::explain::binary_symbol;
 use super::operators::Side;
 use super::term::Term;
+use super::{Checker, Place};
 use crate::model::algebra::Types;
 use crate::model::*;
 use crate::source::{Code, Diagnostic, Span};
+use crate::syntax::ast::{self, Binary, Kind, Unary};
 
 impl Checker<'_> {
     fn can_warn(&self, span: Span) -> bool {
@@ -58,6 +59,33 @@ impl Checker<'_> {
             Diagnostic::warning(Code::MisplacedDisj, "this `disj` is read as if it stood before the variables")
                 .hint("write `disj x, y: A`; the Alloy Analyzer cannot run a command that reaches this")
         });
+    }
+
+    pub(super) fn warn_of_implicit_and(&mut self, first: Span, second: Span) {
+        self.warn(second, |checker| {
+            let message = format!(
+                "there is no operator between {} and {}, so both must hold",
+                checker.quote(first),
+                checker.quote(second)
+            );
+            Diagnostic::warning(Code::ImplicitAnd, message)
+                .hint("if that is meant, write `and` or start a new line; if not, add the operator that is missing")
+        });
+    }
+
+    pub(super) fn warn_if_temporal_bound(&mut self, expr: &ast::Expr) {
+        let is_temporal = matches!(
+            expr.kind,
+            Kind::Unary(Unary::Temporal(_) | Unary::Relational(UnaryOp::Prime), _)
+                | Kind::Binary(Binary::Temporal(_) | Binary::Then, _)
+        );
+        if is_temporal && self.context.place == Place::Signature {
+            self.warn(expr.span, |_| {
+                let message = "the Alloy Analyzer rejects a temporal operator in the type of a parameter or a result";
+                Diagnostic::warning(Code::TemporalBound, message)
+                    .hint("declare it without the operator, and say the rest in the body")
+            });
+        }
     }
 
     pub(super) fn warn_of_empty_sum(&mut self, set: Side) {

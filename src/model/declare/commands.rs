@@ -14,15 +14,14 @@ const MAX_CHAIN: usize = 100;
 /// What runs when a file has no command.
 fn default_command() -> Command {
     let span = Span::default();
-    let four = Some((4, span));
     Command {
         kind: CommandKind::Run,
         label: "Default".to_owned(),
         span,
         target: Target::Block,
         formula: Expr::formula(ExprKind::And(Vec::new()), span),
-        scopes: ScopeSpec { overall: four, bitwidth: four, seq: four, ..ScopeSpec::default() },
-        expect: Some(true),
+        scopes: ScopeSpec::default(),
+        expect: None,
         previous: None,
     }
 }

@@ -15,7 +15,7 @@ fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {
 
 impl Parser<'_> {
     /// The text of a span in backticks, on one line and cut short.
-    fn quote(&self, span: Span) -> String {
+    pub(super) fn quote(&self, span: Span) -> String {
         format!("`{}`", excerpt(self.written(span)))
     }
 

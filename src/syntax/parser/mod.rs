@@ -3,6 +3,7 @@
 mod commands;
 mod errors;
 mod expr;
+mod foreign;
 mod operands;
 mod paragraphs;
 
@@ -70,9 +71,12 @@ fn starts_var_declaration(tokens: &[Lexeme]) -> bool {
 impl<'a> Parser<'a> {
     fn new(file: FileId, text: &'a str, dialect: Dialect) -> Parser<'a> {
         let lexer::Lexed { lexemes, comments, diagnostics } = lexer::lex(file, text, dialect);
-        let declares_var = lexemes.windows(3).any(starts_var_declaration);
-        let module = ast::Module { declares_var, ..ast::Module::default() };
-        Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics }
+        let module = ast::Module::default();
+        let mut parser =
+            Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics };
+        parser.read_old_disj();
+        parser.module.declares_var = parser.lexemes.windows(3).any(starts_var_declaration);
+        parser
     }
 
     fn fragment<T>(mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Result<T, Vec<Diagnostic>> {

@@ -11,6 +11,10 @@ use crate::syntax::token::Token;
 
 impl Parser<'_> {
     pub(super) fn paragraphs(&mut self) {
+        if self.refuse_forge().is_err() {
+            self.module.is_damaged = true;
+            return;
+        }
         while self.peek() != Token::End {
             if self.diagnostics.len() >= MAX_ERRORS {
                 self.module.is_damaged = true;
@@ -50,7 +54,7 @@ impl Parser<'_> {
         match (self.ahead(qualifiers), self.ahead(qualifiers + 1)) {
             (Sig, Name) => true,
             (Pred | Fun | Enum | Open | Module, Name) => qualifiers == 0 || self.peek() == Private,
-            (Fact | Assert | Run | Check, Name | OpenBrace | Str) => qualifiers == 0,
+            (Fact | Assert | Run | Check, Name | OpenBrace | Str) | (Open, Str) => qualifiers == 0,
             _ => self.at_label(),
         }
     }
@@ -100,6 +104,7 @@ impl Parser<'_> {
 
     fn open(&mut self, start: Span, is_private: bool) -> Parse<()> {
         self.take();
+        self.refuse_file_path()?;
         let path = self.title("the path of a module, such as `util/ordering`")?;
         let mut args = Vec::new();
         if self.peek() == Token::OpenSquare {
