@@ -29,7 +29,11 @@ pub struct Width {
 impl Width {
     pub fn of(instance: &Instance) -> Width {
         match instance.bitwidth {
-            0 => Width { bits: (instance.objects.len().max(1) as f64).ln().ceil() as u32 + 1, min: 0, max: -1 },
+            // As in Alloy, there are then enough bits to count all the atoms, and one more for the sign.
+            0 => {
+                let counting_bits = instance.objects.len().max(1).ilog2() + 1;
+                Width { bits: counting_bits + 1, min: 0, max: -1 }
+            }
             bits => Width::with_bits(bits),
         }
     }

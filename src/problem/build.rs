@@ -166,7 +166,8 @@ impl<'a> Builder<'a> {
         constraints.sort_by_key(|&constraint| terms[constraint].has_quantifier);
         classes.retain(|class| class.len() > 1 && tuning.symmetry);
         let word_width = match scopes.bitwidth {
-            0 => (atoms.objects.len().max(1) as f64).ln().ceil() as usize + 1,
+            // As in Alloy: enough bits to count all the atoms, and one for the sign.
+            0 => (atoms.objects.len().max(1) + 1).next_power_of_two().trailing_zeros() as usize + 1,
             bits => bits as usize,
         };
         let ranges = relations.iter().filter_map(|relation| match relation {
