@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
         };
         let too_large = Failure::too_large(decl.span);
         let universal = search.universal && is_over_plain_int(decl);
-        let earlier = &decl.vars[..if decl.disjoint { position } else { 0 }];
+        let kept_apart = if decl.disjoint { &decl.vars[..position] } else { &[] };
         let hints = self.hints.get(&var).filter(|_| search.hinted).cloned();
         let limit = if hints.is_some() { self.effort } else { MAX_TUPLES };
         let hints = hints.as_deref().unwrap_or_default();
@@ -84,7 +84,7 @@ impl<'a> Evaluator<'a> {
             if !is_in_range && !admits(decl, range, &value).map_err(too_large)? {
                 return Ok(false);
             }
-            for other in earlier.iter().filter_map(|&other| env.rigid(other)) {
+            for other in kept_apart.iter().filter_map(|&other| env.rigid(other)) {
                 if !other.intersection(&value).map_err(too_large)?.is_empty() {
                     return Ok(false);
                 }
@@ -92,6 +92,7 @@ impl<'a> Evaluator<'a> {
             let inner = env.with_rigid(var, Rigid { value: Flagged::clean(value), universal });
             self.search_from(position + 1, range, search, &inner, visit)
         };
+        // A hint comes from the solver, so it is trusted for nothing: it must be in range like any other value.
         let mut any = Kleene::default();
         for hint in hints {
             if any.is_true(attempt(hint.clone(), false))? {
@@ -122,8 +123,10 @@ fn admits(decl: &Decl, range: &Range, value: &Rel) -> Result<bool, TooLarge> {
 /// `limit` at most.
 fn candidates(decl: &Decl, range: &Range, limit: usize) -> Result<Box<dyn Iterator<Item = Rel>>, TooLarge> {
     let hull = range.hull()?;
-    let (arity, tuples) = (hull.arity(), hull.list(limit)?);
-    let (count, listed) = (tuples.len(), tuples.clone());
+    let arity = hull.arity();
+    let tuples = hull.list(limit)?;
+    let count = tuples.len();
+    let listed = tuples.clone();
     let singletons = (0..count).map(move |index| Rel::tuple(&listed[index]));
     match decl.bound.multiplicity {
         Multiplicity::One => Ok(Box::new(singletons)),

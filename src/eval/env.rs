@@ -37,6 +37,11 @@ pub(super) enum Meaning {
     Rigid(Rigid),
     /// A `let` name or an argument, which is read again wherever it is used.
     Substituted(Expr, Env),
+    /// A value for each position of the unrolled trace, to the end of this many further laps of the loop.
+    Changing {
+        values: Vec<Rel>,
+        laps: usize,
+    },
 }
 
 /// The same value in every state.
@@ -56,6 +61,11 @@ impl Env {
     /// These bindings and one more, which has the same value in every state.
     pub fn bind(&self, var: VarId, value: Rel) -> Env {
         self.with_rigid(var, Rigid { value: Flagged::clean(value), universal: false })
+    }
+
+    /// `values` covers the trace and `laps` more laps of its loop, of which the last repeats.
+    pub(super) fn with_changing(&self, var: VarId, values: Vec<Rel>, laps: usize) -> Env {
+        self.push(var, Meaning::Changing { values, laps }, Timing { varies: true, past: laps })
     }
 
     pub(super) fn with_rigid(&self, var: VarId, rigid: Rigid) -> Env {
@@ -93,7 +103,7 @@ impl Env {
     pub(super) fn rigid(&self, var: VarId) -> Option<&Rel> {
         match &self.binder(&[var])?.meaning {
             Meaning::Rigid(rigid) => Some(&rigid.value.value),
-            Meaning::Substituted(..) => None,
+            Meaning::Substituted(..) | Meaning::Changing { .. } => None,
         }
     }
 

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{Computed, Width};
-use super::env::{Env, Meaning, Memo, Rigid};
-use super::rel::{MAX_TUPLES, Rel, TooLarge};
+use super::env::{Env, Frame, Meaning, Memo, Rigid};
+use super::rel::{MAX_TUPLES, Rel, TooLarge, Unfinished};
 use super::summary::{Summaries, Timing};
 use crate::budget::{Budget, Stop};
 use crate::instance::{Atom, Instance, State, Tuple};
@@ -47,6 +47,13 @@ pub enum Failure {
 impl Failure {
     pub(super) fn too_large(span: Span) -> impl Fn(TooLarge) -> Failure + Copy {
         move |TooLarge| Failure::Undecided { span, why: "has too many tuples to list" }
+    }
+
+    pub(super) fn unfinished(span: Span) -> impl Fn(Unfinished) -> Failure + Copy {
+        move |why| match why {
+            Unfinished::TooLarge => Failure::too_large(span)(TooLarge),
+            Unfinished::Stopped(stop) => Failure::Stopped(stop),
+        }
     }
 }
 
@@ -183,12 +190,17 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Result<(), Failure> {
+        self.poll(work).map_err(Failure::Stopped)
+    }
+
+    /// Counts work, and looks at the budget now and then.
+    pub(super) fn poll(&mut self, work: usize) -> Result<(), Stop> {
         self.work += work;
         if self.work < POLL_PERIOD {
             return Ok(());
         }
         self.work = 0;
-        self.budget.check().map_err(Failure::Stopped)
+        self.budget.check()
     }
 
     pub(super) fn flipped(&self, moment: Moment) -> Moment {
@@ -231,6 +243,7 @@ impl<'a> Evaluator<'a> {
         summary.free.iter().filter_map(|&var| env.binder(&[var])).any(|frame| match &frame.meaning {
             Meaning::Rigid(rigid) => rigid.universal,
             Meaning::Substituted(value, home) => self.is_universal(value, home),
+            Meaning::Changing { .. } => false,
         })
     }
 
@@ -251,18 +264,26 @@ impl<'a> Evaluator<'a> {
         let summary = self.summaries.of(self.model, expr);
         let frame = env.binder(&summary.free);
         let timing = if frame.is_some() { summary.timing.around(env.timing()) } else { summary.timing };
+        // Times with the same value share one entry: the earliest of them.
         let time = if timing.varies { self.earliest(moment.time, timing.past) } else { 0 };
+        // Only a formula can depend on the negations around it.
         let moment = Moment { time, negative: moment.negative && expr.ty == Type::Formula };
+        // What depends on the innermost variable is read once for each binding, and so is not worth remembering.
         if !shared && frame.is_some_and(|frame| env.is_top(frame)) {
             return self.descend(expr, env, moment);
         }
         let key = (expr.identity(), moment);
-        if let Some(known) = frame.map_or(&self.closed, |frame| &frame.memo).borrow().get(&key) {
+        if let Some(known) = self.memo(frame).borrow().get(&key) {
             return known.clone();
         }
         let outcome = self.descend(expr, env, moment);
-        frame.map_or(&self.closed, |frame| &frame.memo).borrow_mut().insert(key, outcome.clone());
+        self.memo(frame).borrow_mut().insert(key, outcome.clone());
         outcome
+    }
+
+    /// Where values are kept that this frame settles; with no frame, those of closed expressions.
+    fn memo<'m>(&'m self, frame: Option<&'m Frame>) -> &'m Memo {
+        frame.map_or(&self.closed, |frame| &frame.memo)
     }
 
     fn descend(&mut self, expr: &Expr, env: &Env, moment: Moment) -> Outcome {
@@ -280,6 +301,9 @@ impl<'a> Evaluator<'a> {
             (ExprKind::Var(var), _) => match env.binder(&[*var]).map(|frame| &frame.meaning) {
                 Some(Meaning::Rigid(rigid)) => Ok(rigid.value.clone().map(Value::Relation)),
                 Some(Meaning::Substituted(value, home)) => self.eval_shared(value, home, moment),
+                Some(Meaning::Changing { values, laps }) => {
+                    Ok(Flagged::clean(Value::Relation(values[self.earliest(moment.time, *laps)].clone())))
+                }
                 None => Err(Failure::Undecided { span: expr.span, why: "has no value here" }),
             },
             (ExprKind::Let { var, value, body }, _) => {
@@ -336,7 +360,8 @@ impl<'a> Evaluator<'a> {
             self.remembered += result.weight();
         }
         if self.remembered > MAX_REMEMBERED {
-            (self.calls, self.remembered) = Default::default();
+            self.calls = FxHashMap::default();
+            self.remembered = 0;
         }
         self.calls.insert(key, outcome.clone());
         outcome

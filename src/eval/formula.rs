@@ -71,6 +71,7 @@ impl Evaluator<'_> {
             ExprKind::Quantified { quantifier, decls, body } => self.quantified(*quantifier, decls, body, env, moment),
             ExprKind::Temporal(op, inner) => self.temporal(*op, inner, env, moment),
             ExprKind::TemporalBinary(op, left, right) => {
+                // `releases` and `triggered` are `until` and `since` with both sides and the result negated.
                 let wanted = matches!(op, TemporalBinaryOp::Until | TemporalBinaryOp::Since);
                 let times: Vec<usize> = match op {
                     TemporalBinaryOp::Until | TemporalBinaryOp::Releases => {
@@ -130,7 +131,8 @@ impl Evaluator<'_> {
     }
 
     fn temporal(&mut self, op: TemporalOp, inner: &Expr, env: &Env, moment: Moment) -> Truth {
-        let (now, future) = (moment.time, self.future(inner, env, moment.time));
+        let now = moment.time;
+        let future = self.future(inner, env, now);
         let mut holds_at = |time| self.holds_shared(inner, env, moment.at(time));
         match op {
             TemporalOp::Always => all(future, holds_at),
@@ -138,14 +140,15 @@ impl Evaluator<'_> {
             TemporalOp::After => holds_at(now + 1),
             TemporalOp::Historically => all(0..=now, holds_at),
             TemporalOp::Once => any(0..=now, holds_at),
-            TemporalOp::Before => any(now.checked_sub(1), holds_at),
+            TemporalOp::Before => Ok(now > 0 && holds_at(now - 1)?),
         }
     }
 
     /// Whether `right` is `wanted` at one of the times, and `left` is at all the times before that one.
     fn lasts_until(&mut self, sides: [&Expr; 2], wanted: bool, times: &[usize], env: &Env, moment: Moment) -> Truth {
         let [left, right] = sides;
-        let (mut reached, mut broken) = (Kleene::default(), Kleene::default());
+        let mut reached = Kleene::default();
+        let mut broken = Kleene::default();
         for &time in times {
             let mut is_wanted = |side| Ok(self.holds_shared(side, env, moment.at(time))? == wanted);
             if reached.is_true(is_wanted(right))? {
@@ -167,16 +170,19 @@ impl Evaluator<'_> {
             Comparison::Greater => a.value > b.value,
             Comparison::GreaterOrEqual => a.value >= b.value,
         };
-        let overflowing = [(left, a.overflow), (right, b.overflow)].into_iter().filter(|side| side.1);
-        Ok(self.despite(overflowing.map(|side| side.0), plain, env, moment))
+        let sides = [(left, a.overflow), (right, b.overflow)];
+        let overflowing = sides.into_iter().filter_map(|(side, overflows)| overflows.then_some(side));
+        Ok(self.despite(overflowing, plain, env, moment))
     }
 
     fn membership(&mut self, left: &Expr, bound: &Bound, env: &Env, moment: Moment) -> Truth {
-        let (Flagged { value, overflow }, range) =
-            (self.relation(left, env, moment.time)?, self.range(&bound.shape, env, moment.time)?);
+        let Flagged { value, overflow } = self.relation(left, env, moment.time)?;
+        let range = self.range(&bound.shape, env, moment.time)?;
+        // The operand may have been remembered, which costs nothing, but the test reads all of it.
+        self.spend(value.weight())?;
         let plain = has_multiplicity(&value, bound.multiplicity)
             && range.value.admits(&value).map_err(Failure::too_large(left.span))?;
-        let mut overflowing = Vec::from_iter(overflow.then_some(left));
+        let mut overflowing = if overflow { vec![left] } else { Vec::new() };
         if range.overflow {
             bound.shape.for_each_expr(&mut |part| overflowing.push(part));
             overflowing.retain(|part| self.relation(part, env, moment.time).is_ok_and(|part| part.overflow));
@@ -186,13 +192,18 @@ impl Evaluator<'_> {
 
     /// A test whose operands are all relations.
     fn relation_test(&mut self, test: &Expr, env: &Env, moment: Moment) -> Truth {
-        let (mut values, mut overflowing) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut overflowing = Vec::new();
         for operand in test.children() {
             let Flagged { value, overflow } = self.relation_or_number(operand, env, moment.time)?;
             values.push(value);
-            overflowing.extend(overflow.then_some(operand));
+            if overflow {
+                overflowing.push(operand);
+            }
         }
-        if !(matches!(test.kind, ExprKind::Equal(..)) && values.iter().all(|value| self.is_bare_number(value))) {
+        let equates_numbers =
+            matches!(test.kind, ExprKind::Equal(..)) && values.iter().all(|value| self.is_bare_number(value));
+        if !equates_numbers {
             values = values.into_iter().map(|value| self.as_set(value)).collect();
         }
         let plain = match (&test.kind, values.as_slice()) {
@@ -225,7 +236,7 @@ impl Evaluator<'_> {
 }
 
 pub fn are_disjoint(rels: &[Rel]) -> Result<bool, TooLarge> {
-    for (a, b) in rels.iter().enumerate().flat_map(|(index, a)| rels[..index].iter().map(move |b| (a, b))) {
+    for [a, b] in rels.iter().array_combinations() {
         if !a.intersection(b)?.is_empty() {
             return Ok(false);
         }

@@ -2,15 +2,23 @@
 
 use super::arithmetic::Width;
 use super::recheck::{Rejection, require};
+use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Relation, State};
 use crate::model::{Model, SigId};
 use crate::problem::{Scopes, Size};
 use crate::source::Span;
 
 /// `command` is the place blamed for what belongs to no declaration.
-pub fn check(model: &Model, scopes: &Scopes, instance: &Instance, command: Span) -> Result<(), Rejection> {
+pub fn check(
+    model: &Model,
+    scopes: &Scopes,
+    instance: &Instance,
+    command: Span,
+    budget: &Budget,
+) -> Result<(), Rejection> {
     check_trace(model, scopes, instance, command)?;
     for state in &instance.states {
+        budget.check().map_err(Rejection::Stopped)?;
         for id in model.sig_ids() {
             check_tuples(instance, &model[id].name, model[id].span, 1, state.sig(id))?;
             check_kind_of_atoms(model, instance, id, state)?;
@@ -22,6 +30,7 @@ pub fn check(model: &Model, scopes: &Scopes, instance: &Instance, command: Span)
     }
     for id in model.sig_ids() {
         if let Some(size) = scopes.of(id) {
+            budget.check().map_err(Rejection::Stopped)?;
             check_scope(model, instance, id, size)?;
         }
     }
@@ -33,14 +42,16 @@ fn check_trace(model: &Model, scopes: &Scopes, instance: &Instance, span: Span) 
     let fits = match (scopes.steps, instance.loop_to) {
         (None, None) => length == 1,
         (Some(steps), Some(loop_to)) => {
-            loop_to < length && (steps.min as usize..=steps.max.unwrap_or(u32::MAX) as usize).contains(&length)
+            let is_long_enough = length >= steps.min as usize;
+            let is_short_enough = steps.max.is_none_or(|max| length <= max as usize);
+            loop_to < length && is_long_enough && is_short_enough
         }
         _ => false,
     };
     require(fits, span, || format!("a trace of {length} states with this loop is outside the scope"))?;
-    let same_integers = (instance.bitwidth, instance.max_seq) == (scopes.bitwidth, scopes.max_seq);
+    let same_integers = instance.bitwidth == scopes.bitwidth && instance.max_seq == scopes.max_seq;
     require(same_integers, span, || "the bitwidth or the length of sequences is not that of the scope".into())?;
-    let complete = |state: &State| (state.sigs.len(), state.fields.len()) == (model.sigs.len(), model.fields.len());
+    let complete = |state: &State| state.sigs.len() == model.sigs.len() && state.fields.len() == model.fields.len();
     require(instance.states.iter().all(complete), span, || "a state lacks a signature or a field".into())
 }
 
@@ -68,7 +79,8 @@ fn check_kind_of_atoms(model: &Model, instance: &Instance, id: SigId, state: &St
 }
 
 fn check_scope(model: &Model, instance: &Instance, id: SigId, size: Size) -> Result<(), Rejection> {
-    let (sig, scope) = (&model[id], size.atoms as usize);
+    let sig = &model[id];
+    let scope = size.atoms as usize;
     // The scope of `String` pads it, but never removes a literal.
     let not_too_many = id == SigId::STRING || instance.ever(id).len() <= scope;
     let enough = !size.exact || instance.states.iter().all(|state| state.sig(id).len() >= scope);

@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Failure, Value, Wrap};
 use super::{Env, Rel};
 use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Skolem};
-use crate::model::{Model, ParsedExpr, SigId, Type, parse_expr};
+use crate::model::{Model, ParsedExpr, SigId, Type, VarId, parse_expr};
 use crate::source::{Code, Diagnostic, Sources};
 
 /// Where expressions are evaluated.
@@ -26,34 +26,70 @@ pub struct Reply {
     pub sources: Sources,
 }
 
+/// An atom or a skolem, under a name that an expression can use.
+struct Named {
+    name: String,
+    ty: Type,
+    /// One value, or one for each position of the unrolled trace.
+    values: Vec<Rel>,
+}
+
 impl Query<'_> {
     pub fn ask(&self, model: &Model, text: &str, budget: &Budget) -> Reply {
-        let (names, values): (Vec<_>, Vec<_>) = self.names(model).filter(|((name, _), _)| text.contains(name)).unzip();
+        let mentioned =
+            self.atoms(model).chain(self.skolems()).filter(|named| text.contains(&named.name)).collect_vec();
+        let names = mentioned.iter().map(|named| (named.name.clone(), named.ty.clone())).collect_vec();
         let ParsedExpr { model, vars, mut diagnostics, expr } = parse_expr(model, text, &names);
-        let value = expr.and_then(|expr| {
-            let env = vars.into_iter().zip(values).fold(Env::default(), |env, (var, value)| env.bind(var, value));
-            let mut evaluator = Evaluator::new(&model, self.instance, self.no_overflow, budget);
-            let value = evaluator.value(&expr, &env, self.state);
-            diagnostics.extend(evaluator.wraps().iter().map(|wrap| describe_wrap(&model.sources, wrap)));
-            value.map_err(|failure| diagnostics.push(describe_failure(&model.sources, failure))).ok()
-        });
-        Reply { value, diagnostics, sources: model.sources }
+        let Some(expr) = expr else { return Reply { value: None, diagnostics, sources: model.sources } };
+
+        let mut env = Env::default();
+        for (var, named) in vars.into_iter().zip(mentioned) {
+            env = self.bind(&env, var, named.values);
+        }
+        let mut evaluator = Evaluator::new(&model, self.instance, self.no_overflow, budget);
+        let outcome = evaluator.value(&expr, &env, self.state);
+        diagnostics.extend(evaluator.wraps().iter().map(|wrap| describe_wrap(&model.sources, wrap)));
+        if let Err(failure) = &outcome {
+            diagnostics.push(describe_failure(&model.sources, failure));
+        }
+        Reply { value: outcome.ok(), diagnostics, sources: model.sources }
     }
 
-    fn names(&self, model: &Model) -> impl Iterator<Item = ((String, Type), Rel)> {
+    fn atoms(&self, model: &Model) -> impl Iterator<Item = Named> {
         let objects = self.instance.objects.iter().zip(0..).filter(|(object, _)| object.sig > SigId::STRING);
-        let atoms = objects.flat_map(move |(object, index)| {
+        objects.flat_map(move |(object, index)| {
             let atom = Atom::Object(index);
             let names = [self.instance.name(atom), self.instance.short_name(model, atom)].into_iter().dedup();
-            names.map(move |name| ((name.into_owned(), Type::of(object.sig)), Rel::atom(atom)))
-        });
-        let skolem = |it: &Skolem| ((it.name.clone(), it.ty.clone()), Rel::of_relation(it.ty.arity(), &it.value));
-        atoms.chain(self.skolems.iter().map(skolem))
+            names.map(move |name| Named {
+                name: name.into_owned(),
+                ty: Type::of(object.sig),
+                values: vec![Rel::atom(atom)],
+            })
+        })
+    }
+
+    fn skolems(&self) -> impl Iterator<Item = Named> {
+        self.skolems.iter().map(|skolem| {
+            let relations = std::iter::once(&skolem.value).chain(&skolem.later);
+            let values = relations.map(|relation| Rel::of_relation(skolem.ty.arity(), relation)).collect();
+            Named { name: skolem.name.clone(), ty: skolem.ty.clone(), values }
+        })
+    }
+
+    fn bind(&self, env: &Env, var: VarId, values: Vec<Rel>) -> Env {
+        if let [only] = &values[..] {
+            return env.bind(var, only.clone());
+        }
+        let length = self.instance.states.len();
+        let lap = length - self.instance.loop_to.unwrap_or(0);
+        let laps = (values.len() - length) / lap;
+        env.with_changing(var, values, laps)
     }
 }
 
 fn describe_wrap(sources: &Sources, wrap: &Wrap) -> Diagnostic {
-    let (text, value) = (sources.excerpt(wrap.span), wrap.value);
+    let text = sources.excerpt(wrap.span);
+    let value = wrap.value;
     let message = match wrap.exact {
         Some(exact) => format!("`{text}` is {exact}, which wraps to {value}"),
         None => format!("`{text}` has no value within the bitwidth, and comes out as {value}"),
@@ -61,10 +97,10 @@ fn describe_wrap(sources: &Sources, wrap: &Wrap) -> Diagnostic {
     Diagnostic::note(Code::Overflow, message).at(wrap.span)
 }
 
-fn describe_failure(sources: &Sources, failure: Failure) -> Diagnostic {
+fn describe_failure(sources: &Sources, failure: &Failure) -> Diagnostic {
     let unknown = |why| Diagnostic::warning(Code::Undecided, format!("the value is unknown: {why}"));
     match failure {
-        Failure::Undecided { span, why } => unknown(format!("`{}` {why}", sources.excerpt(span))).at(span),
+        Failure::Undecided { span, why } => unknown(format!("`{}` {why}", sources.excerpt(*span))).at(*span),
         Failure::Stopped(stop) => unknown(stop.to_string()),
     }
 }

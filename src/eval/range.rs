@@ -45,14 +45,16 @@ impl Evaluator<'_> {
         match shape {
             Shape::Plain(expr) => self.factors(expr, env, time),
             Shape::Arrow(written) => {
-                let (left, right) = (self.range(&written.left, env, time)?, self.range(&written.right, env, time)?);
+                let left = self.range(&written.left, env, time)?;
+                let right = self.range(&written.right, env, time)?;
                 Ok(arrow(left, [written.left_multiplicity, written.right_multiplicity], right))
             }
             Shape::Seq(element) => {
                 let indices = self.sig(SigId::SEQ_INT, time).map_err(Failure::too_large(Default::default()))?;
-                let (indices, element) = (Flagged::clean(Range::Plain(indices)), self.range(element, env, time)?);
-                Ok(arrow(indices, [Multiplicity::Set, Multiplicity::Lone], element)
-                    .map(|map| Range::Seq(Box::new(map))))
+                let indices = Flagged::clean(Range::Plain(indices));
+                let element = self.range(element, env, time)?;
+                let entries = arrow(indices, [Multiplicity::Set, Multiplicity::Lone], element);
+                Ok(entries.map(|entries| Range::Seq(Box::new(entries))))
             }
         }
     }
@@ -122,8 +124,8 @@ impl Range {
             }
             Range::Seq(map) => {
                 let indices = rel.select(&[0]).list(MAX_TUPLES)?;
-                Ok(indices.iter().zip(0..).all(|(index, n)| index[0] == Atom::Int(n))
-                    && map.multiplicities_hold(rel)?)
+                let has_no_gaps = indices.iter().zip(0..).all(|(index, n)| index[0] == Atom::Int(n));
+                Ok(has_no_gaps && map.multiplicities_hold(rel)?)
             }
         }
     }
@@ -143,6 +145,7 @@ fn images_fit(rel: &Rel, from: &Range, multiplicity: Multiplicity, to: &Range) -
             return Ok(false);
         }
     }
+    // All other tuples of `from` have the empty image. If that does not fit, each of them must be exempt.
     if fits(&Rel::empty(to.arity()))? {
         return Ok(true);
     }

@@ -34,8 +34,9 @@ pub fn recheck(
     no_overflow: bool,
     budget: &Budget,
 ) -> Result<(), Rejection> {
-    hierarchy::check(model, scopes, instance, goal.span)?;
+    hierarchy::check(model, scopes, instance, goal.span, budget)?;
     let mut evaluator = Evaluator::new(model, instance, no_overflow, budget);
+    // A law that cannot be decided does not end the check, since a later one may be broken.
     let mut undecided = None;
     for Law { formula, breach } in model.laws(scopes.steps.is_some()).into_iter().chain(goal.laws()) {
         match evaluator.value(&formula, &Env::default(), 0) {
@@ -46,5 +47,8 @@ pub fn recheck(
             }
         }
     }
-    undecided.map_or(Ok(()), |why| Err(Rejection::Undecided(why)))
+    match undecided {
+        Some(why) => Err(Rejection::Undecided(why)),
+        None => Ok(()),
+    }
 }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::zone::Zone;
+use crate::budget::Stop;
 use crate::instance::{Atom, Relation, Tuple};
 
 /// The most tuples that a relation may list.
@@ -19,6 +20,23 @@ const SMALL_ZONE: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TooLarge;
+
+/// Why an operator that polls has no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unfinished {
+    TooLarge,
+    Stopped(Stop),
+}
+
+impl From<TooLarge> for Unfinished {
+    fn from(_: TooLarge) -> Unfinished {
+        Unfinished::TooLarge
+    }
+}
+
+/// Is told of the tuples that were read since its last call, and fails when the work should stop.
+/// Joins and closures take one, since their time is not bounded by the size of their operands and result.
+pub type Poll<'a, E> = dyn FnMut(usize) -> Result<(), E> + 'a;
 
 /// Clones are cheap. `==` compares representations; [`Rel::equals`] compares tuples.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -264,32 +282,41 @@ impl Rel {
         Rel::checked(self.arity + other.arity, tuples.collect(), zones)
     }
 
+    /// A join that cannot be stopped, for a left side with few tuples.
     pub fn join(&self, other: &Rel) -> Result<Rel, TooLarge> {
+        self.join_polling(other, &mut |_| Ok(()))
+    }
+
+    pub fn join_polling<E: From<TooLarge>>(&self, other: &Rel, poll: &mut Poll<E>) -> Result<Rel, E> {
         let last = self.arity - 1;
-        let (mut tuples, mut zones) = (Vec::new(), Vec::new());
+        let mut tuples = Vec::new();
         // The rows for one prefix are gathered together, so that their repeats never pile up.
         for group in self.tuples.chunk_by(|a, b| a[..last] == b[..last]) {
             let rows = group.iter().flat_map(|left| other.rows(&left[last..]));
             let mut ends: Vec<&[Atom]> = rows.map(|right| &right[1..]).collect();
             if group.len() > 1 {
+                poll(ends.len())?;
                 ends.sort_unstable();
                 ends.dedup();
             }
             within(tuples.len() + ends.len(), MAX_TUPLES)?;
             tuples.extend(ends.into_iter().map(|end| concat(&group[0][..last], end)));
         }
+        let mut zones = Vec::new();
         for right in other.zones.iter() {
+            poll(self.weight())?;
             let meeting = self.tuples.iter().filter(|left| right.allows(0, left[last]));
             zones.extend(meeting.filter_map(|left| Zone::point(left).join(right)));
             zones.extend(self.zones.iter().filter_map(|left| left.join(right)));
             within(zones.len(), MAX_TUPLES)?;
         }
         for left in self.zones.iter() {
+            poll(other.weight())?;
             let meeting = other.tuples.iter().filter(|right| left.allows(last, right[0]));
             zones.extend(meeting.filter_map(|right| left.join(&Zone::point(right))));
             within(zones.len(), MAX_TUPLES)?;
         }
-        Rel::checked(last + other.arity - 1, tuples, zones)
+        Ok(Rel::checked(last + other.arity - 1, tuples, zones)?)
     }
 
     /// What follows `prefix` in the tuples that begin with it.
@@ -298,30 +325,34 @@ impl Rel {
     }
 
     /// The transitive closure.
-    pub fn closure(&self) -> Result<Rel, TooLarge> {
+    pub fn closure(&self, poll: &mut Poll<Unfinished>) -> Result<Rel, Unfinished> {
         if self.zones.is_empty() {
-            return self.listed_closure();
+            return self.listed_closure(poll);
         }
         // Each round doubles the length of the paths, and most closures of zones need one or two.
         const ROUNDS: usize = 4;
         let zones = self.zones.iter().map(Zone::accelerated).collect();
         let mut paths = Rel::build(2, self.tuples.to_vec(), zones);
         for _ in 0..ROUNDS {
-            let Ok(longer) = paths.join(&paths).and_then(|twice| twice.difference(&paths)) else { break };
-            if longer.is_empty() {
-                return Ok(paths);
+            match paths.join_polling(&paths, poll).and_then(|twice| Ok(twice.difference(&paths)?)) {
+                Ok(longer) if longer.is_empty() => return Ok(paths),
+                Ok(longer) => paths = paths.union(&longer)?,
+                Err(Unfinished::TooLarge) => break,
+                Err(stopped) => return Err(stopped),
             }
-            paths = paths.union(&longer)?;
         }
-        Rel::of_tuples(2, self.list(MAX_TUPLES)?.iter().cloned()).listed_closure()
+        Rel::of_tuples(2, self.list(MAX_TUPLES)?.iter().cloned()).listed_closure(poll)
     }
 
-    fn listed_closure(&self) -> Result<Rel, TooLarge> {
+    fn listed_closure(&self, poll: &mut Poll<Unfinished>) -> Result<Rel, Unfinished> {
         let mut tuples = Vec::new();
         for start in self.tuples.iter().map(|tuple| tuple[0]).dedup() {
-            let (mut seen, mut frontier) = (FxHashSet::default(), vec![start]);
+            let mut seen = FxHashSet::default();
+            let mut frontier = vec![start];
             while let Some(atom) = frontier.pop() {
-                frontier.extend(self.rows(&[atom]).iter().map(|edge| edge[1]).filter(|&end| seen.insert(end)));
+                let edges = self.rows(&[atom]);
+                poll(edges.len())?;
+                frontier.extend(edges.iter().map(|edge| edge[1]).filter(|&end| seen.insert(end)));
             }
             within(tuples.len() + seen.len(), MAX_TUPLES)?;
             tuples.extend(seen.into_iter().sorted_unstable().map(|end| Tuple::from_slice(&[start, end])));
@@ -350,7 +381,7 @@ mod tests {
             5 => a.restrict(1, &first),
             6 => a.select(&[0]).product(&last),
             7 => Ok(a.select(&[1, 0])),
-            _ => a.closure(),
+            _ => Ok(a.closure(&mut |_| Ok(())).unwrap()),
         };
         result.unwrap()
     }
@@ -377,9 +408,18 @@ mod tests {
     }
 
     #[test]
+    fn a_join_and_a_closure_stop_when_told() {
+        let atoms = Rel::of_tuples(1, (0..30).map(|index| Tuple::from_slice(&[Atom::Object(index)])));
+        let complete = atoms.product(&atoms).unwrap();
+        let stopped = Unfinished::Stopped(Stop::Cancelled);
+        assert_eq!(complete.join_polling(&complete, &mut |_| Err(stopped.clone())), Err(stopped.clone()));
+        assert_eq!(complete.closure(&mut |_| Err(stopped.clone())), Err(stopped.clone()));
+    }
+
+    #[test]
     fn thirty_two_bits_are_never_listed() {
         let (low, high) = (i64::from(i32::MIN), i64::from(i32::MAX));
-        let later = Rel::atom(Atom::Int(5)).join(&Rel::successor(low, high).closure().unwrap()).unwrap();
+        let later = Rel::atom(Atom::Int(5)).join(&Rel::successor(low, high).closure(&mut |_| Ok(())).unwrap()).unwrap();
         assert_eq!(later.equals(&Rel::interval(6, high)), Ok(true));
         assert_eq!(Rel::interval(low, high).difference(&later).unwrap().count(), Ok(i128::from(6 - low)));
         assert_eq!(later.list(MAX_TUPLES), Err(TooLarge));

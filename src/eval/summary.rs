@@ -70,7 +70,8 @@ impl Summaries {
             ExprKind::Sig(sig) => whole.timing.varies = model[*sig].is_var,
             ExprKind::Field(field) => whole.timing.varies = model[*field].is_var,
             ExprKind::Let { var, value, body } => {
-                let (value, body) = (self.of(model, value), self.of(model, body));
+                let value = self.of(model, value);
+                let body = self.of(model, body);
                 whole.free = body.free.iter().filter(|free| *free != var).chain(&value.free).copied().collect();
                 whole.timing = body.timing.around(value.timing);
             }

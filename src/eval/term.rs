@@ -2,7 +2,7 @@
 
 use super::binder::Search;
 use super::evaluator::{Evaluator, Failure, Flagged, Moment, ill_sorted};
-use super::rel::{MAX_TUPLES, TooLarge};
+use super::rel::{MAX_TUPLES, TooLarge, Unfinished};
 use super::{Env, Rel};
 use crate::instance::{Atom, Tuple};
 use crate::model::{BinaryOp, Decl, Expr, ExprKind, SigId, UnaryOp};
@@ -10,6 +10,7 @@ use crate::model::{BinaryOp, Decl, Expr, ExprKind, SigId, UnaryOp};
 impl Evaluator<'_> {
     pub(super) fn compute_relation(&mut self, expr: &Expr, env: &Env, time: usize) -> Result<Flagged<Rel>, Failure> {
         let too_large = Failure::too_large(expr.span);
+        let unfinished = Failure::unfinished(expr.span);
         let plain = match &expr.kind {
             ExprKind::Sig(sig) => self.sig(*sig, time).map_err(too_large)?,
             ExprKind::Field(field) => Rel::of_relation(expr.ty.arity(), self.state(time).field(*field)),
@@ -25,11 +26,11 @@ impl Evaluator<'_> {
             ExprKind::Unary(op, operand) => {
                 let read_at = if *op == UnaryOp::Prime { time + 1 } else { time };
                 let Flagged { value, overflow } = self.relation(operand, env, read_at)?;
-                return Ok(Flagged { value: self.unary(*op, value, time).map_err(too_large)?, overflow });
+                return Ok(Flagged { value: self.unary(*op, value, time).map_err(unfinished)?, overflow });
             }
             ExprKind::Binary(op, left, right) => {
                 let (left, right) = (self.relation(left, env, time)?, self.relation(right, env, time)?);
-                let value = binary(*op, &left.value, &right.value).map_err(too_large)?;
+                let value = self.binary(*op, &left.value, &right.value).map_err(unfinished)?;
                 return Ok(Flagged { value, overflow: left.overflow || right.overflow });
             }
             ExprKind::IntToSet(number) => return self.integer(number, env, time).map(number_as_set),
@@ -62,7 +63,8 @@ impl Evaluator<'_> {
                 (set.value.sum().map_err(too_large)?, set.overflow)
             }
             ExprKind::Sum { decls, body } => {
-                let (mut total, mut overflow) = (0, false);
+                let mut total = 0;
+                let mut overflow = false;
                 self.search(Search::exhaustive(decls, time), env, &mut |this, env| {
                     let term = this.integer(body, env, time)?;
                     total += i128::from(term.value);
@@ -82,7 +84,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn sig(&self, sig: SigId, time: usize) -> Result<Rel, TooLarge> {
-        let (state, integers) = (self.state(time), || Rel::interval(self.width.min, self.width.max));
+        let state = self.state(time);
+        let integers = || Rel::interval(self.width.min, self.width.max);
         Ok(match sig {
             SigId::INT => integers(),
             SigId::SEQ_INT => Rel::interval(0, i64::from(self.instance.max_seq) - 1),
@@ -98,13 +101,27 @@ impl Evaluator<'_> {
         Ok(self.sig(SigId::UNIV, time)?.select(&[0, 0]))
     }
 
-    fn unary(&self, op: UnaryOp, operand: Rel, time: usize) -> Result<Rel, TooLarge> {
-        match op {
-            UnaryOp::Prime => Ok(operand),
-            UnaryOp::Transpose => Ok(operand.select(&[1, 0])),
-            UnaryOp::Closure => operand.closure(),
-            UnaryOp::ReflexiveClosure => operand.closure()?.union(&self.iden(time)?),
-        }
+    fn unary(&mut self, op: UnaryOp, operand: Rel, time: usize) -> Result<Rel, Unfinished> {
+        let poll = &mut |work| self.poll(work).map_err(Unfinished::Stopped);
+        Ok(match op {
+            UnaryOp::Prime => operand,
+            UnaryOp::Transpose => operand.select(&[1, 0]),
+            UnaryOp::Closure => operand.closure(poll)?,
+            UnaryOp::ReflexiveClosure => operand.closure(poll)?.union(&self.iden(time)?)?,
+        })
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: &Rel, right: &Rel) -> Result<Rel, Unfinished> {
+        Ok(match op {
+            BinaryOp::Union => left.union(right)?,
+            BinaryOp::Difference => left.difference(right)?,
+            BinaryOp::Intersection => left.intersection(right)?,
+            BinaryOp::Override => left.overridden(right)?,
+            BinaryOp::Join => left.join_polling(right, &mut |work| self.poll(work).map_err(Unfinished::Stopped))?,
+            BinaryOp::Product => left.product(right)?,
+            BinaryOp::DomainRestriction => right.restrict(0, left)?,
+            BinaryOp::RangeRestriction => left.restrict(left.arity() - 1, right)?,
+        })
     }
 
     fn comprehension(
@@ -138,17 +155,4 @@ fn int_atom(value: i64) -> Rel {
 /// A number that overflows, where that is forbidden, has no atom.
 fn number_as_set(Flagged { value, overflow }: Flagged<i64>) -> Flagged<Rel> {
     Flagged { value: if overflow { Rel::empty(1) } else { int_atom(value) }, overflow }
-}
-
-fn binary(op: BinaryOp, left: &Rel, right: &Rel) -> Result<Rel, TooLarge> {
-    match op {
-        BinaryOp::Union => left.union(right),
-        BinaryOp::Difference => left.difference(right),
-        BinaryOp::Intersection => left.intersection(right),
-        BinaryOp::Override => left.overridden(right),
-        BinaryOp::Join => left.join(right),
-        BinaryOp::Product => left.product(right),
-        BinaryOp::DomainRestriction => right.restrict(0, left),
-        BinaryOp::RangeRestriction => left.restrict(left.arity() - 1, right),
-    }
 }

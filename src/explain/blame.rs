@@ -322,7 +322,7 @@ impl<'a> Walk<'a> {
         for &(_, var) in vars {
             if let Some(Value::Relation(value)) = self.value(&self.variable(var), place)? {
                 let Var { name, ty, .. } = self.model[var].clone();
-                values.push(Skolem { name, ty, value: value.first_tuples(MAX_VARIABLE_TUPLES).into_iter().collect() });
+                values.push(Skolem::rigid(name, ty, value.first_tuples(MAX_VARIABLE_TUPLES).into_iter().collect()));
             }
         }
         Ok(values)

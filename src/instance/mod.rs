@@ -33,6 +33,14 @@ pub struct Object {
     pub string: Option<Arc<str>>,
 }
 
+impl Object {
+    /// A string atom, named as the string is written in a model.
+    pub fn of_string(text: Arc<str>) -> Object {
+        let escaped = text.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n");
+        Object { name: format!("\"{escaped}\""), sig: SigId::STRING, string: Some(text) }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct State {
     /// By [`SigId`]; each holds the atoms of its extensions too. The entries of `univ`, `Int` and
@@ -82,7 +90,18 @@ pub struct Instance {
 pub struct Skolem {
     pub name: String,
     pub ty: Type,
+    /// In the first state.
     pub value: Relation,
+    /// Its values in the states that follow, to the end of some lap of the loop; the last lap repeats.
+    /// Empty if it never changes. Only the functions that Alloy writes into its XML do.
+    pub later: Vec<Relation>,
+}
+
+impl Skolem {
+    /// One that has the same value in every state.
+    pub fn rigid(name: String, ty: Type, value: Relation) -> Skolem {
+        Skolem { name, ty, value, later: Vec::new() }
+    }
 }
 
 impl Instance {
@@ -115,7 +134,7 @@ impl Instance {
             let Some(base) = &witness.name else { continue };
             let mut names = std::iter::once(base.clone()).chain((1..).map(|number| format!("{base}_{number}")));
             let name = names.find(|name| skolems.iter().all(|skolem| skolem.name != *name)).unwrap_or_default();
-            skolems.push(Skolem { name, ty: model[witness.var].ty.clone(), value: witness.value.clone() });
+            skolems.push(Skolem::rigid(name, model[witness.var].ty.clone(), witness.value.clone()));
         }
         skolems
     }

@@ -10,28 +10,86 @@ use rustc_hash::FxHashMap;
 use super::{Atom, Instance, Object, Relation, Skolem, State};
 use crate::model::{FieldId, Model, SigId, Type};
 use crate::problem::MAX_BITWIDTH;
+use crate::syntax::unquote;
 
 /// The instance and its skolems, or a clause that says what is wrong with the text.
 pub fn read_xml(model: &Model, text: &str) -> Result<(Instance, Vec<Skolem>), String> {
-    let document = Document::parse(text).map_err(|error| format!("it is not XML: {error}"))?;
-    let elements = children(document.root_element(), "instance").collect_vec();
+    let text = join_surrogates(text);
+    let document = Document::parse(&text).map_err(|error| format!("it is not XML: {error}"))?;
+    let root = document.root_element();
+    let elements = children(root, "instance").collect_vec();
     let first = *elements.first().ok_or("it has no `instance` element")?;
     let bitwidth = number(first, "bitwidth").filter(|bits| *bits <= MAX_BITWIDTH);
     let bitwidth = bitwidth.ok_or_else(|| format!("its `bitwidth` is not a number from 0 to {MAX_BITWIDTH}"))?;
-    let max_seq = number(first, "maxseq").unwrap_or(0).min(((1u64 << bitwidth) / 2).saturating_sub(1) as u32);
-    let is_temporal = elements.len() > 1 || number(first, "maxtrace").is_some();
-    let loop_to = is_temporal.then(|| number(first, "backloop").map_or(elements.len() - 1, |state| state as usize));
-    if loop_to.is_some_and(|state| state >= elements.len()) {
-        return Err("its `backloop` names a state that it does not have".into());
-    }
+    let largest_integer = ((1u64 << bitwidth) / 2).saturating_sub(1) as u32;
+    let max_seq = number(first, "maxseq").unwrap_or(0).min(largest_integer);
 
-    let mut reader = Reader { model, bitwidth, objects: Vec::new(), atoms: FxHashMap::default() };
-    for &element in &elements {
+    let length = trace_length(first, elements.len())?;
+    // A static command has -1 as its `maxtrace`.
+    let is_temporal = length > 1 || number(first, "maxtrace").is_some();
+    let loop_to = if is_temporal { Some(loop_start(first, length)?) } else { None };
+    // Elements past the trace repeat its loop, for the skolems that look into the past. Only whole laps are of use.
+    let lap = length - loop_to.unwrap_or(0);
+    let unrolled = &elements[..elements.len() - (elements.len() - length) % lap];
+
+    let is_ours = root.attribute("builddate").is_some_and(|date| date.starts_with("temper "));
+    let has_escapes = is_ours && !first.has_attribute("looplength");
+    let mut reader = Reader { model, bitwidth, has_escapes, objects: Vec::new(), atoms: FxHashMap::default() };
+    for &element in unrolled {
         reader.declare_atoms(element)?;
     }
-    let states = elements.iter().map(|&element| reader.state(element)).try_collect()?;
-    let skolems = reader.skolems(first)?;
+    let states = elements[..length].iter().map(|&element| reader.state(element)).try_collect()?;
+    let skolems = children(first, "skolem").map(|skolem| reader.skolem(skolem, unrolled)).try_collect()?;
     Ok((Instance { objects: reader.objects, states, loop_to, bitwidth, max_seq, witnesses: Vec::new() }, skolems))
+}
+
+/// Alloy writes a character past U+FFFF, such as an emoji, as references to its two halves in UTF-16, which XML forbids.
+fn join_surrogates(text: &str) -> String {
+    const PAIR_BYTES: usize = "&#xd83d;&#xde00;".len();
+    let character = |pair: &str| {
+        let (high, low) = pair.strip_prefix("&#x")?.strip_suffix(';')?.split_once(";&#x")?;
+        let halves = [u16::from_str_radix(high, 16).ok()?, u16::from_str_radix(low, 16).ok()?];
+        char::decode_utf16(halves).exactly_one().ok()?.ok()
+    };
+    let mut joined = String::with_capacity(text.len());
+    let mut copied = 0;
+    for (start, _) in text.match_indices("&#xd") {
+        if let Some(whole) = text.get(start..start + PAIR_BYTES).and_then(character) {
+            joined.push_str(&text[copied..start]);
+            joined.push(whole);
+            copied = start + PAIR_BYTES;
+        }
+    }
+    joined + &text[copied..]
+}
+
+/// How many of the `listed` states make up the trace.
+fn trace_length(head: Node, listed: usize) -> Result<usize, String> {
+    let Some(written) = head.attribute("tracelength") else { return Ok(listed) };
+    let length = written.parse().ok().filter(|length| (1..=listed).contains(length));
+    length.ok_or_else(|| format!("its `tracelength` is not a number from 1 to {listed}, the states that it lists"))
+}
+
+/// The state that follows the last one. Alloy 6.2.0 gives the length of the loop, and other writers its start.
+fn loop_start(head: Node, length: usize) -> Result<usize, String> {
+    let from_length = |written: &str| {
+        let lap = written.parse::<usize>().ok().filter(|lap| (1..=length).contains(lap));
+        lap.map(|lap| length - lap).ok_or_else(|| format!("its `looplength` is not a number from 1 to {length}"))
+    };
+    let from_start = |written: &str| {
+        let start = written.parse::<usize>().ok().filter(|start| *start < length);
+        start.ok_or("its `backloop` names a state that it does not have")
+    };
+    let by_length = head.attribute("looplength").map(from_length).transpose()?;
+    let by_start = head.attribute("backloop").map(from_start).transpose()?;
+    match (by_length, by_start) {
+        (Some(one), Some(other)) if one != other => {
+            Err("its `looplength` and its `backloop` give different loops".into())
+        }
+        (Some(start), _) | (None, Some(start)) => Ok(start),
+        (None, None) if length == 1 => Ok(0),
+        (None, None) => Err("it has neither `looplength` nor `backloop`, so its loop is unknown".into()),
+    }
 }
 
 fn children<'a, 'i>(node: Node<'a, 'i>, name: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
@@ -49,6 +107,8 @@ fn number(node: Node, attribute: &str) -> Option<u32> {
 struct Reader<'m> {
     model: &'m Model,
     bitwidth: u32,
+    /// Whether strings are spelt as in a model, with `\n` and `\"`, as they are in our XML that has no `looplength`.
+    has_escapes: bool,
     objects: Vec<Object>,
     atoms: FxHashMap<String, Atom>,
 }
@@ -73,19 +133,27 @@ impl Reader<'_> {
                 continue;
             }
             for name in children(element, "atom").map(label) {
-                self.atoms.entry(name.to_owned()).or_insert_with(|| {
-                    let text = name.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-                    let string = text.filter(|_| sig == SigId::STRING).map(Into::into);
-                    self.objects.push(Object { name: name.to_owned(), sig, string });
-                    Atom::Object(self.objects.len() as u32 - 1)
-                });
+                if !self.atoms.contains_key(name) {
+                    self.atoms.insert(name.to_owned(), Atom::Object(self.objects.len() as u32));
+                    self.objects.push(self.object(name, sig));
+                }
             }
         }
         Ok(())
     }
 
+    fn object(&self, label: &str, sig: SigId) -> Object {
+        let quoted = label.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        match quoted.filter(|_| sig == SigId::STRING) {
+            Some(_) if self.has_escapes => Object::of_string(unquote(label).into()),
+            Some(text) => Object::of_string(text.into()),
+            None => Object { name: label.to_owned(), sig, string: None },
+        }
+    }
+
     fn atom(&self, element: Node) -> Result<Atom, String> {
-        let (name, half) = (label(element), (1i64 << self.bitwidth) / 2);
+        let name = label(element);
+        let half = (1i64 << self.bitwidth) / 2;
         match name.parse() {
             Ok(value) if (-half..half).contains(&value) => Ok(Atom::Int(value)),
             Ok(value) => Err(format!("the integer {value} does not fit in its {} bits", self.bitwidth)),
@@ -133,16 +201,24 @@ impl Reader<'_> {
         Ok(State { sigs, fields: model.field_ids().zip(fields).map(given).try_collect()? })
     }
 
-    fn skolems(&self, state: Node) -> Result<Vec<Skolem>, String> {
-        let skolem = |element: Node| {
-            let product =
-                |types| children(types, "type").map(|column| self.referred(state, column, "ID")).try_collect();
-            let products: Vec<smallvec::SmallVec<_>> = children(element, "types").map(product).try_collect()?;
-            let arity = products.iter().map(|product| product.len()).all_equal_value().ok().filter(|arity| *arity > 0);
-            let arity = arity.ok_or_else(|| format!("the skolem `{}` has no type", label(element)))?;
-            let value = self.tuples(element, arity)?;
-            Ok(Skolem { name: label(element).to_owned(), ty: Type::Relation { arity, products }, value })
-        };
-        children(state, "skolem").map(skolem).collect()
+    /// `element` is the skolem in the first of the states.
+    fn skolem(&self, element: Node, states: &[Node]) -> Result<Skolem, String> {
+        let name = label(element);
+        let product =
+            |types| children(types, "type").map(|column| self.referred(states[0], column, "ID")).try_collect();
+        let products: Vec<smallvec::SmallVec<_>> = children(element, "types").map(product).try_collect()?;
+        let arity = products.iter().map(|product| product.len()).all_equal_value().ok().filter(|arity| *arity > 0);
+        let arity = arity.ok_or_else(|| format!("the skolem `{name}` has no type"))?;
+        let value = self.tuples(element, arity)?;
+
+        // Overloaded functions share a label, and a state that leaves a skolem out does not change it.
+        let namesakes = |state| children(state, "skolem").filter(|other| label(*other) == name);
+        let position = namesakes(states[0]).take_while(|other| *other != element).count();
+        let value_in = |&state| self.tuples(namesakes(state).nth(position).unwrap_or(element), arity);
+        let mut later: Vec<Relation> = states[1..].iter().map(value_in).try_collect()?;
+        if later.iter().all(|other| *other == value) {
+            later.clear();
+        }
+        Ok(Skolem { name: name.to_owned(), ty: Type::Relation { arity, products }, value, later })
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Checked, title};
-use crate::instance::{Atom, Instance, Relation, State};
+use crate::instance::{Atom, Instance, Relation, State, Tuple};
 use crate::model::{FieldId, Model, Multiplicity, SigId, SigKind, Type};
 use crate::source::SourceFile;
 
@@ -13,14 +13,16 @@ pub fn xml(checked: Checked, instance: &Instance) -> String {
         Some(steps) => (i64::from(steps.min), steps.max.map_or(i32::MAX.into(), i64::from)),
         None => (-1, -1),
     };
+    let length = instance.states.len();
+    let loop_start = instance.loop_to.unwrap_or(0);
+    // Alloy 6.2.0 needs `looplength`, and Sterling `backloop`.
     let head = format!(
-        r#"<instance bitwidth="{}" maxseq="{}" mintrace="{min_trace}" maxtrace="{max_trace}" command="{}" filename="{}" tracelength="{}" backloop="{}">"#,
+        r#"<instance bitwidth="{}" maxseq="{}" mintrace="{min_trace}" maxtrace="{max_trace}" command="{}" filename="{}" tracelength="{length}" looplength="{}" backloop="{loop_start}">"#,
         instance.bitwidth,
         instance.max_seq,
         escaped(&title(checked.command())),
         location(model.sources.file(Default::default())),
-        instance.states.len(),
-        instance.loop_to.unwrap_or(0),
+        length - loop_start,
     );
     let mut writer = Writer { model, instance, text: String::new(), mentioned: Vec::new() };
     writer.text += concat!("<alloy builddate=\"temper ", env!("CARGO_PKG_VERSION"), "\">\n");
@@ -40,18 +42,12 @@ fn location(file: &SourceFile) -> String {
     escaped(&std::fs::canonicalize(&file.name).map_or(file.name.clone(), |path| path.display().to_string()))
 }
 
-/// Pure ASCII. The control characters that XML cannot hold become spaces.
+/// The value of an attribute. The control characters that XML cannot hold become spaces.
 fn escaped(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '<' | '>' | '&' | '"' | '\'' | '\t' | '\n' | '\r' => escaped += &format!("&#x{:04x};", character as u32),
-            '\0'..=' ' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
-            '!'..='~' => escaped.push(character),
-            _ => escaped += &format!("&#x{:04x};", character as u32),
-        }
-    }
-    escaped
+    let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let allowed = text.replace(is_forbidden, " ");
+    // A reader turns a tab or a line end into a space, unless it is written as a reference.
+    html_escape::encode_double_quoted_attribute(&allowed).replace('\t', "&#x0009;").replace('\n', "&#x000a;")
 }
 
 fn flags(flags: &[(&str, bool)]) -> String {
@@ -98,7 +94,9 @@ impl Writer<'_> {
     /// Writes the signature behind its extensions and before its fields.
     fn sig(&mut self, id: SigId, state: &State) {
         let sig = &self.model[id];
-        sig.children.iter().for_each(|&child| self.sig(child, state));
+        for &child in &sig.children {
+            self.sig(child, state);
+        }
         let number = self.id(Item::Sig(id));
         let parent = sig.parent().map(|parent| format!(" parentID=\"{}\"", self.id(Item::Sig(parent))));
         let flags = flags(&[
@@ -113,11 +111,11 @@ impl Writer<'_> {
             ("enum", sig.is_enum),
             ("var", sig.is_var),
         ]);
-        let (label, parent) = (escaped(&sig.label), parent.unwrap_or_default());
+        let label = escaped(&sig.label);
+        let parent = parent.unwrap_or_default();
         self.text += &format!("\n<sig label=\"{label}\" ID=\"{number}\"{parent}{flags}>\n");
-        for own in
-            state.sig(id).iter().filter(|atom| sig.children.iter().all(|&child| !state.sig(child).contains(*atom)))
-        {
+        let is_own = |atom: &&Tuple| sig.children.iter().all(|&child| !state.sig(child).contains(*atom));
+        for own in state.sig(id).iter().filter(is_own) {
             self.text += &format!("   {}\n", self.atom(own[0]));
         }
         if let SigKind::Subset(parents) | SigKind::Union(parents) = &sig.kind {
@@ -125,12 +123,15 @@ impl Writer<'_> {
             self.text += &format!("   {types}\n");
         }
         self.text += "</sig>\n";
-        sig.fields.iter().for_each(|&field| self.field(field, state));
+        for &field in &sig.fields {
+            self.field(field, state);
+        }
     }
 
     fn field(&mut self, id: FieldId, state: &State) {
         let field = &self.model[id];
-        let (number, owner) = (self.id(Item::Field(id)), self.id(Item::Sig(field.owner)));
+        let number = self.id(Item::Field(id));
+        let owner = self.id(Item::Sig(field.owner));
         let flags =
             flags(&[("private", field.is_private), ("meta", self.model[field.owner].is_meta), ("var", field.is_var)]);
         self.text +=
@@ -152,7 +153,13 @@ impl Writer<'_> {
     }
 
     fn atom(&self, atom: Atom) -> String {
-        format!("<atom label=\"{}\"/>", escaped(&self.instance.name(atom)))
+        let string = match atom {
+            Atom::Object(index) => self.instance.objects[index as usize].string.as_ref(),
+            Atom::Int(_) => None,
+        };
+        // To Alloy a string's atom is its very text between quotes, with no backslashes added.
+        let label = string.map_or_else(|| self.instance.name(atom), |text| format!("\"{text}\"").into());
+        format!("<atom label=\"{}\"/>", escaped(&label))
     }
 
     fn types(&mut self, sigs: &[SigId]) -> String {

@@ -11,6 +11,7 @@ mod parser;
 mod token;
 
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
+pub use lexer::unquote;
 pub use markdown::has_code_block;
 use token::Token;
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::common::{Folder, Run};
 
-const CHAIN: &str = "
+pub const CHAIN: &str = "
     abstract sig Node { edge: set Node, weight: Int }
     one sig A, B, C extends Node {}
     fact { edge = A -> B + B -> C and weight = A -> 1 + B -> 2 + C -> 7 }
@@ -16,7 +16,7 @@ const CHAIN: &str = "
     never: run { no edge }";
 
 /// The states hold 0, 1, 2, 1, 2, and so on.
-const COUNTER: &str = "
+pub const COUNTER: &str = "
     one sig C { var n: Int }
     fact { C.n = 0 and always C.n' = (C.n = 1 implies 2 else 1) }
     pred later[x: Int] { after x = 1 }
@@ -133,32 +133,4 @@ fn json_gives_one_result_for_each_expression() {
 fn there_must_be_an_instance_and_a_state() {
     eval(CHAIN, &["-c", "never", "A"], "").assert(1, &["finds nothing to evaluate on"]);
     eval(CHAIN, &["--state", "1", "A"], "").assert(2, &["the instance is static"]);
-}
-
-#[test]
-fn an_instance_survives_the_trip_through_xml() {
-    for text in [CHAIN, COUNTER, include_str!("../../specs/chomp.als")] {
-        let folder = Folder::with(&[("m.als", text)]);
-        folder.temper(&["check", "m.als", "-c", "0", "--xml", "i.xml"]).assert(0, &[]);
-        let direct = folder.temper_reading(&["eval", "m.als"], ":show");
-        assert_eq!(folder.temper_reading(&["eval", "m.als", "--instance", "i.xml"], ":show"), direct);
-    }
-}
-
-#[test]
-fn xml_that_does_not_fit_the_model_is_refused() {
-    let folder = Folder::with(&[("m.als", CHAIN)]);
-    folder.temper(&["check", "m.als", "-c", "0", "--xml", "i.xml"]).assert(0, &[]);
-    let good = folder.read("i.xml");
-    for (from, to, phrase) in [
-        ("</alloy>", "", "it is not XML"),
-        ("this/B", "this/Z", "a signature `this/Z`"),
-        ("label=\"edge\"", "label=\"arc\"", "no field `arc`"),
-        ("label=\"7\"", "label=\"8\"", "8 does not fit"),
-        ("<atom label=\"7\"/>", "", "a tuple of 1 atoms"),
-        ("bitwidth=\"4\"", "bitwidth=\"64\"", "`bitwidth`"),
-    ] {
-        std::fs::write(folder.path("bad.xml"), good.replace(from, to)).unwrap();
-        folder.temper(&["eval", "m.als", "--instance", "bad.xml", "A"]).assert(2, &["cannot use bad.xml", phrase]);
-    }
 }

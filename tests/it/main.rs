@@ -13,6 +13,7 @@ mod fuzz;
 mod games;
 mod games_play;
 mod grade;
+mod instances;
 mod lab;
 mod language;
 mod lessons;
