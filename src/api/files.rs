@@ -55,20 +55,24 @@ pub fn close() {
     CLOSED.call_once(|| std::mem::forget(DRAFTS.write()));
 }
 
-/// Writes a file, and makes its folder. One that is there already stays whole until the new one is complete.
-/// The error is a sentence that names the file.
+/// Like [`write`], and makes the file's folder.
 pub fn replace(path: &Path, text: &str) -> Result<(), String> {
-    let write = || {
+    make_folder_of(path).map_err(|error| cannot_write(path, error))?;
+    write(path, text)
+}
+
+/// A file that is there already stays whole until the new one is complete. The error is a sentence that names the file.
+pub fn write(path: &Path, text: &str) -> Result<(), String> {
+    let attempt = || {
         let existing = path.metadata().ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             // A pipe or a device, such as standard output, cannot be renamed over.
             return fs::write(path, text);
         }
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        make_folder_of(&real)?;
         Draft::new(&real, text.as_bytes(), existing.map(|existing| existing.permissions()))?.replace()
     };
-    write().map_err(|error| cannot_write(path, error))
+    attempt().map_err(|error| cannot_write(path, error))
 }
 
 /// Writes a new file, and makes its folder. False if the name is taken.

@@ -2,6 +2,8 @@
 
 use std::num::NonZero;
 
+use sysinfo::System;
+
 use crate::budget::{Budget, STACK_BYTES, Stop};
 
 /// The memory assumed where the system does not tell.
@@ -62,15 +64,26 @@ pub(super) fn amount(qualifier: &str, bytes: f64) -> String {
 
 /// The least of the system's free memory and the limits on this process and its container.
 fn free_memory() -> u64 {
-    let number_after = |path: &str, label: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
-    };
-    let system = number_after("/proc/meminfo", "MemAvailable:").map_or(DEFAULT_MEMORY, |kibibytes| kibibytes * 1024);
-    let limits = [
-        number_after("/sys/fs/cgroup/memory.max", ""),
-        number_after("/sys/fs/cgroup/memory/memory.limit_in_bytes", ""),
-        number_after("/proc/self/limits", "Max address space").map(|all| all.saturating_sub(2 * STACK_BYTES as u64)),
-    ];
-    limits.into_iter().flatten().fold(system, u64::min)
+    if !sysinfo::IS_SUPPORTED_SYSTEM {
+        return DEFAULT_MEMORY;
+    }
+    let mut system = System::new();
+    system.refresh_memory();
+    // What a container has in use is mostly cached files, which make way, so its whole limit counts.
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
+    let beside_stacks = address_space().saturating_sub(2 * STACK_BYTES as u64);
+    system.available_memory().min(container).min(beside_stacks)
+}
+
+/// The limit that `ulimit -v` sets.
+fn address_space() -> u64 {
+    #[cfg(target_os = "linux")]
+    {
+        let mut limit = libc::rlimit64 { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: the call only fills in `limit`.
+        if unsafe { libc::getrlimit64(libc::RLIMIT_AS, &mut limit) } == 0 {
+            return limit.rlim_cur;
+        }
+    }
+    u64::MAX
 }

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::census::tile_count;
 use super::{Limits, no_answer};
+use crate::api::files;
 use crate::budget::Stop;
-use crate::cli::common::{Status, fail, print, save};
+use crate::cli::common::{Status, fail, print};
 use crate::cli::signals::interrupt;
 use crate::games::{Bar, Game, Map, Resources, TileCensus};
 use crate::report::games::census::Report;
@@ -78,7 +79,7 @@ pub fn run(args: &Args) -> Status {
     };
     match (drawn, &args.output) {
         (Err(halt), _) => no_answer(&halt, args.format == Format::Json),
-        (Ok(text), Some(path)) => save(path, &text),
+        (Ok(text), Some(path)) => files::write(path, &text).map_or_else(fail, |()| Status::AsHoped),
         (Ok(text), None) => {
             print(text);
             Status::AsHoped
