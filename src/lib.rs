@@ -23,6 +23,9 @@
 //! assert!(answer.core().unwrap().members().any(|member| member.text == "no iden & ^parent"));
 //! # Ok::<(), temper::LoadError>(())
 //! ```
+//!
+//! [`Model::verify`] decides a claim about a game, [`Model::diff`] compares two versions of a model, and a [`Rubric`]
+//! grades submissions. No call needs a large stack of the caller's, and a limit that is reached is never a pass.
 
 #![warn(missing_docs)]
 
@@ -51,7 +54,7 @@ mod strategy;
 mod syntax;
 mod web;
 
-pub use api::library::{Answer, Command, Core, Instance, LoadError, Model, Options, State};
+pub use api::library::*;
 pub use budget::Cancel;
 pub use model::{CommandKind, Dialect};
 pub use report::json::{Atom, Diagnostic, Place};

@@ -1,7 +1,10 @@
 //! The library's public API.
 
 use pretty_assertions::assert_eq;
-use temper::{Atom, Cancel, CommandKind, Dialect, Model, Options, Severity, Verdict};
+use temper::{
+    Atom, Cancel, Claim, ClaimVerdict, CommandKind, Dialect, DiffOptions, Grade, GradeOptions, Meaning, Method, Model,
+    Options, Proof, Rubric, Severity, Verdict,
+};
 
 use crate::common::Folder;
 
@@ -66,4 +69,86 @@ fn handles_can_cross_threads() {
         Vec::from_iter(threads.into_iter().map(|thread| thread.join().unwrap().verdict()))
     });
     assert_eq!(verdicts, [Verdict::Sat; 2]);
+}
+
+const PILE: &str = "sig Position { n: Int }
+    pred valid[p: Position] { p.n >= 0 }
+    pred move[p, q: Position] { q.n < p.n and q.n >= minus[p.n, 2] }
+    pred thirds[p: Position] { rem[p.n, 3] = 0 }
+    pred others[p: Position] { not thirds[p] }
+    pred toThirds[p, q: Position] { thirds[q] }
+    pred takeOne[p, q: Position] { q.n = minus[p.n, 1] }
+    fun size[p: Position]: Int { p.n }";
+
+#[test]
+fn a_claim_is_proved_searched_or_refuted() {
+    let game = model(PILE);
+    let verify = |claim, method| game.verify(&claim, &method, &Options::default()).unwrap();
+    let proof = Proof::default().invariant("others").measure("size").bits(8);
+    let proved = verify(Claim::strategy_wins_from("toThirds", "others"), Method::prove(proof));
+    assert_eq!((proved.verdict(), proved.range()), (ClaimVerdict::Proved, Some(256)));
+    let held = verify(Claim::losing("thirds"), Method::up_to(7));
+    assert_eq!((held.verdict(), held.range(), held.play().len()), (ClaimVerdict::Holds, Some(7), 0));
+
+    let refuted = verify(Claim::strategy_wins_from("takeOne", "others"), Method::up_to(7));
+    assert_eq!(refuted.verdict(), ClaimVerdict::Fails);
+    assert_eq!(Vec::from_iter(refuted.play().iter().map(|position| position.int("n").unwrap())), [2, 1, 0]);
+    assert_eq!(refuted.play()[0].to_string(), "n = 2");
+    assert!(refuted.explanation().is_some());
+    let flags = ["verify", "m.als", "--strategy", "takeOne", "--from", "others", "--up-to", "7", "--format", "json"];
+    assert_eq!(refuted.json(), Folder::with(&[("m.als", PILE)]).temper(&flags).stdout.trim_end());
+}
+
+#[test]
+fn a_claim_that_does_not_fit_is_rejected_and_one_that_is_stopped_is_unknown() {
+    let code = |text, claim, method| {
+        model(text).verify(&claim, &method, &Options::default()).unwrap_err().diagnostics()[0].code
+    };
+    assert_eq!(code("sig A {}", Claim::losing("thirds"), Method::up_to(3)), "not-a-game");
+    assert_eq!(code(PILE, Claim::losing("thirds"), Method::prove(Proof::default().bits(64))), "bad-claim");
+
+    let cancel = Cancel::default();
+    cancel.cancel();
+    let stopped = model(PILE).verify(&Claim::losing("thirds"), &Method::up_to(7), &Options::default().cancel(cancel));
+    assert_eq!(stopped.unwrap().verdict(), ClaimVerdict::Unknown);
+}
+
+#[test]
+fn a_diff_depends_on_its_scope() {
+    let (old, new) = (model("sig Seat {}"), model("sig Seat {} fact { #Seat < 3 }"));
+    let at = |scope| old.diff(&new, &DiffOptions::default().scope(scope), &Options::default());
+    assert_eq!(at("2").unwrap().meaning(), Meaning::Same);
+    let diff = at("3").unwrap();
+    assert_eq!((diff.meaning(), diff.changes()[0].paragraph()), (Meaning::Different, None));
+    assert!(diff.to_string().contains("drops instances") && diff.json().contains(r#""verdict":"different""#));
+    assert_eq!(at("3 Table").unwrap_err().diagnostics()[0].severity, Severity::Error);
+}
+
+#[test]
+fn a_rubric_grades_texts_and_files_from_any_thread() {
+    let reference = model("sig Seat { by: set Seat } pred key { by = ~by } pred other { no by }");
+    let what = GradeOptions::default().predicate_against("mutual", "key").scope("3");
+    let rubric = Rubric::new(&reference, &what, &Options::default()).unwrap();
+    let grade = |body| rubric.grade_text("s.als", &format!("pred mutual {{ {body} }}")).marks()[0].grade();
+    let grades = std::thread::scope(|scope| {
+        let threads = ["~by in by", "no by", "", "one by", "no such"].map(|body| scope.spawn(move || grade(body)));
+        threads.map(|thread| thread.join().unwrap())
+    });
+    assert_eq!(grades, [Grade::Correct, Grade::TooStrict, Grade::TooLoose, Grade::Both, Grade::Invalid]);
+
+    let absent = rubric.grade_file(Folder::with(&[]).path("absent.als"));
+    let marks = Vec::from_iter(absent.marks().iter().map(|mark| (mark.predicate(), mark.grade())));
+    assert_eq!((marks, absent.diagnostics()[0].code), (vec![("mutual", Grade::Invalid)], "unreadable"));
+    assert!(Rubric::new(&reference, &what, &Options::default().no_overflow(true)).is_err());
+}
+
+#[test]
+fn a_comparison_can_be_held_to_the_first_state() {
+    let with = |body| model(&format!("var lone sig Lamp {{}} fact {{ no Lamp }} pred dark {{ {body} }}"));
+    let (old, new) = (with("no Lamp"), with(""));
+    let meaning = |what| old.diff(&new, &what, &Options::default()).unwrap().meaning();
+    assert_eq!(meaning(DiffOptions::default()), Meaning::Different);
+    assert_eq!(meaning(DiffOptions::default().in_every_state(false)), Meaning::Same);
+    let rubric = Rubric::new(&old, &GradeOptions::default().in_every_state(false), &Options::default()).unwrap();
+    assert_eq!(rubric.grade_text("s.als", "pred dark {}").marks()[0].grade(), Grade::Correct);
 }

@@ -2,6 +2,8 @@
 //!
 //! `TEMPER_FUZZ_SECONDS=600 cargo test --test it fuzz` goes on through further seeds for that long.
 
+mod requests;
+
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -95,6 +97,13 @@ const PARAGRAPHS: &[&str] = &[
     "sig Z in B { x: A, y = R } check { F } for 2 but 2 steps",
 ];
 
+/// The first `quick` seeds, and further ones for as long as was asked.
+fn seeds(quick: u64) -> impl Iterator<Item = u64> {
+    let seconds = std::env::var("TEMPER_FUZZ_SECONDS").map_or(0, |text| text.parse().expect("a number of seconds"));
+    let end = Instant::now() + Duration::from_secs(seconds);
+    (0..).take_while(move |&seed| seed < quick || Instant::now() < end)
+}
+
 fn pick<'t>(rng: &mut Rng, words: &'t str) -> &'t str {
     rng.choice(words.split_whitespace().collect_vec()).expect("there are words")
 }
@@ -150,10 +159,8 @@ fn survives(name: &str, text: &str) -> bool {
 #[test]
 fn no_model_breaks_the_front_end() {
     let samples = TOPICS.into_iter().flat_map(cases).flat_map(|case| case.files).collect_vec();
-    let seconds = std::env::var("TEMPER_FUZZ_SECONDS").map_or(0, |text| text.parse().expect("a number of seconds"));
-    let end = Instant::now() + Duration::from_secs(seconds);
     let (mut tried, mut accepted, mut failures) = (0, 0, Vec::new());
-    for seed in (0..).take_while(|&seed| seed < QUICK_SEEDS || Instant::now() < end) {
+    for seed in seeds(QUICK_SEEDS) {
         let rng = &mut Rng::with_seed(seed);
         let [(name, sample), (_, other)] = [(); 2].map(|()| &samples[rng.usize(..samples.len())]);
         let (paragraph, depth) = (PARAGRAPHS[rng.usize(..PARAGRAPHS.len())], rng.u32(1..5));

@@ -4,16 +4,24 @@
 //! outlives the model.
 
 mod answer;
+mod diff;
+mod grade;
+mod options;
+mod rejection;
+mod verify;
 
 use std::fmt;
 use std::path::Path;
-use std::time::Duration;
 
 pub use answer::{Answer, Core, Instance, State};
+pub use diff::{Change, Diff, DiffOptions, Meaning};
+pub use grade::{Grade, GradeOptions, Graded, Mark, Rubric};
+pub use options::Options;
+pub use rejection::{LoadError, Rejection};
+pub use verify::{Claim, ClaimVerdict, Method, Position, Proof, Verification};
 
-use super::{Service, guarded};
-use crate::answer::{Cores, Request};
-use crate::budget::Cancel;
+use super::{Rejected, Service, guarded};
+use crate::compare::When;
 use crate::model::{self, CommandKind, Dialect, Loaded};
 use crate::report::json::{self, Diagnostic};
 use crate::report::{self, Checked, Style};
@@ -22,6 +30,7 @@ use crate::source::{Disk, Loader, Memory};
 /// An Alloy model with the modules that it opens, parsed and type-checked.
 pub struct Model {
     typed: model::Model,
+    dialect: Dialect,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -44,11 +53,21 @@ impl Model {
     fn load(path: &Path, loader: &(dyn Loader + Sync), dialect: Dialect) -> Result<Model, LoadError> {
         let service = Service { dialect, ..Service::default() };
         let Loaded { sources, diagnostics: found, model } = service.load(path, loader);
-        let diagnostics = json::diagnostics(&sources, &found, None);
         match model {
-            Some(typed) => Ok(Model { typed, diagnostics }),
-            None => Err(LoadError { diagnostics, text: report::diagnostics(&sources, &found, Style::Plain) }),
+            Some(typed) => Ok(Model { typed, dialect, diagnostics: json::diagnostics(&sources, &found, None) }),
+            None => Err(Rejection::new(Rejected { sources, diagnostics: found })),
         }
+    }
+
+    fn service(&self, options: &Options) -> Service {
+        Service { dialect: self.dialect, request: options.0.clone() }
+    }
+
+    /// Runs a question about the model, and the wording of its answer, under the service's guard.
+    fn ask<T: Send>(&self, question: impl FnOnce() -> Result<T, Rejected> + Send) -> Result<T, Rejection> {
+        guarded(question)
+            .unwrap_or_else(|bug| Err(Rejected::new(&self.typed.sources, bug.diagnostic("this model"))))
+            .map_err(Rejection::new)
     }
 
     /// The warnings and notes that reading it gave.
@@ -72,28 +91,6 @@ impl fmt::Debug for Model {
         f.debug_struct("Model").field("commands", &Vec::from_iter(self.commands())).finish_non_exhaustive()
     }
 }
-
-/// Why a model was rejected. It displays as `temper check` prints it, with source excerpts.
-#[derive(Clone, Debug)]
-pub struct LoadError {
-    diagnostics: Vec<Diagnostic>,
-    text: String,
-}
-
-impl LoadError {
-    /// At least one of them is an error.
-    pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
-    }
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.text.trim_end())
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// A `run` or a `check` of a [`Model`].
 #[derive(Clone, Copy)]
@@ -134,40 +131,11 @@ impl fmt::Debug for Command<'_> {
     }
 }
 
-/// How to check a command. The default is that of `temper check`: no time limit, integers that wrap, one
-/// instance, audits, and a core for an unsatisfiable `run`.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Options(Request);
+fn when(in_every_state: bool) -> When {
+    if in_every_state { When::EveryState } else { When::FirstState }
+}
 
-impl Options {
-    /// Answers [`Verdict::Unknown`](crate::Verdict::Unknown) after this long.
-    pub fn timeout(self, timeout: Duration) -> Options {
-        Options(Request { timeout: Some(timeout), ..self.0 })
-    }
-
-    /// Answers [`Verdict::Unknown`](crate::Verdict::Unknown) once another thread throws this switch.
-    pub fn cancel(self, cancel: Cancel) -> Options {
-        Options(Request { cancel, ..self.0 })
-    }
-
-    /// Leaves out instances that rest on integer overflow.
-    pub fn no_overflow(self, no_overflow: bool) -> Options {
-        Options(Request { no_overflow, ..self.0 })
-    }
-
-    /// Looks for up to this many different instances, and always for one.
-    pub fn repeat(self, instances: usize) -> Options {
-        Options(Request { repeat: instances.max(1), ..self.0 })
-    }
-
-    /// Whether to warn of answers that may not mean what they seem to, and to explain counterexamples and cores.
-    pub fn audits(self, audits: bool) -> Options {
-        Options(Request { audits, shrink: audits, ..self.0 })
-    }
-
-    /// Finds a core for every unsatisfiable command, a `check` that holds included, or for none.
-    pub fn cores(self, wanted: bool) -> Options {
-        Options(Request { cores: if wanted { Cores::Always } else { Cores::Never }, ..self.0 })
-    }
+/// Writes a report as the terminal gets it.
+fn display(text: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    f.write_str(&report::inert(text.trim_end(), Style::Plain))
 }
