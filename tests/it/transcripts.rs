@@ -1,7 +1,7 @@
 //! Runs the `console` blocks of Markdown files, so that quoted output is what the program prints.
 //!
-//! A block holds lines that start with `$ temper`, each followed by its whole output. In that output a
-//! line of `...` stands for any number of lines.
+//! A block holds lines that start with `$ temper`, or `$ printf '…' | temper`, each followed by its whole output.
+//! In that output a line of `...` stands for any number of lines.
 
 use itertools::Itertools;
 
@@ -31,11 +31,13 @@ pub fn quotes(markdown: &str) -> Vec<Quote<'_>> {
 impl Quote<'_> {
     /// Panics unless the command, run in the folder, prints what is quoted.
     pub fn confirm(&self, folder: &Folder) {
-        let line = self.command.strip_prefix("temper ").expect("only temper is quoted");
+        let piped = self.command.strip_prefix("printf '").and_then(|rest| rest.split_once("' | "));
+        let (input, command) = piped.unwrap_or(("", self.command));
+        let line = command.strip_prefix("temper ").expect("only temper is quoted");
         let stretches = line.split('\'').zip([false, true].into_iter().cycle());
         let words =
             stretches.flat_map(|(text, quoted)| if quoted { vec![text] } else { text.split_whitespace().collect() });
-        let run = folder.temper(&words.collect_vec());
+        let run = folder.temper_reading(&words.collect_vec(), &input.replace("\\n", "\n"));
         // A terminal shows either stream first.
         let [printed, swapped] = [[&run.stdout, &run.stderr], [&run.stderr, &run.stdout]].map(|it| it.iter().join(""));
         let agrees =
@@ -62,6 +64,16 @@ fn the_docs_quote_what_the_program_prints() {
         let quotes = quotes(&text);
         assert!(!quotes.is_empty(), "{page}");
         quotes.iter().for_each(|quote| quote.confirm(&folder));
+    }
+}
+
+#[test]
+fn the_page_on_games_quotes_what_the_solvers_print() {
+    let quotes = quotes(include_str!("../../docs/games.md"));
+    assert!(!quotes.is_empty());
+    let folder = Folder::with(&[]);
+    for quote in quotes {
+        quote.confirm(&folder);
     }
 }
 
