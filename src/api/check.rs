@@ -1,20 +1,35 @@
 //! Picks the commands of a model, and answers them.
 
+use std::time::Duration;
+
 use glob::Pattern;
 use itertools::Itertools;
 
 use super::{Bug, Service, guarded};
-use crate::answer::{self, Outcome};
+use crate::answer::{self, Outcome, Request};
+use crate::budget::{Budget, Cancel};
 use crate::model::Model;
 use crate::report::title;
 use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, FileId};
+
+const MIN_REPORT_TIME: Duration = Duration::from_millis(200);
 
 impl Service {
     /// Answers the command with this index. Running out of time, and an error in the command, are verdicts too.
     pub fn check(&self, model: &Model, index: usize) -> Outcome {
         let command = &model.commands[index];
         guarded(|| answer::answer(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
+    }
+
+    /// The budget for writing out the answer to a command that took this long: what is left of the time limit.
+    /// It is never less than a moment, so that a search which was stopped still shows what it found.
+    pub fn report_budget(&self, spent: Duration) -> Budget {
+        let Request { timeout, cancel, .. } = &self.request;
+        if cancel.is_cancelled() {
+            return Budget::new(Some(MIN_REPORT_TIME), Cancel::default());
+        }
+        Budget::new(timeout.map(|allowed| allowed.saturating_sub(spent).max(MIN_REPORT_TIME)), cancel.clone())
     }
 }
 

@@ -68,7 +68,9 @@ impl Service {
     }
 
     fn write_all(&self, exports: &Exports, checked: Checked, setting: &Setting, exported: &mut Exported) {
-        for (instance, number) in checked.outcome.instances.iter().zip(1..) {
+        let mut written = 0;
+        for (instance, number) in checked.instances().zip(1..) {
+            written = number;
             let number = checked.repeated.then_some(number);
             if let Some(given) = &exports.xml {
                 let path = target(given, "xml", checked, setting, number);
@@ -78,6 +80,9 @@ impl Service {
                 let path = target(given, "dot", checked, setting, number);
                 exported.write(&path, &report::dot(checked, instance), setting);
             }
+        }
+        if exports.xml.is_some() || exports.dot.is_some() {
+            exported.diagnostics.extend(checked.cut_short(written));
         }
         if let Some(given) = &exports.dimacs
             && checked.outcome.verdict != Verdict::Error

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs};
+use super::names::{Names, field_name, is_node, shown_fields, shown_sigs};
 use super::order::{Order, orders};
 use super::style::indent;
-use super::{Checked, title};
+use super::{Checked, Style, inert, title};
 use crate::instance::{Atom, Instance, Relation};
-use crate::model::SigId;
 
 pub fn dot(checked: Checked, instance: &Instance) -> String {
     let names = Names { model: checked.model, instance };
@@ -30,7 +29,9 @@ pub fn dot(checked: Checked, instance: &Instance) -> String {
     format!("digraph {} {{\n{}}}\n", quoted(&title(checked.command())), indent(&body))
 }
 
+/// Graphviz reads `\` as an escape, and `&lt;` as a character, even between quotes.
 fn quoted(text: &str) -> String {
+    let text = inert(text, Style::Plain).replace('&', "&amp;");
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
@@ -49,7 +50,7 @@ impl<'a> Graph<'a> {
         for sig in shown_sigs(model) {
             if model[sig].parent().is_none() {
                 graph.add(&format!("({})", model.short_label(sig)), state.sig(sig));
-            } else if model[sig].is_top_level() && !graph.is_plain_value(sig) {
+            } else if model[sig].is_top_level() && is_node(model, sig) {
                 for atom in state.sig(sig) {
                     graph.nodes.entry(atom[0]).or_default();
                 }
@@ -67,13 +68,6 @@ impl<'a> Graph<'a> {
         graph
     }
 
-    /// Whether the atoms of the signature's family are constants with no fields, and so need no nodes.
-    fn is_plain_value(&self, sig: SigId) -> bool {
-        let (model, top) = (self.names.model, family(self.names.model, sig));
-        let has_fields = || model.fields.iter().any(|field| family(model, field.owner) == top);
-        sig.is_builtin() || (model[top].is_abstract && is_constant(model, top) && !has_fields())
-    }
-
     fn add(&mut self, name: &str, relation: &Relation) {
         for tuple in relation {
             let lines = |graph: &mut Self, line: String| graph.nodes.entry(tuple[0]).or_default().push(line);
@@ -84,7 +78,7 @@ impl<'a> Graph<'a> {
             let label =
                 if middle.is_empty() { name.to_owned() } else { format!("{name}[{}]", self.names.tuple(middle)) };
             match last {
-                Atom::Object(index) if !self.is_plain_value(self.names.instance.objects[index as usize].sig) => {
+                Atom::Object(index) if is_node(self.names.model, self.names.instance.objects[index as usize].sig) => {
                     self.nodes.entry(first).or_default();
                     self.nodes.entry(last).or_default();
                     self.edges.push((first, last, format!("label={}", quoted(&label))));

@@ -266,8 +266,12 @@ pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Opti
 }
 
 pub fn command(checked: Checked) -> Command {
-    let (Checked { model, outcome, .. }, command) = (checked, checked.command());
-    let instances: Vec<Instance> = outcome.instances.iter().map(|found| instance(model, found)).collect();
+    let Checked { model, outcome, .. } = checked;
+    let command = checked.command();
+    let instances: Vec<Instance> = checked.instances().map(|found| instance(model, found)).collect();
+    let cut_short = checked.cut_short(instances.len());
+    let exhausted = outcome.exhausted && cut_short.is_none();
+    let remarks = [&outcome.diagnostics, cut_short.as_slice()].concat();
     Command {
         index: checked.index,
         kind: command.kind,
@@ -277,9 +281,9 @@ pub fn command(checked: Checked) -> Command {
         expect: command.expect.map(u8::from),
         as_hoped: checked.as_hoped(),
         scopes: outcome.scopes.as_ref().map(|used| scopes(model, used)),
-        diagnostics: diagnostics(&model.sources, &outcome.diagnostics, Some(command.span)),
+        diagnostics: diagnostics(&model.sources, &remarks, Some(command.span)),
         instance: instances.first().cloned(),
-        repeat: checked.repeated.then_some(Repeat { instances, exhausted: outcome.exhausted }),
+        repeat: checked.repeated.then_some(Repeat { instances, exhausted }),
         core: outcome.core.as_ref().map(|found| core(model, found)),
         why: outcome.instances.first().map(|first| why::steps(model, first, &outcome.why)).unwrap_or_default(),
         sweep: outcome.sweep.iter().map(|row| why::swept(model, row)).collect(),

@@ -35,9 +35,11 @@ pub use verdict::{Tally, answer, command_text, file_heading, scope_words};
 pub use xml::xml;
 
 use crate::answer::{Outcome, Request};
+use crate::budget::{Budget, Stop};
+use crate::instance::Instance;
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::Verdict;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// A command with its outcome.
 #[derive(Clone, Copy)]
@@ -55,6 +57,8 @@ pub struct Checked<'a> {
     pub exports: &'a [String],
     /// The warnings of earlier commands, which text does not repeat.
     pub told: &'a [Diagnostic],
+    /// Ends a long list of instances early.
+    pub budget: Option<&'a Budget>,
 }
 
 /// The times that the analysis does not take itself.
@@ -70,11 +74,29 @@ impl<'a> Checked<'a> {
     /// With no times and no exports.
     pub fn new(model: &'a Model, index: usize, outcome: &'a Outcome, request: &Request) -> Checked<'a> {
         let (no_overflow, repeated) = (request.no_overflow, request.repeat > 1);
-        Checked { model, index, outcome, no_overflow, repeated, times: None, exports: &[], told: &[] }
+        Checked { model, index, outcome, no_overflow, repeated, times: None, exports: &[], told: &[], budget: None }
     }
 
     pub fn command(&self) -> &'a Command {
         &self.model.commands[self.index]
+    }
+
+    /// The first instance, and the others for as long as the budget lasts. See [`Checked::cut_short`].
+    pub fn instances(&self) -> impl Iterator<Item = &'a Instance> + use<'a> {
+        let budget = self.budget;
+        let (first, others) = self.outcome.instances.split_at(self.outcome.instances.len().min(1));
+        first.iter().chain(others.iter().take_while(move |_| budget.is_none_or(|budget| budget.check().is_ok())))
+    }
+
+    /// The warning for a report that holds only this many of the instances.
+    pub fn cut_short(&self, reported: usize) -> Option<Diagnostic> {
+        let found = self.outcome.instances.len();
+        (reported < found).then(|| {
+            let message = format!("there was time to write out only {reported} of the {found} instances found");
+            let is_interrupted = self.budget.is_some_and(|budget| budget.check() == Err(Stop::Cancelled));
+            let code = if is_interrupted { Code::Interrupted } else { Code::Timeout };
+            Diagnostic::warning(code, message).hint("ask for fewer with --repeat, or allow more time")
+        })
     }
 
     /// Whether a `run` has an instance and a `check` none, or the `expect` is met; `None` without a verdict.
@@ -100,4 +122,15 @@ pub fn title(command: &Command) -> String {
 /// A number with its noun, such as `1 state` or `3 states`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Records of equal length as CSV.
+fn csv(line_end: csv::Terminator, records: impl Iterator<Item = Vec<String>>) -> String {
+    // The writer quotes a cell that holds the comment sign. Many spreadsheets split at `;`, so that is named as one.
+    let mut writer = csv::WriterBuilder::new().terminator(line_end).comment(Some(b';')).from_writer(Vec::new());
+    for record in records {
+        writer.write_record(record).expect("the records have one length");
+    }
+    let bytes = writer.into_inner().expect("memory takes any bytes");
+    String::from_utf8(bytes).expect("the cells are text")
 }

@@ -47,6 +47,15 @@ pub fn is_constant(model: &Model, id: SigId) -> bool {
     !sig.is_var && if sig.children.is_empty() { is_singleton } else { by_children }
 }
 
+/// Whether a picture gives the signature's atoms boxes of their own. Numbers, strings and the members of an enum
+/// with no fields are written inside the boxes of other atoms.
+pub fn is_node(model: &Model, sig: SigId) -> bool {
+    let top = family(model, sig);
+    let has_fields = || model.fields.iter().any(|field| family(model, field.owner) == top);
+    let is_enumeration = model[top].is_abstract && is_constant(model, top);
+    !sig.is_builtin() && (!is_enumeration || has_fields())
+}
+
 /// The top-level signature above a primitive one; a subset signature stands for itself.
 pub fn family(model: &Model, sig: SigId) -> SigId {
     model[sig].parent().filter(|&parent| parent != SigId::UNIV).map_or(sig, |parent| family(model, parent))

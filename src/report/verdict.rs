@@ -35,7 +35,9 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
 
     let mut paragraphs = vec![diagnostics(&model.sources, &news, style)];
     if details {
-        for (instance, number) in outcome.instances.iter().zip(1..) {
+        let mut shown = 0;
+        for (instance, number) in checked.instances().zip(1..) {
+            shown = number;
             let text = instance_text(model, instance, &instance.skolems(model), style);
             let heading = style.paint(Ink::Strong, &format!("{} {number}", noun(checked)));
             paragraphs.push(if checked.repeated { format!("{heading}\n{}", indent(&text)) } else { text });
@@ -43,6 +45,7 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
                 (number == 1 && !outcome.why.is_empty()).then(|| why_text(model, instance, &outcome.why, style)),
             );
         }
+        paragraphs.push(diagnostics(&model.sources, checked.cut_short(shown).as_slice(), style));
         paragraphs.extend(outcome.core.iter().map(|core| core_text(&model.sources, core, style)));
         paragraphs.extend(outcome.core.iter().filter_map(|core| near_miss_text(model, core, style)));
     }

@@ -83,9 +83,9 @@ fn module_url(text: &str) -> String {
 
 /// With no `<` in it, nothing can end the script element that holds it.
 fn inert_json(value: &impl Serialize) -> String {
-    json::line(value).replace('<', "\\u003c")
+    report::inert(&json::line(value), Style::Plain).replace('<', "\\u003c")
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;")
+    html_escape::encode_text(&report::inert(text, Style::Plain)).into_owned()
 }

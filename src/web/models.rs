@@ -177,8 +177,10 @@ impl Models {
             });
             let start = Instant::now();
             let outcome = service.check(&model, index);
-            let times = Some(Times { parsing: Duration::ZERO, total: start.elapsed() });
-            let result = Shown::new(Checked { times, ..Checked::new(&model, index, &outcome, &service.request) });
+            let times = Times { parsing: Duration::ZERO, total: start.elapsed() };
+            let budget = service.report_budget(times.total);
+            let checked = Checked::new(&model, index, &outcome, &service.request);
+            let result = Shown::new(Checked { times: Some(times), budget: Some(&budget), ..checked });
 
             let near_miss = outcome.core.and_then(|core| core.near_miss).map(|miss| miss.instance);
             let instances = outcome.instances.into_iter().chain(near_miss);

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use crate::model::{CommandKind, Model, Multiplicity};
-use crate::report::names::{family, field_name, field_path, is_constant, shown_fields, shown_sigs, sig_name};
+use crate::model::machine::Time;
+use crate::model::{Command, CommandKind, Model, Multiplicity};
+use crate::report::names::{family, field_name, field_path, is_constant, is_node, shown_fields, shown_sigs, sig_name};
 use crate::report::{self, Checked, json};
 use crate::strategy;
 
@@ -30,7 +31,7 @@ impl Shown {
                 .map(|scopes| report::scope_words(model, &checked.command().scopes, scopes, checked.no_overflow))
                 .unwrap_or_default(),
             core_heading: outcome.core.as_ref().map(report::core_heading),
-            schema: Schema::new(model),
+            schema: Schema::new(model, checked.command()),
         }
     }
 }
@@ -66,6 +67,8 @@ impl Outline {
 struct Schema {
     sigs: Vec<SigSchema>,
     fields: Vec<FieldSchema>,
+    /// The ordered signature whose atoms are the states, if the model writes time so.
+    time: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +79,8 @@ struct SigSchema {
     subset: bool,
     one: bool,
     constant: bool,
+    /// Whether a graph gives its atoms boxes of their own.
+    node: bool,
 }
 
 #[derive(Serialize)]
@@ -88,13 +93,14 @@ struct FieldSchema {
 }
 
 impl Schema {
-    fn new(model: &Model) -> Schema {
+    fn new(model: &Model, command: &Command) -> Schema {
         let sigs = shown_sigs(model).map(|id| SigSchema {
             name: sig_name(model, id).to_owned(),
             family: sig_name(model, family(model, id)).to_owned(),
             subset: model[id].parent().is_none(),
             one: model[id].multiplicity == Multiplicity::One && !model[id].is_var,
             constant: is_constant(model, id),
+            node: is_node(model, id),
         });
         let fields = shown_fields(model).map(|id| FieldSchema {
             path: field_path(model, id),
@@ -103,6 +109,9 @@ impl Schema {
             owner: sig_name(model, model[id].owner).to_owned(),
             variable: model[id].is_var,
         });
-        Schema { sigs: sigs.collect(), fields: fields.collect() }
+        // A command that takes no step still has states to look at.
+        let time = Time::of(model, command).or_else(|| Time::candidates(model).into_iter().next());
+        let time = time.and_then(|time| time.order).map(|order| sig_name(model, order.sig).to_owned());
+        Schema { sigs: sigs.collect(), fields: fields.collect(), time }
     }
 }

@@ -1,5 +1,10 @@
 //! `temper check`: exit statuses, the JSON interface, and the flags.
 
+mod gradebook;
+#[cfg(unix)]
+mod stopping;
+mod text;
+
 use pretty_assertions::assert_eq;
 use serde_json::json;
 
@@ -195,4 +200,29 @@ fn a_sequence_of_ordered_atoms_stays_with_its_owner() {
     let text =
         "open util/ordering[Floor] sig Floor {} one sig Lift { route: seq Floor } run { Lift.route = 0 -> last }";
     check(text, &[]).assert(0, &["Floor, in order", "0->Floor$2"]);
+}
+
+#[test]
+fn a_warning_of_several_commands_is_told_once_in_text_and_with_each_in_json() {
+    let text = "sig Jar { beans: Int } fact { all j: Jar | j.beans < 50 } run {} run { one Jar } run { lone Jar }";
+    let run = check(text, &[]);
+    assert_eq!(run.stdout.matches("50 does not fit").count(), 1, "{}", run.stdout);
+    run.assert(0, &["a warning above applies here too", "3 as hoped; 1 warning\n"]);
+    for command in check(text, &["--format", "json"]).json()["commands"].as_array().unwrap() {
+        assert_eq!(each(&command["diagnostics"], "code"), ["overflow"]);
+    }
+}
+
+#[test]
+fn comments_silence_the_warnings_of_verify_and_of_a_reference() {
+    let game = "open util/ordering[Suit] abstract sig Suit {} one sig Cups, Coins extends Suit {}
+        sig Position { cards: Int } pred valid[p: Position] { p.cards >= 0 }
+        pred move[p, q: Position] { q.cards < p.cards } pred bare[p: Position] { p.cards = 0 } pred plain { some Suit }";
+    let verify = ["verify", "m.als", "--losing", "bare", "--up-to", "2"];
+    let grade = ["grade", "-r", "m.als", "m.als", "-p", "plain", "--scope", "2"];
+    for (request, code) in [(&verify[..], "open-order"), (&grade[..], "constant-reference")] {
+        Folder::with(&[("m.als", game)]).temper(request).assert(0, &[code]);
+        let quiet = Folder::with(&[("m.als", &format!("// temper: allow-file {code}\n{game}"))]).temper(request);
+        assert!(quiet.status == 0 && !(quiet.stdout + &quiet.stderr).contains(code));
+    }
 }

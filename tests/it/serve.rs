@@ -41,7 +41,11 @@ impl Server {
     fn start(files: &[(&str, &str)], flags: &[&str]) -> Server {
         let folder = Folder::with(&[&[("served/m.als", SMALL)], files].concat());
         let arguments = [&["serve", "served", "--port", "0", "--format", "json"], flags].concat();
-        let mut child = program(&folder.path(""), &arguments).spawn().unwrap();
+        let child = program(&folder.path(""), &arguments).spawn().unwrap();
+        Server::announced_by(child, folder)
+    }
+
+    fn announced_by(mut child: Child, folder: Folder) -> Server {
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let announced: Value = serde_json::from_str(&line).unwrap();
@@ -288,6 +292,37 @@ fn hanging_up_stops_a_solve() {
     assert_eq!(server.problems(&endless()), "");
     drop(abandoned);
     assert_eq!(server.ok("run", command(SMALL, 0))["result"]["verdict"], "sat");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_clients_are_served_in_a_small_address_space() {
+    let folder = Folder::with(&[]);
+    let mut shell = std::process::Command::new("sh");
+    let script = r#"ulimit -v 6000000; exec "$0" serve --port 0 --format json"#;
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_temper")]).current_dir(folder.path(""));
+    let server = Server::announced_by(shell.stdout(std::process::Stdio::piped()).spawn().unwrap(), folder);
+    let _idle = [(); 12].map(|()| server.send(""));
+    std::thread::scope(|scope| {
+        for _ in 0..30 {
+            scope.spawn(|| {
+                assert_eq!(server.problems(SMALL), "");
+                assert_eq!(server.ok("run", command(SMALL, 0))["result"]["verdict"], "sat");
+            });
+        }
+    });
+}
+
+#[test]
+fn the_server_says_which_order_is_time_and_which_atoms_are_nodes() {
+    let text = "open util/ordering[Step] as rungs open util/ordering[Day] as days
+        sig Step {} sig Day { at: Step } enum Mood { Calm } one sig Ladder { mood: Mood }
+        fact { all d: Day - days/last | d.next.at = d.at.next }
+        run {}";
+    let schema = Server::start(&[], &[]).ok("run", command(text, 0))["result"]["schema"].take();
+    assert_eq!(schema["time"], "Day");
+    let values = schema["sigs"].as_array().unwrap().iter().filter(|sig| sig["node"] == false);
+    assert_eq!(each(&values.cloned().collect(), "name"), ["Mood", "Calm"]);
 }
 
 #[test]

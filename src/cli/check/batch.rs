@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::Arguments;
 use crate::answer::Outcome;
 use crate::api::{Exports, Pending, Queue, Service, Setting, select};
+use crate::budget::Budget;
 use crate::cli::common::{Format, Status};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Style, Times, json};
@@ -48,7 +49,7 @@ pub struct Unprinted {
     model: Arc<Model>,
     index: usize,
     outcome: Outcome,
-    times: Option<Times>,
+    times: Times,
     exports: Vec<String>,
 }
 
@@ -92,15 +93,16 @@ impl Batch {
     fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, setting: &Setting) -> Answered {
         let start = Instant::now();
         let outcome = self.service.check(&model, index);
-        let times = self.arguments.stats.then(|| Times { parsing, total: start.elapsed() });
+        let times = Times { parsing, total: start.elapsed() };
+        let budget = self.service.report_budget(times.total);
         let mut result = Unprinted { model, index, outcome, times, exports: Vec::new() };
 
-        let exported = self.service.export(&self.exports, self.checked(&result), setting);
+        let exported = self.service.export(&self.exports, self.checked(&result, &budget), setting);
         let export_failed = exported.diagnostics.iter().any(Diagnostic::is_error);
         result.outcome.diagnostics.extend(exported.diagnostics);
         result.exports = exported.paths;
 
-        let checked = self.checked(&result);
+        let checked = self.checked(&result, &budget);
         let status = match checked.as_hoped() {
             _ if export_failed || result.outcome.verdict == Verdict::Error => Status::Error,
             Some(true) => Status::AsHoped,
@@ -119,11 +121,21 @@ impl Batch {
 
     /// `told` holds the warnings of the file's earlier commands.
     pub fn text(&self, result: &Unprinted, told: &[Diagnostic]) -> String {
-        report::command_text(Checked { told, ..self.checked(result) }, !self.arguments.verdict_only, self.style)
+        let budget = self.service.report_budget(result.times.total);
+        report::command_text(
+            Checked { told, ..self.checked(result, &budget) },
+            !self.arguments.verdict_only,
+            self.style,
+        )
     }
 
-    fn checked<'a>(&self, result: &'a Unprinted) -> Checked<'a> {
+    fn checked<'a>(&self, result: &'a Unprinted, budget: &'a Budget) -> Checked<'a> {
         let Unprinted { model, index, outcome, times, exports } = result;
-        Checked { times: *times, exports, ..Checked::new(model, *index, outcome, &self.service.request) }
+        Checked {
+            times: self.arguments.stats.then_some(*times),
+            exports,
+            budget: Some(budget),
+            ..Checked::new(model, *index, outcome, &self.service.request)
+        }
     }
 }

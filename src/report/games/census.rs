@@ -1,10 +1,12 @@
 //! Shows a census as text, CSV or JSON.
 
+use csv::Terminator;
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::games::{BoxCensus, Staircase, TileCensus};
+use crate::report;
 
 /// A census, ready to be shown.
 pub struct Report<'a> {
@@ -75,9 +77,9 @@ impl<'a> Report<'a> {
     /// One table: the losing positions if they were listed, or else the counts.
     pub fn csv(&self) -> String {
         let Some(list) = self.list else {
-            let quoted = |cell: &String| if cell.contains(',') { format!("\"{cell}\"") } else { cell.clone() };
-            return self.cells.iter().map(|row| format!("{}\n", row.iter().map(quoted).format(","))).collect();
+            return report::csv(Terminator::Any(b'\n'), self.cells.iter().map(|row| row.to_vec()));
         };
+        // Every position is quoted, one of a single row too, so that a reader takes the whole column for text.
         let line = |position: &Staircase| format!("{},\"{}\"\n", position.tiles(), position.rows().iter().format(","));
         std::iter::once("tiles,position\n".to_owned()).chain(list.iter().map(line)).collect()
     }

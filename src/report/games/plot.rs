@@ -41,6 +41,7 @@ impl Chart {
     }
 
     fn text(&mut self, (x, y): (f64, f64), style: &str, text: &str) {
+        let text = html_escape::encode_text(text);
         self.body += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{text}</text>\n");
     }
 
@@ -65,7 +66,9 @@ impl Chart {
     fn finish(mut self, title: &str, caption: &str) -> String {
         self.text((LEFT, 26.0), r#"font-size="17" font-weight="bold""#, title);
         self.text((LEFT, 46.0), r##"fill="#555""##, caption);
-        let (width, height, body) = (LEFT + WIDTH + 48.0, TOP + self.height + 56.0, self.body);
+        let (width, height) = (LEFT + WIDTH + 48.0, TOP + self.height + 56.0);
+        let title = html_escape::encode_text(title);
+        let body = self.body;
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\" font-size=\"13\" role=\"img\">\n\

@@ -1,11 +1,12 @@
 //! Gradebooks: CSV for a spreadsheet, and Gradescope's `results.json`.
 
+use csv::Terminator;
 use itertools::Itertools;
 use serde_json::json;
 
 use super::{Row, explanation, headline, word};
 use crate::compare::grade::{Grade, Graded, Rubric};
-use crate::report::{Style, diagnostics};
+use crate::report::{self, Style, diagnostics, inert};
 
 /// The points of one correct predicate. By default each is worth one.
 fn share(rubric: &Rubric, points: Option<f64>) -> f64 {
@@ -18,13 +19,17 @@ fn rounded(points: f64) -> f64 {
 
 /// A row for each submission: its file, each result and its score.
 pub fn csv(rubric: &Rubric, rows: &[Row], points: Option<f64>) -> String {
-    let names = rubric.exercises.iter().map(|exercise| cell(&exercise.name)).join(",");
-    let mut text = format!("file,{names},score\r\n");
-    for Row { file, grades } in rows {
+    let mut header = vec!["file".to_owned()];
+    header.extend(rubric.exercises.iter().map(|exercise| cell(&exercise.name)));
+    header.push("score".to_owned());
+    let record = |Row { file, grades }: &Row| {
         let correct = grades.iter().filter(|&&grade| grade == Grade::Correct).count();
-        let score = rounded(correct as f64 * share(rubric, points));
-        text += &format!("{},{},{score}\r\n", cell(file), grades.iter().map(|&grade| word(grade)).join(","));
-    }
+        let mut record = vec![cell(file)];
+        record.extend(grades.iter().map(|&grade| word(grade).to_owned()));
+        record.push(rounded(correct as f64 * share(rubric, points)).to_string());
+        record
+    };
+    let text = report::csv(Terminator::CRLF, std::iter::once(header).chain(rows.iter().map(record)));
     // Excel takes a file with no byte order mark for the local code page.
     if text.is_ascii() { text } else { format!("\u{feff}{text}") }
 }
@@ -33,19 +38,22 @@ pub fn csv(rubric: &Rubric, rows: &[Row], points: Option<f64>) -> String {
 fn cell(text: &str) -> String {
     let mut safe = String::new();
     let mut starts_cell = true;
-    for c in text.chars() {
+    for c in inert(text, Style::Plain).chars() {
         if starts_cell && matches!(c, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
             safe.push('\'');
         }
         starts_cell = matches!(c, ',' | ';') || (starts_cell && (c.is_whitespace() || c == '"'));
         safe.push(c);
     }
-    if safe.contains([',', ';', '"']) { format!("\"{}\"", safe.replace('"', "\"\"")) } else { safe }
+    safe
 }
 
 /// One test for each predicate, with what its author may read.
 pub fn gradescope(rubric: &Rubric, graded: &Graded, points: Option<f64>) -> String {
-    let (model, worth) = (&graded.model, share(rubric, points));
+    let model = &graded.model;
+    let worth = share(rubric, points);
+    // A browser shows these texts, and would obey a character that turns a line round.
+    let shown = |text: String| inert(&text, Style::Plain);
     let tests = rubric.exercises.iter().zip(&graded.marks).map(|(exercise, mark)| {
         let passed = mark.grade == Grade::Correct;
         json!({
@@ -53,13 +61,13 @@ pub fn gradescope(rubric: &Rubric, graded: &Graded, points: Option<f64>) -> Stri
             "status": if passed { "passed" } else { "failed" },
             "score": rounded(if passed { worth } else { 0.0 }),
             "max_score": rounded(worth),
-            "output": headline(exercise, mark, Style::Plain) + &explanation(model, exercise, mark, Style::Plain),
+            "output": shown(headline(exercise, mark, Style::Plain) + &explanation(model, exercise, mark, Style::Plain)),
             "extra_data": { "result": word(mark.grade) },
         })
     });
     let results = json!({
         "score": rounded(graded.correct() as f64 * worth),
-        "output": diagnostics(&model.sources, &graded.diagnostics, Style::Plain),
+        "output": shown(diagnostics(&model.sources, &graded.diagnostics, Style::Plain)),
         "output_format": "text",
         "test_output_format": "text",
         "tests": tests.collect_vec(),

@@ -7,8 +7,15 @@
  * @typedef {Record<string, string | number | boolean | null | undefined | ((event: never) => void)>} Attributes
  */
 
+/** The characters that turn the rest of a line round. */
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+
+/** A mark becomes one visible character, so that offsets into the text stay right. @param {string | number} text */
+const inert = (text) => `${text}`.replace(DIRECTION_MARKS, "\ufffd");
+
 /** @param {Child[]} children */
-const nodes = (children) => children.flat(2).flatMap((it) => (typeof it === "number" ? `${it}` : it || []));
+const nodes = (children) =>
+  children.flat(2).flatMap((it) => (it instanceof Node ? it : it || it === 0 ? inert(it) : []));
 
 /**
  * @template {HTMLElement | SVGElement} E

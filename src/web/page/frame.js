@@ -23,8 +23,8 @@ export class Scene {
   #family = new Map();
   /** @type {Map<Atom, string>} */
   #names = new Map();
-  /** The atoms of enums and the like: fixed, and with no fields of their own. @type {Set<Atom>} */
-  #plain = new Set();
+  /** @type {Set<Atom>} */
+  #nodes = new Set();
 
   /**
    * @param {Schema} schema
@@ -34,15 +34,14 @@ export class Scene {
     this.schema = schema;
     this.instance = instance;
     const ever = (/** @type {string} */ sig) => instance.states.flatMap((state) => state.sigs[sig] ?? []);
-    for (const { name, family, one, constant } of schema.sigs.filter((sig) => !sig.subset)) {
+    for (const { name, family, one, node } of schema.sigs.filter((sig) => !sig.subset)) {
       if (name === family) this.families.set(name, [...new Set(instance.orders[name] ?? ever(name))]);
       if (one) this.#names.set(`${name}$0`, name);
       for (const atom of ever(name)) {
         this.#family.set(atom, family);
-        if (constant) this.#plain.add(atom);
+        if (node) this.#nodes.add(atom);
       }
     }
-    for (const atom of schema.fields.flatMap((field) => ever(field.owner))) this.#plain.delete(atom);
   }
 
   get isTemporal() {
@@ -53,7 +52,7 @@ export class Scene {
   familyOf = (atom) => this.#family.get(atom);
 
   /** Whether the atom reads better as a value in another than as a thing of its own. @param {Atom} atom */
-  isValue = (atom) => !this.#family.has(atom) || this.#plain.has(atom);
+  isValue = (atom) => !this.#nodes.has(atom);
 
   /** @param {Atom} atom */
   name = (atom) => this.#names.get(atom) ?? `${atom}`;

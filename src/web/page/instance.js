@@ -47,16 +47,13 @@ export class InstanceView {
     this.render();
   }
 
-  /** The ordered signature that plays the part of time: that of the bars, a projected one, or one named like time. */
+  /** The ordered signature to step through: that of the bars, one that the user projects over, or the model's time. */
   get timeline() {
-    const ordered = [...this.scene.families.keys()].filter((family) => family in this.scene.instance.orders);
+    const { families, instance, isTemporal, schema } = this.scene;
+    const ordered = [...families.keys()].filter((family) => family in instance.orders);
     const ofBars = ordered.find((it) => it === this.barFamily);
-    if (ofBars || this.scene.isTemporal) return ofBars;
-    return (
-      ordered.find((it) => this.preferences.projected.has(it)) ??
-      ordered.find((it) => /time|state|step|tick/i.test(it)) ??
-      ordered[0]
-    );
+    if (ofBars || isTemporal) return ofBars;
+    return ordered.find((it) => this.preferences.projected.has(it)) ?? ordered.find((it) => it === schema.time);
   }
 
   render() {
