@@ -6,6 +6,7 @@
 mod cnf;
 mod cone;
 mod count;
+mod diagram;
 mod word;
 
 use std::hash::BuildHasher;
@@ -16,6 +17,7 @@ use rustc_hash::FxBuildHasher;
 
 pub use cnf::Clausifier;
 pub use cone::Cone;
+pub use diagram::{Diagram, Diagrams, Level};
 pub use word::Word;
 
 /// An input or a gate, possibly negated.
