@@ -88,7 +88,7 @@ fn open_orders(model: &Model) -> Vec<Diagnostic> {
     model.orders().into_iter().filter_map(warning).collect()
 }
 
-fn decide(game: &mut Game, goal: Goal, method: &Method) -> Result<Outcome, Halt> {
+fn decide<'a>(game: &mut Game<'a>, goal: Goal<'a>, method: &Method) -> Result<Outcome, Halt> {
     match method {
         Method::UpTo(radius) => bounded::decide(game, goal, i64::from(*radius)),
         Method::Prove(induction) => proof::prove(game, goal, induction),

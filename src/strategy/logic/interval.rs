@@ -17,6 +17,8 @@ fn far(end: i64) -> i128 {
     if end.abs() == INFINITY { i128::from(end.signum()) * i128::MAX } else { end.into() }
 }
 
+/// `value * 2^distance`, rounded down. A distance past 63 counts as 63: to the right that gives the same 0 or -1, and
+/// to the left it is already beyond every finite end.
 fn shift(value: i64, distance: i64) -> i128 {
     match distance {
         _ if value.abs() == INFINITY => far(value),
@@ -29,6 +31,7 @@ impl Interval {
     pub const ALL: Interval = Interval { low: -INFINITY, high: INFINITY };
     pub const EMPTY: Interval = Interval { low: 1, high: 0 };
 
+    /// An end out of range moves outwards to no end, or inwards to the last finite one. Either only adds values.
     pub fn new(low: i128, high: i128) -> Interval {
         let end = i128::from(INFINITY);
         Interval { low: low.clamp(-end, end - 1) as i64, high: high.clamp(1 - end, end) as i64 }
@@ -56,6 +59,7 @@ impl Interval {
         Interval::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
     }
 
+    /// The results of an operation that is monotone in each operand, whose extremes therefore lie at the corners.
     fn corners(self, other: Interval, apply: impl Fn(i64, i64) -> i128) -> Interval {
         let (a, b) = (self, other);
         Interval::spanning([apply(a.low, b.low), apply(a.low, b.high), apply(a.high, b.low), apply(a.high, b.high)])
@@ -119,7 +123,7 @@ impl Interval {
     }
 
     pub fn times(self, factor: i64) -> Interval {
-        let (a, b) = (i128::from(self.low) * i128::from(factor), i128::from(self.high) * i128::from(factor));
+        let [a, b] = [self.low, self.high].map(|end| i128::from(end) * i128::from(factor));
         Interval::new(a.min(b), a.max(b))
     }
 
@@ -128,7 +132,11 @@ impl Interval {
         match factor {
             1 => self,
             ..=0 => self.times(-1).over(-factor),
-            _ => Interval::new(-(-far(self.low)).div_euclid(factor.into()), far(self.high).div_euclid(factor.into())),
+            _ => {
+                let rounded_up = -(-far(self.low)).div_euclid(factor.into());
+                let rounded_down = far(self.high).div_euclid(factor.into());
+                Interval::new(rounded_up, rounded_down)
+            }
         }
     }
 
@@ -140,7 +148,9 @@ impl Interval {
         if self.low < 0 {
             return [Interval { low: 0, ..self }, Interval { high: -1, ..self }];
         }
-        let middle = (self.low + (self.high - self.low) / 2).min(self.low.saturating_mul(2).saturating_add(16));
+        // A vast range is cut near its low end, so that small values are reached in few steps.
+        let near_low = self.low.saturating_mul(2).saturating_add(16);
+        let middle = (self.low + (self.high - self.low) / 2).min(near_low);
         [Interval { high: middle, ..self }, Interval { low: middle + 1, ..self }]
     }
 
@@ -150,24 +160,41 @@ impl Interval {
             Operator::Shift => self.corners(other, shift),
             Operator::Xor => match self.value().zip(other.value()) {
                 Some((a, b)) => Interval::point(a ^ b),
+                // Of two naturals, the exclusive or is their sum without the carries.
                 None if self.low >= 0 && other.low >= 0 => self.plus(other).join(Interval::point(0)),
                 None => Interval::ALL,
             },
-            Operator::Divide => {
-                let by_zero = Interval { low: -self.high.signum(), high: -self.low.signum() };
-                let sides = [Interval::at_most(-1), Interval::at_least(1)].map(|side| side.meet(other));
-                let quotients = sides.into_iter().filter(|side| !side.is_empty());
-                let quotients = quotients.map(|side| self.corners(side, |a, b| far(a) / far(b)));
-                quotients.fold(if other.contains(0) { by_zero } else { Interval::EMPTY }, Interval::join)
+            Operator::Divide => self.quotient(other),
+            Operator::Remainder => self.remainder(other),
+        }
+    }
+
+    /// Division is monotone only while the divisor keeps its sign, so each sign is taken alone.
+    fn quotient(self, divisor: Interval) -> Interval {
+        let mut quotients = Interval::EMPTY;
+        if divisor.contains(0) {
+            quotients = Interval { low: -self.high.signum(), high: -self.low.signum() };
+        }
+        for sign in [Interval::at_most(-1), Interval::at_least(1)] {
+            let side = sign.meet(divisor);
+            if !side.is_empty() {
+                quotients = quotients.join(self.corners(side, |a, b| far(a) / far(b)));
             }
-            Operator::Remainder => match other.value() {
-                Some(0) => self,
-                Some(by) if self.is_finite() && self.low / by == self.high / by => {
-                    Interval { low: self.low % by, high: self.high % by }
-                }
-                _ if other.contains(0) || !other.is_finite() => self.join(Interval::point(0)),
-                _ => self.join(Interval::point(0)).meet(Interval::around_zero(other.radius() - 1)),
-            },
+        }
+        quotients
+    }
+
+    /// A remainder lies between zero and the dividend, and is nearer to zero than any divisor but zero.
+    fn remainder(self, divisor: Interval) -> Interval {
+        let up_to_dividend = self.join(Interval::point(0));
+        match divisor.value() {
+            Some(0) => self,
+            // With one quotient throughout, the remainder rises with the dividend.
+            Some(by) if self.is_finite() && self.low / by == self.high / by => {
+                Interval { low: self.low % by, high: self.high % by }
+            }
+            _ if divisor.contains(0) || !divisor.is_finite() => up_to_dividend,
+            _ => up_to_dividend.meet(Interval::around_zero(divisor.radius() - 1)),
         }
     }
 

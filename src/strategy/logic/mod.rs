@@ -1,22 +1,32 @@
-//! Formulas over mathematical integers, and two independent ways to solve them. Knows nothing of Alloy or games.
+//! Formulas over mathematical integers, and independent ways to solve them. Knows nothing of Alloy or games.
 //!
 //! [`Terms`] builds shared formulas. `search` lists their solutions by narrowing intervals, and evaluates them.
-//! [`Solver`] translates them to circuits. Neither ever guesses: what it cannot decide, it reports as undecided.
+//! [`Solver`] hands them to a SAT solver, and [`Symbolic`] builds decision diagrams of their solutions. None of the
+//! three ever guesses: what it cannot decide, it reports as undecided.
 
+mod arithmetic;
 mod binder;
+mod blast;
 mod cases;
 mod eliminate;
+mod evaluate;
+mod formula;
 mod interval;
 mod lemmas;
+mod listing;
 mod narrow;
+mod query;
 mod search;
 mod solver;
+mod substitution;
+mod symbolic;
 mod term;
 
-pub use binder::Substitution;
 pub use interval::Interval;
-pub use search::{Gap, Listing};
+pub use listing::{Gap, Listing};
 pub use solver::Solver;
+pub use substitution::Substitution;
+pub use symbolic::Symbolic;
 pub use term::{Num, NumNode, Operator, Prop, PropNode, Terms, Var};
 
 use crate::budget::Stop;
@@ -27,6 +37,11 @@ pub type Ranges = Vec<(Var, Interval)>;
 /// Each variable at its value.
 pub fn fixed(vars: &[Var], values: &[i64]) -> Ranges {
     vars.iter().zip(values).map(|(&var, &value)| (var, Interval::point(value))).collect()
+}
+
+/// The range of one variable. Of several entries the last counts, as it does in a search.
+pub fn range_of(ranges: &[(Var, Interval)], var: Var) -> Interval {
+    ranges.iter().rfind(|(other, _)| *other == var).map_or(Interval::ALL, |&(_, range)| range)
 }
 
 /// Why a question has no answer.

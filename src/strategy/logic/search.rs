@@ -1,98 +1,24 @@
-//! Lists the solutions of a proposition, by narrowing the ranges of its variables and splitting into cases.
+//! Finds the solutions of some goals, by narrowing the domains of their variables and splitting into cases.
 //!
-//! A case in which the proposition holds throughout is a box of solutions, so a run of moves costs one step.
-//! Each search has a fixed amount of fuel, and says so when that, or an infinite range, leaves a gap.
+//! The cases of each split cover all that was left, so no solution is missed unless a gap is noted. A case in
+//! which the goals hold throughout is a box of solutions, so a run of moves costs one step.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use itertools::Itertools;
 
-use super::narrow::{POLL_PERIOD, Search};
-use super::{Interval, Num, NumNode, Prop, PropNode, Terms, Var, fixed};
+use super::evaluate::Search;
+use super::{Gap, Interval, Listing, Num, NumNode, Prop, PropNode, Var};
 
-/// How many nodes a search may evaluate, and how many more for each solution that it may list.
-const FUEL: i64 = 20_000_000;
-const FUEL_PER_SOLUTION: i64 = 200;
-const FUEL_FOR_BOUNDS: i64 = 200_000;
-/// Narrowing need not converge, as with `x < y and y < x`.
-const NARROWING_ROUNDS: usize = 6;
 /// The cases of a disjunction this short exclude each other, so that overlaps do not multiply.
 const SHORT_DISJUNCTION: usize = 4;
 /// The search splits on this many nested disjunctions before it asks whether splitting a range is better.
 const FREE_SPLITS: usize = 2;
 /// Bounds are found without splitting a range of more values than this.
 const FEW_VALUES: u64 = 16;
-const MAX_SWEEPS: usize = 64;
 const MAX_SUMMANDS: usize = 1 << 20;
 
-/// Why a listing may lack solutions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
-    TooMany,
-    Undecided,
-}
-
-#[derive(Debug, Default)]
-pub struct Listing {
-    /// One solution after another. A solution may occur twice.
-    values: Vec<i64>,
-    count: usize,
-    /// How often repeated solutions have been dropped.
-    sweeps: usize,
-    pub gap: Option<Gap>,
-}
-
-impl Listing {
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &[i64]> {
-        let width = self.values.len() / self.count.max(1);
-        (0..self.count).map(move |row| &self.values[row * width..][..width])
-    }
-
-    pub fn push(&mut self, row: &[i64]) {
-        self.values.extend_from_slice(row);
-        self.count += 1;
-    }
-
-    pub fn append(&mut self, more: Listing) {
-        self.values.extend(more.values);
-        self.count += more.count;
-        self.gap = self.gap.max(more.gap);
-    }
-
-    /// Drops repeated solutions, and says whether that has left room worth going on for.
-    fn makes_room(&mut self) -> bool {
-        let (before, distinct) = (self.count, self.rows().sorted_unstable().dedup().collect_vec());
-        (self.count, self.values) = (distinct.len(), distinct.concat());
-        self.sweeps += 1;
-        self.count < before - before / 8 && self.sweeps <= MAX_SWEEPS
-    }
-
-    /// Adds every point of a box, as far as there is room.
-    fn add(&mut self, ranges: &[Interval], most: usize) -> ControlFlow<()> {
-        let mut point = ranges.iter().map(|range| range.nearest_zero()).collect_vec();
-        let is_finite = ranges.iter().all(|range| range.is_finite());
-        if is_finite {
-            point = ranges.iter().map(|range| range.low).collect();
-        }
-        while self.count < most || self.makes_room() {
-            self.push(&point);
-            if !is_finite {
-                break;
-            }
-            let Some(place) = (0..point.len()).rfind(|&at| point[at] < ranges[at].high) else { return Continue(()) };
-            point[place] += 1;
-            (place + 1..point.len()).for_each(|at| point[at] = ranges[at].low);
-        }
-        self.gap = self.gap.max(Some(Gap::TooMany));
-        Break(())
-    }
-}
-
-enum Wanted {
+pub(super) enum Wanted {
     /// At most this many solutions.
     List(usize),
     /// Whether there is a solution.
@@ -101,112 +27,71 @@ enum Wanted {
     Hull(Vec<Interval>),
 }
 
-struct Job<'a> {
+/// What a search is to find out about the values of some variables, and what it has so far.
+pub(super) struct Collector<'a> {
     targets: &'a [Var],
-    wanted: Wanted,
-    found: Listing,
+    pub wanted: Wanted,
+    pub found: Listing,
 }
 
-impl Terms {
-    /// The truth of a proposition whose variables all have one value, if it can be decided.
-    pub fn holds(&self, prop: Prop, given: &[(Var, Interval)]) -> Option<bool> {
-        Search::new(self, given, FUEL).truth(prop)
-    }
-
-    /// An interval that holds every value of the term.
-    pub fn range(&self, num: Num, given: &[(Var, Interval)]) -> Interval {
-        Search::new(self, given, FUEL).range(num)
-    }
-
-    /// The values of `targets`, within any ranges that are given, for which the proposition holds.
-    pub fn list(&self, prop: Prop, given: &[(Var, Interval)], targets: &[Var], most: usize) -> Listing {
-        let mut job = Job { targets, wanted: Wanted::List(most), found: Listing::default() };
-        let _ = Search::new(self, given, FUEL + FUEL_PER_SOLUTION * most as i64).descend(vec![prop], &mut job);
-        job.found
-    }
-
-    /// As [`Terms::list`], but where that is undecided, tests each solution of a weaker proposition.
-    pub fn list_filtered(
-        &self,
-        (prop, weaker): (Prop, Prop),
-        given: &[(Var, Interval)],
-        targets: &[Var],
-        most: usize,
-    ) -> Listing {
-        let direct = self.list(prop, given, targets, most);
-        if direct.gap != Some(Gap::Undecided) || prop == weaker {
-            return direct;
-        }
-        let (candidates, mut kept) = (self.list(weaker, given, targets, most), Listing::default());
-        if candidates.gap.is_some() {
-            return direct;
-        }
-        for row in candidates.rows() {
-            match self.holds(prop, &[given, &fixed(targets, row)].concat()).filter(|_| self.budget.check().is_ok()) {
-                Some(true) => kept.push(row),
-                Some(false) => {}
-                None => return direct,
-            }
-        }
-        kept
-    }
-
-    /// As [`Terms::list`], but a listing with a gap has the solutions whose `numbers` are nearest to zero.
-    pub fn list_near(
-        &self,
-        prop: Prop,
-        given: &[(Var, Interval)],
-        (targets, numbers): (&[Var], &[Var]),
-        most: usize,
-    ) -> Listing {
-        let mut listing = self.list(prop, given, targets, most);
-        if listing.gap.is_none() || numbers.is_empty() {
-            return listing;
-        }
-        let outer = |var| given.iter().rfind(|it| it.0 == var).map_or(Interval::ALL, |it| it.1);
-        let mut near = Listing::default();
-        for radius in (0..40).map(|bits| Interval::around_zero(1 << bits)) {
-            let window = given.iter().copied().chain(numbers.iter().map(|&var| (var, outer(var).meet(radius))));
-            let inside = self.list(prop, &window.collect_vec(), targets, most);
-            if inside.gap.is_some() {
-                listing.append(inside);
-                break;
-            }
-            near = inside;
-        }
-        near.append(listing);
-        near
-    }
-
-    /// A range for each target that holds its value in every solution. They are empty if none exists.
-    pub fn hull(&self, prop: Prop, given: &[(Var, Interval)], targets: &[Var]) -> Vec<Interval> {
-        let mut search = Search::new(self, given, FUEL_FOR_BOUNDS + 8 * self.size() as i64);
-        let wanted = Wanted::Hull(vec![Interval::EMPTY; targets.len()]);
-        let mut job = Job { targets, wanted, found: Listing::default() };
-        let Some(goals) = search.propagate(vec![prop]) else { return vec![Interval::EMPTY; targets.len()] };
-        let _ = search.descend(goals, &mut job);
-        match job.wanted {
-            Wanted::Hull(ranges) if job.found.gap.is_none() => ranges,
-            _ => targets.iter().map(|&var| search.domain(var)).collect(),
-        }
+impl<'a> Collector<'a> {
+    pub fn new(targets: &'a [Var], wanted: Wanted) -> Collector<'a> {
+        Collector { targets, wanted, found: Listing::default() }
     }
 }
 
 impl Search<'_> {
+    /// Gives the collector the solutions of the goals, until it has enough.
+    pub fn collect(&mut self, goals: Vec<Prop>, collector: &mut Collector) {
+        // Whatever ends the search early has been noted in the collector.
+        let _ = self.descend(goals, collector);
+    }
+
+    /// Makes a bound variable an unknown.
+    pub fn open(&mut self, var: Var) {
+        self.opened.push(var);
+        self.set(var, Interval::ALL);
+    }
+
+    pub fn has_witness(&mut self, var: Var, body: Prop) -> Option<bool> {
+        self.under_binder(var, |search| search.is_satisfiable(vec![body]))
+    }
+
+    /// The sum of the body over the values that meet the guard. Its free variables must be fixed.
+    pub fn add_up(&mut self, var: Var, guard: Prop, body: Num) -> Interval {
+        self.under_binder(var, |search| {
+            let targets = [var];
+            let mut collector = Collector::new(&targets, Wanted::List(MAX_SUMMANDS));
+            search.collect(vec![guard], &mut collector);
+            if collector.found.gap.is_some() {
+                return Interval::ALL;
+            }
+            let mut sum = Interval::point(0);
+            // A value that was listed twice counts once.
+            for value in collector.found.rows().map(|row| row[0]).sorted_unstable().dedup() {
+                search.set(var, Interval::point(value));
+                sum = sum.plus(search.range(body));
+            }
+            sum
+        })
+    }
+
     /// Runs `work` and then goes back to the present state.
-    fn aside<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let marks = (self.state.trail.len(), self.opened.len(), self.assumed.len());
+    fn backtracking<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let changes = self.changes();
+        let opened = self.opened.len();
+        let assumed = self.assumed.len();
         let result = work(self);
-        self.undo(marks.0);
-        self.opened.truncate(marks.1);
-        self.assumed.truncate(marks.2);
+        self.undo(changes);
+        self.opened.truncate(opened);
+        self.assumed.truncate(assumed);
         result
     }
 
     /// Runs `work` inside a binder of `var`, where earlier assumptions may speak of another variable of that name.
-    fn inside<T>(&mut self, var: Var, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn under_binder<T>(&mut self, var: Var, work: impl FnOnce(&mut Self) -> T) -> T {
         let assumed = std::mem::take(&mut self.assumed);
-        let result = self.aside(|search| {
+        let result = self.backtracking(|search| {
             search.open(var);
             work(search)
         });
@@ -214,170 +99,127 @@ impl Search<'_> {
         result
     }
 
-    fn open(&mut self, var: Var) {
-        self.opened.push(var);
-        self.set(var, Interval::ALL);
-    }
-
     fn is_satisfiable(&mut self, goals: Vec<Prop>) -> Option<bool> {
-        let mut job = Job { targets: &[], wanted: Wanted::Any, found: Listing::default() };
-        let _ = self.descend(goals, &mut job);
-        if job.found.is_empty() { job.found.gap.is_none().then_some(false) } else { Some(true) }
+        let mut collector = Collector::new(&[], Wanted::Any);
+        self.collect(goals, &mut collector);
+        match collector.found.gap {
+            _ if !collector.found.is_empty() => Some(true),
+            None => Some(false),
+            Some(_) => None,
+        }
     }
 
-    pub(super) fn has_witness(&mut self, var: Var, body: Prop) -> Option<bool> {
-        self.inside(var, |search| search.is_satisfiable(vec![body]))
-    }
-
-    pub(super) fn add_up(&mut self, var: Var, guard: Prop, body: Num) -> Interval {
-        self.inside(var, |search| {
-            let mut job = Job { targets: &[var], wanted: Wanted::List(MAX_SUMMANDS), found: Listing::default() };
-            let _ = search.descend(vec![guard], &mut job);
-            if job.found.gap.is_some() {
-                return Interval::ALL;
-            }
-            job.found.values.into_iter().sorted_unstable().dedup().fold(Interval::point(0), |sum, value| {
-                search.set(var, Interval::point(value));
-                sum.plus(search.range(body))
-            })
+    fn descend(&mut self, goals: Vec<Prop>, collector: &mut Collector) -> ControlFlow<()> {
+        if !self.has_fuel() {
+            collector.found.gap = Some(Gap::Undecided);
+            return Break(());
+        }
+        self.backtracking(|search| match search.propagate(goals) {
+            Ok(open) => search.branch(open, collector),
+            Err(_) => Continue(()),
         })
     }
 
-    /// Narrows the domains, and returns the goals that are still open. `None` if they cannot all hold.
-    fn propagate(&mut self, mut goals: Vec<Prop>) -> Option<Vec<Prop>> {
-        let terms = self.terms;
-        for _ in 0..NARROWING_ROUNDS {
-            let changes = self.state.trail.len();
-            goals.reverse();
-            let mut kept = Vec::with_capacity(goals.len());
-            while let Some(goal) = goals.pop() {
-                match terms[goal] {
-                    PropNode::All(ref parts) if goal.is_positive() => goals.extend(parts.iter().rev()),
-                    _ if self.truth(goal).map_or(Some(false), |holds| holds.then_some(true))? => {}
-                    PropNode::All(ref parts) => {
-                        let mut open = parts.iter().filter(|&&part| self.truth(part) != Some(true));
-                        match (open.next(), open.next()) {
-                            (Some(&only), None) => goals.push(!only),
-                            _ => kept.push(goal),
-                        }
-                    }
-                    PropNode::Exists(var, body) if goal.is_positive() && !self.opened.contains(&var) => {
-                        self.open(var);
-                        goals.push(body);
-                    }
-                    _ => {
-                        self.require(goal)?;
-                        kept.push(goal);
-                    }
-                }
-            }
-            goals = kept;
-            if self.state.trail.len() == changes {
-                break;
-            }
-        }
-        Some(goals)
-    }
-
-    fn descend(&mut self, goals: Vec<Prop>, job: &mut Job) -> ControlFlow<()> {
-        if self.fuel < self.next_poll {
-            self.next_poll = self.fuel - POLL_PERIOD;
-            if self.terms.budget.check().is_err() {
-                self.fuel = -1;
-            }
-        }
-        if self.fuel < 0 {
-            job.found.gap = Some(Gap::Undecided);
-            return Break(());
-        }
-        self.aside(|search| search.propagate(goals).map_or(Continue(()), |goals| search.branch(goals, job)))
-    }
-
-    fn accept(&mut self, job: &mut Job) -> ControlFlow<()> {
-        let ranges = job.targets.iter().map(|&var| self.domain(var)).collect_vec();
-        match &mut job.wanted {
-            Wanted::List(most) => job.found.add(&ranges, *most),
+    /// Hands over the present domains as a box of solutions.
+    fn accept(&mut self, collector: &mut Collector) -> ControlFlow<()> {
+        let ranges = collector.targets.iter().map(|&var| self.domain(var)).collect_vec();
+        match &mut collector.wanted {
+            Wanted::List(most) => collector.found.add_box(&ranges, *most, &self.terms.budget),
             Wanted::Any => {
-                job.found.count = 1;
+                collector.found.push(&[]);
                 Break(())
             }
             Wanted::Hull(hull) => {
-                hull.iter_mut().zip(ranges).for_each(|(all, range)| *all = all.join(range));
+                for (so_far, range) in hull.iter_mut().zip(ranges) {
+                    *so_far = so_far.join(range);
+                }
                 Continue(())
             }
         }
     }
 
-    fn conclude(&mut self, holds: Option<bool>, job: &mut Job) -> ControlFlow<()> {
+    /// Ends a case that is not split further.
+    fn conclude(&mut self, holds: Option<bool>, collector: &mut Collector) -> ControlFlow<()> {
         match holds {
-            Some(true) => return self.accept(job),
+            Some(true) => return self.accept(collector),
             Some(false) => {}
-            None => job.found.gap = Some(Gap::Undecided),
+            None => collector.found.gap = Some(Gap::Undecided),
         }
         Continue(())
     }
 
-    fn branch(&mut self, goals: Vec<Prop>, job: &mut Job) -> ControlFlow<()> {
-        let terms = self.terms;
-        let is_hull = matches!(job.wanted, Wanted::Hull(_));
-        if goals.is_empty() || (is_hull && job.targets.iter().all(|&var| self.domain(var).is_finite())) {
-            return self.accept(job);
+    /// Chooses how to split goals that narrowing has left open.
+    fn branch(&mut self, goals: Vec<Prop>, collector: &mut Collector) -> ControlFlow<()> {
+        // A hull may hold more than the solutions, so it can accept a case at any time.
+        let is_hull = matches!(collector.wanted, Wanted::Hull(_));
+        if goals.is_empty() || (is_hull && collector.targets.iter().all(|&var| self.domain(var).is_finite())) {
+            return self.accept(collector);
         }
-        if matches!(job.wanted, Wanted::List(_)) && self.are_fixed(job.targets) {
+        // Only witnesses are still unknown, and one choice of them is enough.
+        if matches!(collector.wanted, Wanted::List(_)) && self.are_fixed(collector.targets) {
             let holds = self.is_satisfiable(goals);
-            return self.conclude(holds, job);
+            return self.conclude(holds, collector);
         }
-        let unknowns = |goal: Prop| terms.free_in(goal).iter().filter(|&&var| self.domain(var).value().is_none());
-        let disjunctions = (0..goals.len()).rev().filter(|&at| matches!(terms[goals[at]], PropNode::All(_)));
-        if let Some(widest) = disjunctions.max_by_key(|&at| unknowns(goals[at]).count())
+        if let Some(place) = self.widest_disjunction(&goals)
             && (self.splits < FREE_SPLITS || self.has_fewer_cases_than_points(&goals))
         {
             self.splits += 1;
-            let flow = self.split_cases(goals, widest, job);
+            let flow = self.split_disjunction(goals, place, collector);
             self.splits -= 1;
             return flow;
         }
-        let tightest = goals.iter().flat_map(|&goal| unknowns(goal)).copied().min_by_key(|&it| self.domain(it).count());
-        let splits_up_to = |most: u64| tightest.filter(|&var| self.domain(var).count() <= most);
-        if let Some(var) = splits_up_to(if is_hull { FEW_VALUES } else { u64::MAX - 1 }) {
-            return self.split_range(&goals, var, job);
+        let unknowns = goals.iter().flat_map(|&goal| self.unknowns(goal));
+        let tightest = unknowns.min_by_key(|&var| self.domain(var).count());
+        if let Some(var) = tightest
+            && self.domain(var).is_finite()
+            && (!is_hull || self.domain(var).count() <= FEW_VALUES)
+        {
+            return self.split_domain(&goals, var, collector);
         }
         if let Some(condition) = goals.iter().find_map(|&goal| self.open_condition(goal)) {
-            return [condition, !condition].into_iter().try_for_each(|case| {
-                self.aside(|search| {
-                    search.assumed.push(case);
-                    search.state.stamp += 1;
-                    search.descend([&[case], &goals[..]].concat(), job)
-                })
-            });
+            return self.split_condition(&goals, condition, collector);
+        }
+        if is_hull {
+            return self.accept(collector);
         }
         // A range beyond the largest number has no halves.
-        match tightest.filter(|&var| self.domain(var).nearest_zero().abs() < i64::MAX / 2) {
-            _ if is_hull => self.accept(job),
-            Some(var) => self.split_range(&goals, var, job),
-            None => {
-                let holds = self.truth_of_all(&goals);
-                self.conclude(holds, job)
-            }
+        if let Some(var) = tightest
+            && self.domain(var).nearest_zero().abs() < i64::MAX / 2
+        {
+            return self.split_domain(&goals, var, collector);
         }
+        let holds = self.truth_of_all(&goals);
+        self.conclude(holds, collector)
+    }
+
+    fn unknowns(&self, goal: Prop) -> impl Iterator<Item = Var> {
+        self.terms.free_in(goal).iter().copied().filter(|&var| !self.is_fixed(var))
+    }
+
+    /// The place of the first disjunction among those with the most unknowns.
+    fn widest_disjunction(&self, goals: &[Prop]) -> Option<usize> {
+        let places = (0..goals.len()).rev().filter(|&place| self.terms.is_disjunction(goals[place]));
+        places.max_by_key(|&place| self.unknowns(goals[place]).count())
     }
 
     /// Whether splitting every disjunction gives fewer branches than trying every value of the unknowns.
     fn has_fewer_cases_than_points(&self, goals: &[Prop]) -> bool {
-        let cases = goals.iter().map(|&goal| match &self.terms[goal] {
+        let cases_of = |&goal: &Prop| match &self.terms[goal] {
             PropNode::All(parts) => parts.len() as u64,
             _ => 1,
-        });
+        };
+        let cases = goals.iter().map(cases_of).fold(1, u64::saturating_mul);
         let vars = goals.iter().flat_map(|&goal| self.terms.free_in(goal)).unique();
         let points = vars.map(|&var| self.domain(var).count()).fold(1, u64::saturating_mul);
-        points == 1 || points == u64::MAX || cases.fold(1, u64::saturating_mul) < points
+        points == 1 || points == u64::MAX || cases < points
     }
 
-    fn split_cases(&mut self, mut goals: Vec<Prop>, index: usize, job: &mut Job) -> ControlFlow<()> {
-        let cases = self.terms.conjuncts(!goals.remove(index)).into_iter().map(|case| !case);
-        let cases = cases.filter(|&case| self.truth(case) != Some(false)).collect_vec();
+    fn split_disjunction(&mut self, mut goals: Vec<Prop>, place: usize, collector: &mut Collector) -> ControlFlow<()> {
+        let mut cases = self.terms.disjuncts(goals.remove(place));
+        cases.retain(|&case| self.truth(case) != Some(false));
         for &case in &cases {
-            self.descend([&[case], &goals[..]].concat(), job)?;
+            self.descend([&[case], &goals[..]].concat(), collector)?;
+            // The solutions in this case have been found, so the later cases may leave them out.
             if cases.len() <= SHORT_DISJUNCTION && !self.terms.has_binder(case) && self.is_simple(case) {
                 goals.push(!case);
             }
@@ -391,25 +233,39 @@ impl Search<'_> {
         open.take(2).count() < 2
     }
 
-    fn split_range(&mut self, goals: &[Prop], var: Var, job: &mut Job) -> ControlFlow<()> {
-        self.domain(var).halves().into_iter().try_for_each(|half| {
-            self.aside(|search| {
+    fn split_domain(&mut self, goals: &[Prop], var: Var, collector: &mut Collector) -> ControlFlow<()> {
+        for half in self.domain(var).halves() {
+            self.backtracking(|search| {
                 search.set(var, half);
-                search.descend(goals.to_vec(), job)
-            })
-        })
+                search.descend(goals.to_vec(), collector)
+            })?;
+        }
+        Continue(())
     }
 
-    /// An undecided condition of a choice that the comparison adds up.
+    fn split_condition(&mut self, goals: &[Prop], condition: Prop, collector: &mut Collector) -> ControlFlow<()> {
+        for case in [condition, !condition] {
+            self.backtracking(|search| {
+                search.assume(case);
+                search.descend([&[case], goals].concat(), collector)
+            })?;
+        }
+        Continue(())
+    }
+
+    /// An undecided condition of a choice that leaves the sum in a comparison without bounds.
     fn open_condition(&mut self, goal: Prop) -> Option<Prop> {
         let (PropNode::Zero(num) | PropNode::AtMostZero(num)) = self.terms[goal] else { return None };
         let mut pending = vec![num];
         while let Some(num) = pending.pop() {
+            if self.fuel < 0 || self.range(num).is_finite() {
+                continue;
+            }
             match self.terms[num] {
-                _ if self.fuel < 0 || self.range(num).is_finite() => {}
-                NumNode::Linear(ref parts, _) => pending.extend(parts.iter().map(|part| part.1)),
+                NumNode::Linear(ref parts, _) => pending.extend(parts.iter().map(|&(_, part)| part)),
                 NumNode::Choice(condition, a, b) => match self.condition(condition) {
-                    Some(holds) => pending.push(if holds { a } else { b }),
+                    Some(true) => pending.push(a),
+                    Some(false) => pending.push(b),
                     None => return Some(condition),
                 },
                 _ => {}

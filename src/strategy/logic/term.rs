@@ -1,5 +1,6 @@
-//! Integer terms and propositions. Equal ones are built once, constants are folded, and sums are kept in a
-//! normal form, so `a + 1 = 2 * (b + 1)` and `a - 2 * b = 1` are the same proposition.
+//! The nodes of integer terms and propositions. Equal ones are stored once, so comparing two ids compares the terms.
+//!
+//! `arithmetic`, `formula` and `binder` build the nodes.
 
 use std::cell::RefCell;
 use std::hash::Hash;
@@ -9,12 +10,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Interval;
-use super::narrow::Scratch;
+use super::evaluate::Scratch;
 use crate::budget::Budget;
-
-/// Coefficients stay below this, which leaves room to negate them and to add one.
-const LARGEST_COEFFICIENT: i128 = 1 << 62;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Var(pub(super) u32);
@@ -23,7 +20,7 @@ pub struct Var(pub(super) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Num(pub(super) u32);
 
-/// A proposition: a [`PropNode`] or its negation.
+/// A proposition: a [`PropNode`] or its negation. The lowest bit is set in a negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Prop(u32);
 
@@ -118,6 +115,14 @@ impl<T: Clone + Eq + Hash> Arena<T> {
     }
 }
 
+/// The terms in a proposition.
+#[derive(Default)]
+pub struct Subterms {
+    pub nums: Vec<Num>,
+    /// Each comparison, never negated, with the term that it compares with zero.
+    pub comparisons: Vec<(Prop, Num)>,
+}
+
 pub struct Terms {
     pub(super) nums: Arena<NumNode>,
     pub(super) props: Arena<PropNode>,
@@ -146,6 +151,7 @@ impl Index<Prop> for Terms {
 impl Terms {
     pub fn new(budget: &Budget) -> Terms {
         let mut props = Arena::new();
+        // The empty conjunction comes first, which makes it `Prop::TRUE`.
         props.push(PropNode::All(Vec::new()), Outline::default());
         Terms { nums: Arena::new(), props, vars: 0, scratch: RefCell::default(), budget: budget.clone() }
     }
@@ -167,6 +173,11 @@ impl Terms {
         self.props.outlines[prop.node()].has_binder
     }
 
+    pub(super) fn num_has_binder(&self, num: Num) -> bool {
+        self.nums.outlines[num.0 as usize].has_binder
+    }
+
+    /// The outline of a node with these operands, which may bind a variable in them.
     fn outline(&self, nums: &[Num], props: &[Prop], bound: Option<Var>) -> Outline {
         let of_nums = nums.iter().map(|num| &self.nums.outlines[num.0 as usize]);
         let parts = of_nums.chain(props.iter().map(|prop| &self.props.outlines[prop.node()]));
@@ -210,235 +221,48 @@ impl Terms {
         Var(self.vars - 1)
     }
 
-    pub fn var(&mut self, var: Var) -> Num {
-        self.num(NumNode::Var(var))
-    }
-
-    pub fn constant(&mut self, value: i64) -> Num {
-        self.num(NumNode::Linear(Vec::new(), value))
-    }
-
-    pub fn undefined(&mut self) -> Num {
-        self.num(NumNode::Undefined)
-    }
-
-    pub fn as_constant(&self, num: Num) -> Option<i64> {
-        match &self[num] {
-            NumNode::Linear(parts, constant) if parts.is_empty() => Some(*constant),
-            _ => None,
-        }
-    }
-
-    /// The term as a sum with coefficients, and a constant.
-    pub(super) fn summands(&self, num: Num) -> (Vec<(i64, Num)>, i64) {
-        match &self[num] {
-            NumNode::Linear(parts, constant) => (parts.clone(), *constant),
-            _ => (vec![(1, num)], 0),
-        }
-    }
-
-    /// Nested sums are flattened, unless a coefficient would grow too large.
-    pub fn linear(&mut self, parts: &[(i64, Num)], constant: i64) -> Num {
-        let node = self.flattened(parts, constant).unwrap_or_else(|| (parts.to_vec(), constant));
-        match (&node.0[..], node.1) {
-            (&[(1, only)], 0) => only,
-            _ => self.num(NumNode::Linear(node.0, node.1)),
-        }
-    }
-
-    fn flattened(&self, parts: &[(i64, Num)], constant: i64) -> Option<(Vec<(i64, Num)>, i64)> {
-        let small = |value: i128| (value.abs() < LARGEST_COEFFICIENT).then_some(value as i64);
-        let (mut flat, mut total) = (Vec::new(), constant);
-        for &(factor, num) in parts {
-            let (inner, offset) = self.summands(num);
-            total = small(i128::from(total) + i128::from(factor) * i128::from(offset))?;
-            flat.extend(inner.into_iter().map(|(by, num)| (i128::from(factor) * i128::from(by), num)));
-        }
-        flat.sort_by_key(|part| part.1);
-        let mut merged = Vec::new();
-        for same in flat.chunk_by(|a, b| a.1 == b.1) {
-            let factor = small(same.iter().try_fold(0, |sum: i128, part| sum.checked_add(part.0))?)?;
-            merged.extend((factor != 0).then_some((factor, same[0].1)));
-        }
-        Some((merged, total))
-    }
-
-    pub fn offset(&mut self, num: Num, by: i64) -> Num {
-        self.linear(&[(1, num)], by)
-    }
-
-    pub fn difference(&mut self, a: Num, b: Num) -> Num {
-        self.linear(&[(1, a), (-1, b)], 0)
-    }
-
-    pub fn total(&mut self, nums: impl IntoIterator<Item = Num>) -> Num {
-        self.linear(&nums.into_iter().map(|num| (1, num)).collect_vec(), 0)
-    }
-
-    pub fn binary(&mut self, operator: Operator, a: Num, b: Num) -> Num {
-        let (left, right) = (self.as_constant(a), self.as_constant(b));
-        let folded = left.zip(right).and_then(|(a, b)| Interval::point(a).apply(operator, Interval::point(b)).value());
-        match (operator, left, right, folded.filter(|&value| i128::from(value).abs() < LARGEST_COEFFICIENT)) {
-            (.., Some(value)) => self.constant(value),
-            (Operator::Multiply, Some(factor), ..) => self.linear(&[(factor, b)], 0),
-            (Operator::Multiply, _, Some(factor), _) | (Operator::Divide, _, Some(factor @ (1 | -1)), _) => {
-                self.linear(&[(factor, a)], 0)
-            }
-            (Operator::Shift, _, Some(distance @ 0..62), _) => self.linear(&[(1 << distance, a)], 0),
-            (Operator::Multiply, ..) => self.product(a, b),
-            _ => self.num(NumNode::Binary(operator, a, b)),
-        }
-    }
-
-    /// `a / b * b` is `a - a % b`, which needs no multiplier.
-    fn product(&mut self, a: Num, b: Num) -> Num {
-        for (quotient, factor) in [(a, b), (b, a)] {
-            if let NumNode::Binary(Operator::Divide, dividend, divisor) = self[quotient]
-                && divisor == factor
-            {
-                let rest = self.binary(Operator::Remainder, dividend, divisor);
-                return self.difference(dividend, rest);
-            }
-        }
-        self.num(NumNode::Binary(Operator::Multiply, a.min(b), a.max(b)))
-    }
-
-    pub fn choice(&mut self, condition: Prop, then: Num, otherwise: Num) -> Num {
-        match condition {
-            _ if !condition.is_positive() => self.choice(!condition, otherwise, then),
-            _ if condition == Prop::TRUE || then == otherwise => then,
-            _ => self.num(NumNode::Choice(condition, then, otherwise)),
-        }
-    }
-
-    /// The term where the condition holds, and zero elsewhere.
-    pub fn only_if(&mut self, condition: Prop, num: Num) -> Num {
-        let zero = self.constant(0);
-        self.choice(condition, num, zero)
-    }
-
-    pub fn magnitude(&mut self, num: Num) -> Num {
-        let negated = self.linear(&[(-1, num)], 0);
-        let is_positive = self.at_most_zero(negated);
-        self.choice(is_positive, num, negated)
-    }
-
-    pub fn larger(&mut self, a: Num, b: Num) -> Num {
-        let less = self.less(a, b);
-        self.choice(less, b, a)
-    }
-
-    /// `offset - num`, if its first coefficient is positive where that of `num` is negative.
-    fn mirrored(&mut self, num: Num, offset: i64) -> Option<Num> {
-        let leads_negative = matches!(&self[num], NumNode::Linear(parts, _) if parts[0].0 < 0);
-        leads_negative.then(|| self.linear(&[(-1, num)], offset))
-    }
-
-    pub fn is_zero(&mut self, num: Num) -> Prop {
-        if let Some(value) = self.as_constant(num) {
-            return Prop::TRUE.signed(value == 0);
-        }
-        let num = self.mirrored(num, 0).unwrap_or(num);
-        self.prop(PropNode::Zero(num))
-    }
-
-    pub fn at_most_zero(&mut self, num: Num) -> Prop {
-        if let Some(value) = self.as_constant(num) {
-            return Prop::TRUE.signed(value <= 0);
-        }
-        match self.mirrored(num, 1) {
-            Some(opposite) => !self.prop(PropNode::AtMostZero(opposite)),
-            None => self.prop(PropNode::AtMostZero(num)),
-        }
-    }
-
-    pub fn equal(&mut self, a: Num, b: Num) -> Prop {
-        let difference = self.difference(a, b);
-        self.is_zero(difference)
-    }
-
-    pub fn less(&mut self, a: Num, b: Num) -> Prop {
-        let difference = self.difference(b, a);
-        !self.at_most_zero(difference)
-    }
-
-    /// Both ends of the range must be finite.
-    pub fn within(&mut self, num: Num, range: Interval) -> Prop {
-        if let Some(value) = range.value() {
-            let difference = self.offset(num, -value);
-            return self.is_zero(difference);
-        }
-        let (below, above) = (self.linear(&[(-1, num)], range.low), self.offset(num, -range.high));
-        let ends = [self.at_most_zero(below), self.at_most_zero(above)];
-        self.all(ends)
-    }
-
-    /// The operands of a conjunction, or else the proposition alone.
-    pub fn conjuncts(&self, prop: Prop) -> Vec<Prop> {
-        match &self[prop] {
-            PropNode::All(parts) if prop.is_positive() => parts.clone(),
-            _ => vec![prop],
-        }
-    }
-
-    pub fn all(&mut self, props: impl IntoIterator<Item = Prop>) -> Prop {
-        let mut seen = FxHashSet::default();
-        let parts = props.into_iter().flat_map(|prop| self.conjuncts(prop)).filter(|&it| seen.insert(it)).collect_vec();
-        match parts[..] {
-            _ if parts.iter().any(|&part| part == Prop::FALSE || seen.contains(&!part)) => Prop::FALSE,
-            [only] => only,
-            _ => self.prop(PropNode::All(parts)),
-        }
-    }
-
-    pub fn any(&mut self, props: impl IntoIterator<Item = Prop>) -> Prop {
-        !self.all(props.into_iter().map(Prop::not))
-    }
-
-    pub fn either(&mut self, condition: Prop, then: Prop, otherwise: Prop) -> Prop {
-        let cases = [self.all([condition, then]), self.all([!condition, otherwise])];
-        if then == otherwise { then } else { self.any(cases) }
-    }
-
-    pub fn iff(&mut self, a: Prop, b: Prop) -> Prop {
-        self.either(a, b, !b)
-    }
-
-    /// Every term in the proposition, and each comparison with the term that it compares with zero.
-    pub fn subterms(&self, prop: Prop) -> (Vec<Num>, Vec<(Prop, Num)>) {
-        let (mut props, mut nums) = (vec![prop], Vec::new());
-        let (mut seen_props, mut seen_nums) = (FxHashSet::default(), FxHashSet::default());
-        let (mut every, mut compared) = (Vec::new(), Vec::new());
-        loop {
-            if let Some(num) = nums.pop() {
-                if seen_nums.insert(num) {
-                    every.push(num);
-                    match self[num] {
-                        NumNode::Linear(ref parts, _) => nums.extend(parts.iter().map(|part| part.1)),
-                        NumNode::Binary(_, a, b) => nums.extend([a, b]),
-                        NumNode::Choice(condition, a, b) => {
-                            props.push(condition);
-                            nums.extend([a, b]);
-                        }
-                        NumNode::Sum(_, guard, body) => {
-                            props.push(guard);
-                            nums.push(body);
-                        }
-                        NumNode::Var(_) | NumNode::Undefined => {}
-                    }
-                }
+    /// Every term and comparison in the proposition, each once.
+    pub fn subterms(&self, prop: Prop) -> Subterms {
+        let mut found = Subterms::default();
+        let mut seen_props = FxHashSet::default();
+        let mut seen_nums = FxHashSet::default();
+        let mut props = vec![prop];
+        let mut nums = Vec::new();
+        while let Some(prop) = props.pop() {
+            if !seen_props.insert(prop.node()) {
                 continue;
             }
-            let Some(prop) = props.pop() else { return (every, compared) };
             match self[prop] {
-                _ if !seen_props.insert(prop.node()) => {}
                 PropNode::All(ref parts) => props.extend(parts.iter().rev()),
                 PropNode::Zero(num) | PropNode::AtMostZero(num) => {
-                    compared.push((prop.signed(prop.is_positive()), num));
+                    found.comparisons.push((prop.signed(prop.is_positive()), num));
                     nums.push(num);
                 }
                 PropNode::Exists(_, body) => props.push(body),
             }
+            while let Some(num) = nums.pop() {
+                if seen_nums.insert(num) {
+                    found.nums.push(num);
+                    self.push_operands(num, &mut nums, &mut props);
+                }
+            }
+        }
+        found
+    }
+
+    fn push_operands(&self, num: Num, nums: &mut Vec<Num>, props: &mut Vec<Prop>) {
+        match self[num] {
+            NumNode::Linear(ref parts, _) => nums.extend(parts.iter().map(|&(_, part)| part)),
+            NumNode::Binary(_, a, b) => nums.extend([a, b]),
+            NumNode::Choice(condition, a, b) => {
+                props.push(condition);
+                nums.extend([a, b]);
+            }
+            NumNode::Sum(_, guard, body) => {
+                props.push(guard);
+                nums.push(body);
+            }
+            NumNode::Var(_) | NumNode::Undefined => {}
         }
     }
 }

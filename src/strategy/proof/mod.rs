@@ -1,64 +1,173 @@
 //! Proves a claim by induction on play, for all starts within a range and games of any length.
 //!
 //! One obligation finds a finite region that play from those starts never leaves, and the others are decided
-//! on that region. A counterexample to an obligation refutes the claim only once it is confirmed by play.
+//! on that region. A counterexample to an obligation refutes the claim only once play or an argument confirms it.
 
 mod ask;
+mod attempt;
+mod existence;
 mod fit;
 mod measure;
 mod obligations;
 mod region;
+mod turns;
 mod witness;
+
+pub use attempt::Kind;
 
 use super::bounded::{self, Caps, Starts};
 use super::claim::{Goal, Induction};
 use super::game::{Game, Role};
-use super::logic::Prop;
-use super::{Halt, Obligation, Outcome, Standing, Verdict};
-use ask::Prover;
-use obligations::{Attempt, Hints};
+use super::{Failure, Halt, Obligation, Outcome, Standing, Verdict};
+use ask::{Prover, Question};
+use attempt::Attempt;
+use fit::Feature;
+use obligations::Task;
 
 /// Starts this near to zero are played out first, which refutes most false claims with a small example.
 const GLANCE: i64 = 12;
+/// Before a long proof, and after one that failed, a refutation is sought among the starts this near to zero.
+const SECOND_LOOK: i64 = 100;
 /// A game with at most this many positions can be proved by following every play…
 const FEW_POSITIONS: usize = 200_000;
 /// …so its induction gets only this much work. So does that of a claim which is known to be false.
 const BRIEF_WORK: u64 = 400_000;
 
-pub fn prove(game: &mut Game, goal: Goal, induction: &Induction) -> Result<Outcome, Halt> {
+/// Parts of the prover that tests switch off, to see what the rest is worth.
+#[derive(Clone, Copy)]
+pub struct Switches {
+    /// Whether any play is followed. Without that, the verdict rests on the induction alone.
+    pub plays: bool,
+    /// An obligation that is taken on trust, which makes the prover unsound.
+    #[cfg(test)]
+    pub omitted: Option<Kind>,
+}
+
+impl Default for Switches {
+    fn default() -> Switches {
+        Switches {
+            plays: true,
+            #[cfg(test)]
+            omitted: None,
+        }
+    }
+}
+
+impl Switches {
+    #[cfg(test)]
+    fn omits(self, kind: Kind) -> bool {
+        self.omitted == Some(kind)
+    }
+
+    #[cfg(not(test))]
+    fn omits(self, _: Kind) -> bool {
+        false
+    }
+}
+
+pub fn prove<'a>(game: &mut Game<'a>, goal: Goal<'a>, induction: &Induction) -> Result<Outcome, Halt> {
+    prove_with(game, goal, induction, Switches::default())
+}
+
+pub fn prove_with<'a>(
+    game: &mut Game<'a>,
+    goal: Goal<'a>,
+    induction: &Induction,
+    switches: Switches,
+) -> Result<Outcome, Halt> {
     let invariant = induction.invariant.as_ref().map(|name| game.predicate(name, Role::Property)).transpose()?;
-    let measure = induction.measure.as_ref().map(|name| game.measure(name).map(|num| (name.clone(), num)));
-    let hints = Hints { invariant, measure: measure.transpose()? };
-    let (bound, brief) = (1 << induction.bits, game.budget.rationed(BRIEF_WORK));
-    let near = Starts::within(game, goal.start(), GLANCE.min(bound), Caps::GLANCE)?;
-    if let Some(failure) = bounded::examine(game, goal, &near, Caps::GLANCE)?.failure {
-        let mut prover = Prover::new(game, &induction.backend, brief);
-        let mut obligations = prover.attempt(goal, &hints, GLANCE.min(bound)).obligations;
-        obligations.retain(|it| it.standing == Standing::Fails && it.name != obligations::IN_RANGE);
-        return Ok(Outcome { obligations, ..Outcome::fails(failure) });
-    }
-    if near.keys.is_empty() && !Prover::new(game, &induction.backend, game.budget.clone()).has(goal.start(), bound)? {
-        return Err(goal.lacks_starts(game, bound));
-    }
-    let is_small = hints.invariant.is_none() && hints.measure.is_none() && has_few_positions(game);
-    let budget = if is_small { game.budget.rationed(BRIEF_WORK) } else { game.budget.clone() };
-    let attempt = Prover::new(game, &induction.backend, budget).attempt(goal, &hints, bound);
-    let helper_wins = attempt.helper_wins;
-    let mut outcome = match attempt.is_proof() {
-        true => Outcome { obligations: attempt.obligations, ..Outcome::new(Verdict::Proved) },
-        false if is_small => exhaust(game, goal, bound)?,
-        false => confirm(game, goal, attempt, bound),
+    let measure = match &induction.measure {
+        Some(name) => Some(Feature { name: name.clone(), num: game.measure(name)? }),
+        None => None,
     };
-    if let (Goal::Losing { losing, helper: Some(helper) }, Verdict::Proved) = (goal, outcome.verdict) {
-        let aside = match helper_wins {
-            true => Some(Outcome::new(Verdict::Proved)),
-            false => bounded::second_opinion(game, losing, helper, bound, Caps::SIDE).ok(),
-        };
-        let aside = aside.filter(|aside| aside.verdict != Verdict::Holds || is_small);
-        outcome.notes.push(bounded::helper_note(game, helper, aside.as_ref()));
+    let task = Task { goal, bound: 1 << induction.bits, invariant, measure: measure.as_ref(), switches };
+    let mut prover = Prover::new(game, &induction.backend);
+    let mut outcome = prover.decide(task)?;
+    if !game.numbers.is_empty() && outcome.verdict != Verdict::Fails {
+        outcome.range = Some(task.bound);
     }
-    let has_range = !game.numbers.is_empty() && outcome.verdict != Verdict::Fails;
-    Ok(Outcome { range: has_range.then_some(bound), ..outcome })
+    Ok(outcome)
+}
+
+impl<'a> Prover<'_, 'a> {
+    fn decide(&mut self, task: Task<'_, 'a>) -> Result<Outcome, Halt> {
+        let near = Starts::within(self.game, task.goal.start(), GLANCE.min(task.bound), Caps::GLANCE)?;
+        if task.switches.plays
+            && let Some(failure) = bounded::examine(self.game, task.goal, &near, Caps::GLANCE)?.failure
+        {
+            return Ok(self.explain(task, failure));
+        }
+        let any_start = Question { prop: task.goal.start(), moves: 0, radius: task.bound };
+        if near.keys.is_empty() && self.answer(any_start)?.is_none() {
+            return Err(task.goal.lacks_starts(self.game, task.bound));
+        }
+
+        let has_hints = task.invariant.is_some() || task.measure.is_some();
+        let is_small = task.switches.plays && !has_hints && has_few_positions(self.game);
+        let attempt = if is_small { self.briefly(task).0 } else { self.patiently(task) };
+        let mut outcome = match attempt.refutation.clone() {
+            _ if attempt.is_proof() => Outcome { obligations: attempt.obligations(), ..Outcome::new(Verdict::Proved) },
+            _ if is_small => exhaust(self.game, task)?,
+            Some(failure) => Outcome { obligations: attempt.obligations(), ..Outcome::fails(failure) },
+            None => self.give_up(task, &attempt),
+        };
+        if let (Goal::Losing { losing, helper: Some(helper) }, Verdict::Proved) = (task.goal, outcome.verdict) {
+            let of_helper = if attempt.helper_wins {
+                Some(Outcome::new(Verdict::Proved))
+            } else {
+                let followed = bounded::second_opinion(self.game, losing, helper, task.bound, Caps::SIDE).ok();
+                // A side search covers all positions only of a small game.
+                followed.filter(|followed| followed.verdict != Verdict::Holds || is_small)
+            };
+            outcome.notes.push(bounded::helper_note(self.game, helper, of_helper.as_ref()));
+        }
+        Ok(outcome)
+    }
+
+    /// An attempt with little work, and whether it used all of that.
+    fn briefly(&mut self, task: Task<'_, 'a>) -> (Attempt<'a>, bool) {
+        let brief = self.budget.rationed(BRIEF_WORK);
+        let attempt = self.spending(brief.clone(), |prover| prover.attempt(task));
+        (attempt, brief.check().is_err())
+    }
+
+    /// An attempt with all the work that there is. A hard obligation must not hide an easy counterexample to a later
+    /// one, so a proof that is not done soon waits for an attempt on small starts.
+    fn patiently(&mut self, task: Task<'_, 'a>) -> Attempt<'a> {
+        let (first, ran_out) = self.briefly(task);
+        if !ran_out || first.is_proof() || first.refutation.is_some() {
+            return first;
+        }
+        let (small, _) = self.briefly(Task { bound: task.bound.min(SECOND_LOOK), ..task });
+        if small.refutation.is_some() { small } else { self.attempt(task) }
+    }
+
+    /// A failure that play has shown, with the obligation at which a proof would break.
+    fn explain(&mut self, task: Task<'_, 'a>, failure: Failure) -> Outcome {
+        let (attempt, _) = self.briefly(Task { bound: GLANCE.min(task.bound), ..task });
+        let broken = attempt.entries.into_iter().filter(|entry| entry.kind != Kind::StaysInRange);
+        let obligations = broken.map(|entry| entry.obligation).filter(|it| it.standing == Standing::Fails).collect();
+        Outcome { obligations, ..Outcome::fails(failure) }
+    }
+
+    /// `unknown`, unless play from more small starts refutes the claim.
+    fn give_up(&mut self, task: Task<'_, 'a>, attempt: &Attempt) -> Outcome {
+        let open = attempt.first_open().expect("the attempt is neither a proof nor a refutation");
+        let outcome = match (self.second_look(task), open.example.first()) {
+            (Some(failure), _) => Outcome::fails(failure),
+            (None, Some(at)) => Outcome::unknown(format!("it was not shown that {}, at {}", open.statement, at.text)),
+            (None, None) => Outcome::unknown(format!("it was not shown that {}", open.statement)),
+        };
+        Outcome { obligations: attempt.obligations(), ..outcome }
+    }
+
+    fn second_look(&mut self, task: Task<'_, 'a>) -> Option<Failure> {
+        if !task.switches.plays {
+            return None;
+        }
+        let starts = Starts::within(self.game, task.goal.start(), task.bound.min(SECOND_LOOK), Caps::SIDE).ok()?;
+        bounded::examine(self.game, task.goal, &starts, Caps::SIDE).ok()?.failure
+    }
 }
 
 fn has_few_positions(game: &Game) -> bool {
@@ -67,44 +176,18 @@ fn has_few_positions(game: &Game) -> bool {
 }
 
 /// Following every play from every start is a proof too.
-fn exhaust(game: &mut Game, goal: Goal, bound: i64) -> Result<Outcome, Halt> {
-    let starts = Starts::within(game, goal.start(), bound, Caps::FULL)?;
-    let outcome = bounded::examine(game, goal, &starts, Caps::FULL)?;
+fn exhaust(game: &mut Game, task: Task) -> Result<Outcome, Halt> {
+    let starts = Starts::within(game, task.goal.start(), task.bound, Caps::FULL)?;
+    let outcome = bounded::examine(game, task.goal, &starts, Caps::FULL)?;
     if outcome.verdict != Verdict::Holds {
         return Ok(outcome);
     }
-    let statement = "every play from every start bears the claim out".to_owned();
-    let detail = Some("the game has few positions, so all were followed".to_owned());
-    let whole = Obligation { name: "every-play", statement, standing: Standing::Proved, detail, example: Vec::new() };
-    Ok(Outcome { obligations: vec![whole], ..Outcome::new(Verdict::Proved) })
-}
-
-/// Looks for a refuting play where the proof broke down, and then among more small starts.
-fn confirm(game: &mut Game, goal: Goal, attempt: Attempt, bound: i64) -> Outcome {
-    let Attempt { obligations, suspects, refutation, .. } = attempt;
-    let refute = |game: &mut Game, starts: &Starts| bounded::examine(game, goal, starts, Caps::SIDE).ok()?.failure;
-    let along = |path: &Vec<Vec<i64>>| {
-        let mut keys = path.clone();
-        keys.retain(|key| game.meets(goal.start(), key) == Ok(true));
-        let keys = game.sorted(keys.iter().map(Vec::as_slice));
-        refute(game, &Starts { keys, shortfall: None, leads: path.clone() })
+    let every_play = Obligation {
+        name: "every-play",
+        statement: "every play from every start bears the claim out".to_owned(),
+        standing: Standing::Proved,
+        detail: Some("the game has few positions, so all were followed".to_owned()),
+        example: Vec::new(),
     };
-    let failure = suspects.iter().find_map(along).or(refutation).or_else(|| {
-        let starts = Starts::within(game, goal.start(), bound.min(100), Caps::SIDE).ok()?;
-        refute(game, &starts)
-    });
-    let open = obligations.iter().find(|it| it.standing != Standing::Proved).expect("the attempt is no proof");
-    let outcome = match (failure, open.example.first()) {
-        (Some(failure), _) => Outcome::fails(failure),
-        (None, Some(at)) => Outcome::unknown(format!("it was not shown that {}, at {}", open.statement, at.text)),
-        (None, None) => Outcome::unknown(format!("it was not shown that {}", open.statement)),
-    };
-    Outcome { obligations, ..outcome }
-}
-
-impl Prover<'_, '_> {
-    /// Whether some position within `radius` meets the property.
-    fn has(&mut self, property: Prop, radius: i64) -> Result<bool, Halt> {
-        Ok(self.example(property, 0, radius)?.is_some())
-    }
+    Ok(Outcome { obligations: vec![every_play], ..Outcome::new(Verdict::Proved) })
 }

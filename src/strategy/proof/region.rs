@@ -4,105 +4,138 @@
 
 use itertools::Itertools;
 
-use super::ask::{Check, EVERY_MOVE, Path, Prover, Step};
-use super::fit::{Feature, MAX_GUESSES, describe};
-use crate::strategy::logic::{Interval, Prop};
+use super::ask::{Check, EVERY_MOVE, Prover, Step};
+use super::fit::{Feature, MAX_GUESSES, weighted_sum};
+use crate::strategy::logic::{Interval, Ranges, range_of};
 
 /// Ranges stay below this, which leaves room to compute with their values.
-const LARGEST_RADIUS: i64 = 1 << 56;
+const MAX_RADIUS: i64 = 1 << 56;
+
+/// Where play stays.
+pub struct Region {
+    /// Every step of play begins within this of zero, if the check is proved.
+    pub radius: i64,
+    /// Whether that is so for any legal moves, and not only for rounds of the strategy.
+    pub holds_all_play: bool,
+    pub check: Check,
+}
+
+impl Region {
+    /// The range of the starts, for want of a proof.
+    pub fn unproved(bound: i64, check: Check) -> Region {
+        Region { radius: bound, holds_all_play: false, check }
+    }
+}
+
+/// The terms from which a sum that never grows is built.
+struct Summands {
+    /// First those that `valid` bounds, and then the magnitudes of the integers that it does not.
+    features: Vec<Feature>,
+    bounded: usize,
+    /// A radius that holds the starts and all that `valid` bounds.
+    least_radius: i64,
+}
 
 impl Prover<'_, '_> {
-    /// A radius within which every step begins, for the first kind of step that has one. Each kind comes with
-    /// the radius of its starts. Without a proof, it is the first of those.
-    pub fn region(&mut self, steps: &[(Step, i64)]) -> (i64, Check) {
-        let mut check = Check::Unknown("the moves from a position have no bound that could be found".to_owned());
-        for &(step, bound) in steps.iter().filter(|it| it.1 < LARGEST_RADIUS) {
-            let inside = self.inside(bound, step.moves);
-            check = self.stays(step, inside, bound);
-            if matches!(check, Check::Proved(_)) {
-                return (bound, Check::Proved(Some(format!("no {} leaves the range of the starts", step.noun()))));
+    /// A region for all play from starts within `bound`, or else for the rounds that begin within `round_bound`.
+    pub fn region(&mut self, bound: i64, round: Step, round_bound: i64) -> Region {
+        let mut check = Check::unknown("the moves from a position have no bound that could be found");
+        for (step, radius, holds_all_play) in [(EVERY_MOVE, bound, true), (round, round_bound, false)] {
+            if radius >= MAX_RADIUS {
+                continue;
             }
-            if let Some((radius, norm)) = self.norm(step, bound) {
-                let how = format!("{norm} grows with no {}, so integers stay within {radius} of zero", step.noun());
-                return (radius, Check::Proved(Some(how)));
+            check = self.stays(step, radius);
+            if check.is_proved() {
+                return Region { radius, holds_all_play, check };
+            }
+            if let Some((radius, check)) = self.bounding_sum(step, radius) {
+                return Region { radius, holds_all_play, check };
             }
         }
-        (steps[0].1, check)
+        Region::unproved(bound, check)
     }
 
     /// A radius for the middle of a round that starts within this one. It is the same only if no move leaves it.
     pub fn midway(&mut self, radius: i64) -> i64 {
-        let inside = self.inside(radius, 1);
-        if matches!(self.stays(EVERY_MOVE, inside, radius), Check::Proved(_)) { radius } else { self.reach(radius) }
+        if self.stays(EVERY_MOVE, radius).is_proved() { radius } else { self.reach(radius) }
     }
 
     /// A radius that holds this one and every position one move from it.
     pub fn reach(&self, radius: i64) -> i64 {
-        let (ranges, integers) = (self.ranges(1, radius), self.game.integers(&self.game.q));
-        ranges.iter().filter(|it| integers.contains(&it.0)).map(|it| it.1.radius()).fold(radius, i64::max)
+        let integers = self.game.integers(&self.game.q);
+        let after = self.ranges(1, radius).into_iter().filter(|(var, _)| integers.contains(var));
+        after.map(|(_, range)| range.radius()).fold(radius, i64::max)
     }
 
-    fn inside(&mut self, radius: i64, moves: usize) -> Prop {
-        let (ranges, terms) = (self.game.within(radius), &mut self.game.terms);
-        let each = |(var, range)| {
-            let num = terms.var(var);
-            terms.within(num, range)
-        };
-        let each = ranges.into_iter().map(each).collect_vec();
-        let all = terms.all(each);
-        self.later(all, moves)
-    }
-
-    fn stays(&mut self, step: Step, inside: Prop, radius: i64) -> Check {
-        let leaves = self.game.terms.all([step.premise, !inside]);
-        match self.example(leaves, step.moves, radius) {
-            Ok(None) => Check::Proved(None),
-            Ok(Some(path)) => Check::Fails(path, Some("the integers can grow, and no bound was found".to_owned())),
-            Err(stop) => Check::Unknown(stop.to_string()),
+    /// That every step from within the radius ends within it.
+    pub fn stays(&mut self, step: Step, radius: i64) -> Check {
+        let mut bounds = Vec::new();
+        for (var, range) in self.game.within(radius) {
+            let num = self.game.terms.var(var);
+            bounds.push(self.game.terms.within(num, range));
         }
+        let is_inside = self.game.terms.all(bounds);
+        let ends_inside = self.later(is_inside, step.moves);
+        let question = self.exception(step, ends_inside, radius);
+        Check::of(question, self.answer(question))
+            .proved_by(format!("no {} leaves the range of the starts", step.noun()))
+            .failing_as("the integers can grow, and no bound was found")
     }
 
-    /// A sum that no step increases, and the radius to which it keeps the integers. Each integer counts at least
-    /// once, unless `valid` bounds it; what `valid` bounds may count for or against.
-    fn norm(&mut self, step: Step, bound: i64) -> Option<(i64, String)> {
-        let (always, at_start) = (self.ranges(0, Interval::ALL.high), self.ranges(0, bound));
-        let range = |prover: &Self, feature: &Feature, ranges| prover.game.terms.range(feature.1, ranges);
-        let mut features = self.game.field_terms();
-        let fixed = features.iter().map(|it| range(self, it, &always)).filter(|it| it.is_finite());
-        let least_radius = fixed.map(Interval::radius).fold(bound, i64::max);
-        features.retain(|it| range(self, it, &always).is_finite());
-        let signed = features.len();
-        for (feature, var) in self.magnitudes().into_iter().zip(self.game.integers(&self.game.p)) {
-            let own = always.iter().find(|it| it.0 == var)?.1;
-            match own.is_finite() {
-                true if own.radius() > least_radius => return None,
-                true => {}
-                false => features.push(feature),
-            }
-        }
-        let allowed = (0..features.len()).map(|at| if at < signed { Interval::ALL } else { Interval::at_least(1) });
-        let (allowed, mut paths) = (allowed.collect_vec(), Vec::<Path>::new());
+    /// The radius to which a sum that no step increases keeps the integers, and the proof that none does.
+    ///
+    /// By induction on the steps: while the sum is at most what it can be at a start, the position is within the
+    /// radius, and there the next step is proved not to increase it.
+    fn bounding_sum(&mut self, step: Step, bound: i64) -> Option<(i64, Check)> {
+        let always = self.ranges(0, Interval::ALL.high);
+        let at_start = self.ranges(0, bound);
+        let summands = self.summands(&always, bound)?;
+        // Each unbounded integer counts at least once. What `valid` bounds may count for or against.
+        let mut allowed = vec![Interval::ALL; summands.bounded];
+        allowed.resize(summands.features.len(), Interval::at_least(1));
+        let mut paths = Vec::new();
         for _ in 0..MAX_GUESSES {
-            let weights = self.fit(&features, &paths, &allowed, 0)?;
-            let part = |at: usize, ranges| range(self, &features[at], ranges).times(weights[at]);
-            let most = (0..features.len()).fold(Interval::point(0), |sum, at| sum.plus(part(at, &at_start)));
-            let spare = (0..signed).fold(most, |rest, at| rest.plus(part(at, &always).times(-1)));
-            let radius = Some(spare.high.max(least_radius)).filter(|&radius| radius < LARGEST_RADIUS)?;
-            let (text, sum) = describe(&mut self.game.terms, &features, &weights);
-            let growth = self.growth(sum, step.moves);
-            let grows = [step.premise, !self.game.terms.at_most_zero(growth)];
-            let grows = self.game.terms.all(grows);
-            match self.climb(radius, &mut |prover, radius| prover.example(grows, step.moves, radius)).ok()? {
-                Some(path) => paths.push(path),
-                None => return Some((radius, text)),
+            let weights = self.fit(&summands.features, &paths, &allowed, 0)?;
+            let span = |count: usize, ranges: &Ranges| {
+                let parts = summands.features.iter().zip(&weights).take(count);
+                let parts = parts.map(|(feature, &weight)| self.game.terms.range(feature.num, ranges).times(weight));
+                parts.fold(Interval::point(0), Interval::plus)
+            };
+            // No magnitude is more than the whole sum, less the least that the bounded terms add to it.
+            let room = span(weights.len(), &at_start).plus(span(summands.bounded, &always).times(-1));
+            let radius = room.high.max(summands.least_radius);
+            if radius >= MAX_RADIUS {
+                return None;
             }
+            let sum = weighted_sum(&mut self.game.terms, &summands.features, &weights);
+            let growth = self.growth(sum.num, step.moves);
+            let does_not_grow = self.game.terms.at_most_zero(growth);
+            let question = self.exception(step, does_not_grow, radius);
+            let Some(path) = self.climb(question, &mut Prover::answer).ok()? else {
+                let how =
+                    format!("{} grows with no {}, so integers stay within {radius} of zero", sum.name, step.noun());
+                return Some((radius, Check::of(question, Ok(None)).proved_by(how)));
+            };
+            paths.push(path);
         }
         None
     }
-}
 
-impl Step {
-    pub fn noun(self) -> &'static str {
-        if self.moves == 1 { "move" } else { "round" }
+    /// `always` holds every position. `None` if some integer would be held by neither the sum nor the least radius.
+    fn summands(&mut self, always: &Ranges, bound: i64) -> Option<Summands> {
+        let mut features = self.fields();
+        features.retain(|feature| self.game.terms.range(feature.num, always).is_finite());
+        let radii = features.iter().map(|feature| self.game.terms.range(feature.num, always).radius()).collect_vec();
+        let least_radius = radii.into_iter().fold(bound, i64::max);
+        let bounded = features.len();
+        for (magnitude, var) in self.magnitudes().into_iter().zip(self.game.integers(&self.game.p)) {
+            let range = range_of(always, var);
+            if !range.is_finite() {
+                features.push(magnitude);
+            } else if range.radius() > least_radius {
+                return None;
+            }
+        }
+        Some(Summands { features, bounded, least_radius })
     }
 }

@@ -1,0 +1,172 @@
+//! Decides a proposition over variables with finite ranges, by building the decision diagram of its solutions.
+//!
+//! The digits of all variables are interleaved, the most significant first. A diagram is then an automaton that reads
+//! the numbers digit by digit. For sums, remainders by constants and rules about binary digits, its size grows only in
+//! step with the number of digits, where a SAT solver's work may double with each. Quantifiers are decided exactly.
+//! Products of unknowns and far shifts make it too large.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blast::Blaster;
+use super::{Interval, Prop, PropNode, Ranges, Substitution, Terms, Var, because};
+use crate::budget::{Budget, Stop};
+use crate::circuit::{Diagram, Diagrams, Level};
+
+const MAX_VARIABLES: u32 = 1 << 16;
+/// A variable with this few values mostly chooses among cases, so it is tested before all digits of the others.
+const FEW_VALUES: u64 = 4;
+
+/// Where the digits of a variable are, and what they may be.
+#[derive(Clone)]
+struct Digits {
+    range: Interval,
+    /// The least significant first. If the range has a negative number, the last is the sign.
+    levels: Vec<Level>,
+    is_in_range: Diagram,
+}
+
+/// The body of a binder, said of a variable that nothing else uses.
+#[derive(Clone, Copy)]
+struct Opened {
+    var: Var,
+    body: Prop,
+}
+
+/// A solver for one set of variables. Work that the budget cuts short is not lost to the next call.
+pub struct Symbolic {
+    ranges: Ranges,
+    blaster: Blaster,
+    diagrams: Diagrams,
+    digits: FxHashMap<Var, Digits>,
+    opened: FxHashMap<Prop, Opened>,
+    subsets: FxHashMap<(Prop, Diagram), Diagram>,
+}
+
+impl Symbolic {
+    pub fn new(ranges: Ranges) -> Symbolic {
+        Symbolic {
+            ranges,
+            blaster: Blaster::default(),
+            diagrams: Diagrams::default(),
+            digits: FxHashMap::default(),
+            opened: FxHashMap::default(),
+            subsets: FxHashMap::default(),
+        }
+    }
+
+    /// Values for the variables, in their order, that meet the proposition. They are evaluated again by `search`.
+    pub fn solve(&mut self, terms: &mut Terms, prop: Prop, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
+        self.diagrams.budget = budget.clone();
+        let mut everything = Diagram::TRUE;
+        for (var, range) in self.ranges.clone() {
+            let is_in_range = self.declare(var, range)?.is_in_range;
+            everything = self.diagrams.and(everything, is_in_range)?;
+        }
+        let solutions = self.subset(terms, prop, everything)?;
+        let Some(set_levels) = self.diagrams.solution(solutions) else { return Ok(None) };
+        let vars = self.ranges.iter().map(|&(var, _)| var).collect_vec();
+        let values = vars.iter().map(|var| self.digits[var].value(&set_levels)).collect_vec();
+        terms.confirm(prop, &vars, &values)?;
+        Ok(Some(values))
+    }
+
+    fn declare(&mut self, var: Var, range: Interval) -> Result<Digits, Stop> {
+        if let Some(known) = self.digits.get(&var) {
+            return Ok(known.clone());
+        }
+        let column = self.digits.len() as u32;
+        if column == MAX_VARIABLES {
+            return Err(because("its quantifiers over integers have too many cases"));
+        }
+        let unknown = self.blaster.declare(var, range)?;
+        let mut levels = Vec::new();
+        for (digit, &input) in (0..).zip(&unknown.inputs) {
+            let is_sign = range.low < 0 && digit as usize + 1 == unknown.inputs.len();
+            let level = match range.count() {
+                ..=FEW_VALUES => column * i64::BITS + digit,
+                // A sign stands for all higher digits, so it comes before them.
+                _ if is_sign => MAX_VARIABLES * i64::BITS + column,
+                _ => MAX_VARIABLES * (2 * i64::BITS - digit) + column,
+            };
+            self.diagrams.place(input, level);
+            levels.push(level);
+        }
+        // A stop here would leave the variable half declared, and the work is slight.
+        let budget = std::mem::take(&mut self.diagrams.budget);
+        let is_in_range = self.diagrams.of(&self.blaster.circuit, unknown.is_in_range);
+        self.diagrams.budget = budget;
+        let digits = Digits { range, levels, is_in_range: is_in_range? };
+        self.digits.insert(var, digits.clone());
+        Ok(digits)
+    }
+
+    /// The members of a set that meet the proposition. In each member, all its free variables are within their ranges,
+    /// which is where the circuit is right. Working within the set keeps the diagrams small.
+    fn subset(&mut self, terms: &mut Terms, prop: Prop, set: Diagram) -> Result<Diagram, Stop> {
+        if set == Diagram::FALSE {
+            return Ok(set);
+        }
+        if let Some(&known) = self.subsets.get(&(prop, set)) {
+            return Ok(known);
+        }
+        let subset = match terms[prop] {
+            PropNode::Zero(_) | PropNode::AtMostZero(_) => {
+                if terms.has_binder(prop) {
+                    return Err(because("it has a quantifier over integers inside a number"));
+                }
+                let lit = self.blaster.lit(terms, prop)?;
+                let comparison = self.diagrams.of(&self.blaster.circuit, lit)?;
+                self.diagrams.and(set, comparison)?
+            }
+            _ if !prop.is_positive() => {
+                let others = self.subset(terms, !prop, set)?;
+                self.diagrams.and(set, !others)?
+            }
+            PropNode::All(_) => {
+                let mut parts = terms.conjuncts(prop);
+                parts.sort_by_key(|&part| rank(terms, part));
+                parts.into_iter().try_fold(set, |set, part| self.subset(terms, part, set))?
+            }
+            PropNode::Exists(var, body) => {
+                let opened = *self.opened.entry(prop).or_insert_with(|| {
+                    let fresh = terms.fresh();
+                    Opened { var: fresh, body: Substitution::renaming(terms, &[var], &[fresh]).prop(terms, body) }
+                });
+                self.with_witness(terms, opened, set)?
+            }
+        };
+        self.subsets.insert((prop, set), subset);
+        Ok(subset)
+    }
+
+    /// The members of a set for which some value of the variable meets the body. The set says nothing of that
+    /// variable, so it can be taken inside the quantifier. The hull holds every witness for any member.
+    fn with_witness(&mut self, terms: &mut Terms, Opened { var, body }: Opened, set: Diagram) -> Result<Diagram, Stop> {
+        let range = terms.hull(body, &self.blaster.ranges, &[var])[0];
+        if range.is_empty() {
+            return Ok(Diagram::FALSE);
+        }
+        let digits = self.declare(var, range)?;
+        let pairs = self.diagrams.and(set, digits.is_in_range)?;
+        let witnessed = self.subset(terms, body, pairs)?;
+        self.diagrams.exists(&digits.levels.into_iter().collect(), witnessed)
+    }
+}
+
+/// The order in which to apply conjuncts: first those that leave the fewest solutions for the least work.
+fn rank(terms: &Terms, prop: Prop) -> impl Ord + use<> {
+    let is_equation = prop.is_positive() && matches!(terms[prop], PropNode::Zero(_));
+    (terms.has_binder(prop), !is_equation, terms.is_disjunction(prop))
+}
+
+impl Digits {
+    fn value(&self, set_levels: &FxHashSet<Level>) -> i64 {
+        if let Some(only) = self.range.value() {
+            return only;
+        }
+        let mut bits = self.levels.iter().rev().map(|level| i64::from(set_levels.contains(level)));
+        let sign = if self.range.low < 0 { bits.next().unwrap_or(0) } else { 0 };
+        bits.fold(-sign, |value, bit| 2 * value + bit)
+    }
+}

@@ -1,0 +1,91 @@
+//! One attempt at a proof: the obligations so far, and any refutation that their counterexamples gave.
+
+use strum::{EnumIter, IntoStaticStr};
+
+use super::Switches;
+use super::ask::{Check, Finding, Path, Prover, Question};
+use crate::strategy::bounded::{self, Caps, Starts};
+use crate::strategy::claim::Goal;
+use crate::strategy::{Failure, Obligation, Standing};
+
+/// The kinds of obligation. docs/verify.md explains each under its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    InvariantStarts,
+    MoveExists,
+    InvariantRestored,
+    StrategyReaches,
+    PlayEnds,
+    StaysInRange,
+}
+
+/// An obligation, and how it fared.
+pub struct Entry {
+    pub kind: Kind,
+    pub obligation: Obligation,
+    pub question: Option<Question>,
+}
+
+pub struct Attempt<'a> {
+    goal: Goal<'a>,
+    pub switches: Switches,
+    pub entries: Vec<Entry>,
+    /// Once there is one, no more obligations are tried.
+    pub refutation: Option<Failure>,
+    /// Whether every obligation of the proof was tried.
+    pub is_complete: bool,
+    /// Whether the strategy that came with a classification is proved along with it.
+    pub helper_wins: bool,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(goal: Goal<'a>, switches: Switches) -> Attempt<'a> {
+        Attempt { goal, switches, entries: Vec::new(), refutation: None, is_complete: false, helper_wins: false }
+    }
+
+    pub fn is_proof(&self) -> bool {
+        self.is_complete && self.refutation.is_none() && self.first_open().is_none()
+    }
+
+    pub fn first_open(&self) -> Option<&Obligation> {
+        self.entries.iter().map(|entry| &entry.obligation).find(|obligation| obligation.standing != Standing::Proved)
+    }
+
+    pub fn obligations(&self) -> Vec<Obligation> {
+        self.entries.iter().map(|entry| entry.obligation.clone()).collect()
+    }
+
+    /// Notes how an obligation fared, and plays from its counterexample, which is returned.
+    pub fn record(&mut self, prover: &mut Prover<'_, 'a>, kind: Kind, statement: String, check: Check) -> Option<Path> {
+        if self.switches.omits(kind) {
+            return None;
+        }
+        let (standing, path) = match check.finding {
+            Finding::Proved => (Standing::Proved, None),
+            Finding::Fails(path) => (Standing::Fails, Some(path)),
+            Finding::Unknown => (Standing::Unknown, None),
+        };
+        let example = path.iter().flatten().map(|key| prover.game.show(key)).collect();
+        let obligation = Obligation { name: kind.into(), statement, standing, detail: check.detail, example };
+        self.entries.push(Entry { kind, obligation, question: check.question });
+        // A step out of the range is no sign that the claim is false there.
+        if let Some(path) = &path
+            && self.switches.plays
+            && kind != Kind::StaysInRange
+            && self.refutation.is_none()
+        {
+            self.refutation = self.play_along(prover, path);
+        }
+        path
+    }
+
+    /// A refuting play from one of the starts on a path.
+    fn play_along(&self, prover: &mut Prover<'_, 'a>, path: &Path) -> Option<Failure> {
+        let game = &mut *prover.game;
+        let starts = path.iter().filter(|key| game.meets(self.goal.start(), key) == Ok(true));
+        let keys = game.sorted(starts.map(Vec::as_slice));
+        let starts = Starts { keys, shortfall: None, leads: path.clone() };
+        bounded::examine(game, self.goal, &starts, Caps::SIDE).ok()?.failure
+    }
+}
