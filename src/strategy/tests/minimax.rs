@@ -6,7 +6,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::formulas::{Formula, Term, apply, pick};
-use super::{for_seeds, load, names};
+use super::{for_seeds, load, minimax_of, names, won_by};
 use crate::budget::Budget;
 use crate::source::Code;
 use crate::strategy::{Claim, Failure, Induction, Method, Outcome, Reason, Verdict, turn, verify};
@@ -56,16 +56,6 @@ fn random_move(rng: &mut Rng, may_grow: bool) -> Formula {
     join("and", parts)
 }
 
-/// The positions that are lost and those that are won, by repeating the definition until nothing changes.
-fn minimax(moves: &BTreeMap<Place, Vec<Place>>) -> (Places, Places) {
-    let (mut lost, mut won) = (Places::new(), Places::new());
-    for _ in 0..moves.len() {
-        lost = moves.iter().filter(|it| it.1.iter().all(|to| won.contains(to))).map(|it| *it.0).collect();
-        won = moves.iter().filter(|it| it.1.iter().any(|to| lost.contains(to))).map(|it| *it.0).collect();
-    }
-    (lost, won)
-}
-
 fn exactly(places: &Places, first_name: usize) -> Formula {
     let field =
         |place: &Place, at: usize| Formula::Compare("=", [Term::Name(first_name + at), Term::Constant(place[at])]);
@@ -83,7 +73,7 @@ impl Sample {
             places.iter().copied().filter(|to| rule.holds(&[*from, *to].concat())).collect_vec()
         };
         let moves: BTreeMap<_, _> = places.iter().map(|from| (*from, targets(from, &rule))).collect();
-        let (mut lost, mut won) = minimax(&moves);
+        let (mut lost, mut won) = minimax_of(&moves);
         for set in [&mut lost, &mut won] {
             let place = pick(rng, &places);
             if rng.u32(..4) == 0 && !set.remove(&place) {
@@ -116,21 +106,6 @@ impl Sample {
         let meeting = |formula: &Formula| places.iter().copied().filter(|place| formula.holds(place)).collect();
         let permitted = places.iter().map(|from| (*from, targets(from, &both))).collect();
         Sample { text, moves, permitted, chosen: meeting(&is_chosen), lost: meeting(&is_lost) }
-    }
-
-    /// The positions from which every permitted move wins.
-    fn won_by_plan(&self) -> Places {
-        let mut won = Places::new();
-        for _ in 0..self.moves.len() {
-            let is_safe = |to: &Place| self.moves[to].iter().all(|reply| won.contains(reply));
-            won = self
-                .permitted
-                .iter()
-                .filter(|it| !it.1.is_empty() && it.1.iter().all(is_safe))
-                .map(|it| *it.0)
-                .collect();
-        }
-        won
     }
 
     /// The fewest moves after which the strategy can be left without one.
@@ -168,10 +143,13 @@ impl Sample {
 
     /// Each claim with its starts, and those at which it is false.
     fn claims(&self) -> [(Claim, Places, Places); 3] {
-        let (name, (lost, won)) = (|text: &str| Some(text.to_owned()), minimax(&self.moves));
+        let (name, (lost, won)) = (|text: &str| Some(text.to_owned()), minimax_of(&self.moves));
         let chosen = |claim, good: &Places| (claim, self.chosen.clone(), &self.chosen - good);
         [
-            chosen(Claim { strategy: name("plan"), from: name("chosen"), ..Claim::default() }, &self.won_by_plan()),
+            chosen(
+                Claim { strategy: name("plan"), from: name("chosen"), ..Claim::default() },
+                &won_by(&self.permitted, &self.moves),
+            ),
             (
                 Claim { losing: name("lost"), ..Claim::default() },
                 self.moves.keys().copied().collect(),
