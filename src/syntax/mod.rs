@@ -85,6 +85,14 @@ pub fn words(text: &str) -> Vec<&str> {
     lexer::lex(FileId(0), text, Dialect::V6).lexemes.iter().map(|lexeme| &text[lexeme.span.range()]).collect()
 }
 
+/// The keywords that stand for a value, and the others.
+#[cfg(test)]
+pub fn constants_and_keywords() -> (Vec<&'static str>, Vec<&'static str>) {
+    use Token::{Iden, IntCast, IntSig, StringSig, This, Univ};
+    let constants = [Iden, IntCast, IntSig, Token::None, StringSig, This, Univ];
+    token::KEYWORDS.iter().partition(|word| Token::keyword(word).is_some_and(|token| constants.contains(&token)))
+}
+
 pub fn is_keyword(word: &str) -> bool {
     Token::keyword(word).is_some()
 }

@@ -26,67 +26,36 @@ pub enum Token {
     Star, Tilde, OpenBrace, CloseBrace, OpenRound, CloseRound, OpenSquare, CloseSquare,
 }
 
-impl Token {
-    pub fn keyword(word: &str) -> Option<Token> {
-        Some(match word {
-            "abstract" => Token::Abstract,
-            "after" => Token::After,
-            "all" => Token::All,
-            "always" => Token::Always,
-            "and" => Token::And,
-            "as" => Token::As,
-            "assert" => Token::Assert,
-            "before" => Token::Before,
-            "but" => Token::But,
-            "check" => Token::Check,
-            "disj" => Token::Disj,
-            "else" => Token::Else,
-            "enum" => Token::Enum,
-            "eventually" => Token::Eventually,
-            "exactly" => Token::Exactly,
-            "expect" => Token::Expect,
-            "extends" => Token::Extends,
-            "fact" => Token::Fact,
-            "for" => Token::For,
-            "fun" => Token::Fun,
-            "historically" => Token::Historically,
-            "iden" => Token::Iden,
-            "iff" => Token::Iff,
-            "implies" => Token::Implies,
-            "in" => Token::In,
-            "int" => Token::IntCast,
-            "Int" => Token::IntSig,
-            "let" => Token::Let,
-            "lone" => Token::Lone,
-            "module" => Token::Module,
-            "no" => Token::No,
-            "none" => Token::None,
-            "not" => Token::Not,
-            "once" => Token::Once,
-            "one" => Token::One,
-            "open" => Token::Open,
-            "or" => Token::Or,
-            "pred" => Token::Pred,
-            "private" => Token::Private,
-            "releases" => Token::Releases,
-            "run" => Token::Run,
-            "seq" => Token::Seq,
-            "set" => Token::Set,
-            "sig" => Token::Sig,
-            "since" => Token::Since,
-            "some" => Token::Some,
-            "steps" => Token::Steps,
-            "String" => Token::StringSig,
-            "sum" => Token::Sum,
-            "this" => Token::This,
-            "triggered" => Token::Triggered,
-            "univ" => Token::Univ,
-            "until" => Token::Until,
-            "var" => Token::Var,
-            _ => return None,
-        })
-    }
+/// One list gives the lexer its `match`, and the page its words.
+macro_rules! keywords {
+    ($($word:literal => $token:ident,)*) => {
+        #[cfg(test)]
+        pub const KEYWORDS: &[&str] = &[$($word),*];
 
+        impl Token {
+            pub fn keyword(word: &str) -> Option<Token> {
+                match word {
+                    $($word => Some(Token::$token),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+keywords! {
+    "abstract" => Abstract, "after" => After, "all" => All, "always" => Always, "and" => And, "as" => As,
+    "assert" => Assert, "before" => Before, "but" => But, "check" => Check, "disj" => Disj, "else" => Else,
+    "enum" => Enum, "eventually" => Eventually, "exactly" => Exactly, "expect" => Expect, "extends" => Extends,
+    "fact" => Fact, "for" => For, "fun" => Fun, "historically" => Historically, "iden" => Iden, "iff" => Iff,
+    "implies" => Implies, "in" => In, "int" => IntCast, "Int" => IntSig, "let" => Let, "lone" => Lone,
+    "module" => Module, "no" => No, "none" => None, "not" => Not, "once" => Once, "one" => One, "open" => Open,
+    "or" => Or, "pred" => Pred, "private" => Private, "releases" => Releases, "run" => Run, "seq" => Seq,
+    "set" => Set, "sig" => Sig, "since" => Since, "some" => Some, "steps" => Steps, "String" => StringSig,
+    "sum" => Sum, "this" => This, "triggered" => Triggered, "univ" => Univ, "until" => Until, "var" => Var,
+}
+
+impl Token {
     /// The longest symbol at the start of the text, with its length.
     pub fn symbol(text: &[u8]) -> Option<(Token, usize)> {
         Some(match text {

@@ -14,7 +14,7 @@ pub type Files = &'static [(&'static str, &'static str)];
 pub const RESULTS: Files = embed![
     "base.css", "source.css", "results.css", "pictures.css",
     "bars.js", "chocolate.js", "dom.js", "evaluator.js", "frame.js", "graph.js", "highlight.js", "instance.js",
-    "layout.js", "reasons.js", "result.js", "source.js", "tables.js", "theme.js",
+    "keywords.js", "layout.js", "reasons.js", "result.js", "source.js", "tables.js", "theme.js",
 ];
 
 pub const HANDOUT: Files = embed!["handout.js"];

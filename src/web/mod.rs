@@ -1,13 +1,15 @@
 //! The workbench: a page in the browser, the local server behind it, and the same results as one HTML file.
 //!
-//! The page is the ES modules in `page/`, embedded as they are. The routes serve that page alone, and
-//! change with it.
+//! The page is the ES modules in `page/`, embedded as they are. The routes serve that page alone. What it
+//! knows of their types, and of the language's keywords, is written by the tests in `generated`.
 
 mod assets;
 mod claims;
 mod export;
 mod folder;
 mod games;
+#[cfg(test)]
+mod generated;
 mod http;
 mod models;
 mod server;

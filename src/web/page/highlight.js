@@ -1,10 +1,7 @@
 // Cuts a model's text into lines of pieces, each with the classes of its token and of the marks on it.
 
-const KEYWORDS =
-  "abstract after all always and as assert before but check disj disjoint else enum eventually exactly expect " +
-  "extends fact for fun historically iff implies in let lone module no not once one open or pred private releases " +
-  "run seq set sig since some steps sum triggered until var";
-const CONSTANTS = "iden int Int none String this univ";
+import { CONSTANTS, KEYWORDS } from "./keywords.js";
+
 const TOKEN = /(--.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"?)|(\d+)|[\p{L}_$][\p{L}\p{N}_$"]*/gu;
 const BLOCK = /(?<=^```alloy[^\S\n]*\n)[\s\S]*?(?=^```|(?![\s\S]))/gm;
 
@@ -17,8 +14,8 @@ const CLASSES = [...STYLES, ...MARKS.map((kind) => `mark-${kind}`)];
 
 const bit = (/** @type {string} */ name) => 1 << CLASSES.indexOf(name);
 const WORDS = new Map([
-  ...KEYWORDS.split(" ").map((word) => /** @type {const} */ ([word, bit("keyword")])),
-  ...CONSTANTS.split(" ").map((word) => /** @type {const} */ ([word, bit("constant")])),
+  ...KEYWORDS.map((word) => /** @type {const} */ ([word, bit("keyword")])),
+  ...CONSTANTS.map((word) => /** @type {const} */ ([word, bit("constant")])),
 ]);
 
 /**
