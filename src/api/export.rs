@@ -74,7 +74,7 @@ impl Service {
             let number = checked.repeated.then_some(number);
             if let Some(given) = &exports.xml {
                 let path = target(given, "xml", checked, setting, number);
-                exported.write(&path, &report::xml(checked, instance), setting);
+                exported.write(&path, &report::xml(checked, instance, canonical), setting);
             }
             if let Some(given) = &exports.dot {
                 let path = target(given, "dot", checked, setting, number);
@@ -102,6 +102,10 @@ impl Exported {
             Err(message) => self.diagnostics.push(Diagnostic::error(Code::ExportFailed, message)),
         }
     }
+}
+
+fn canonical(name: &str) -> String {
+    std::fs::canonicalize(name).map_or_else(|_| name.to_owned(), |path| path.display().to_string())
 }
 
 fn is_folder(path: &Path) -> bool {

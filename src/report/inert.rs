@@ -19,7 +19,7 @@ pub fn inert(text: &str, style: Style) -> String {
     safe + rest
 }
 
-fn is_obeyed(character: char) -> bool {
+pub(super) fn is_obeyed(character: char) -> bool {
     let sets_direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     sets_direction || (character.is_control() && !matches!(character, '\n' | '\t'))
 }

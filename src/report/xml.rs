@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 
+use super::inert::is_obeyed;
 use super::{Checked, title};
 use crate::instance::{Atom, Instance, Relation, State, Tuple};
 use crate::model::{FieldId, Model, Multiplicity, SigId, SigKind, Type};
 use crate::source::SourceFile;
 
-pub fn xml(checked: Checked, instance: &Instance) -> String {
+/// `locate` gives the path of a source from its name. Alloy's evaluator finds one only under its canonical path.
+pub fn xml(checked: Checked, instance: &Instance, locate: impl Fn(&str) -> String) -> String {
+    let location = |file: &SourceFile| escaped(&locate(&file.name));
     let model = checked.model;
     let (min_trace, max_trace) = match checked.outcome.scopes.as_ref().and_then(|scopes| scopes.steps) {
         Some(steps) => (i64::from(steps.min), steps.max.map_or(i32::MAX.into(), i64::from)),
@@ -37,17 +40,20 @@ pub fn xml(checked: Checked, instance: &Instance) -> String {
     writer.text + "\n</alloy>\n"
 }
 
-/// Alloy's evaluator finds a source in the XML only under its canonical path.
-fn location(file: &SourceFile) -> String {
-    escaped(&std::fs::canonicalize(&file.name).map_or(file.name.clone(), |path| path.display().to_string()))
-}
-
 /// The value of an attribute. The control characters that XML cannot hold become spaces.
 fn escaped(text: &str) -> String {
     let is_forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}');
     let allowed = text.replace(is_forbidden, " ");
-    // A reader turns a tab or a line end into a space, unless it is written as a reference.
-    html_escape::encode_double_quoted_attribute(&allowed).replace('\t', "&#x0009;").replace('\n', "&#x000a;")
+    let mut value = String::new();
+    for character in html_escape::encode_double_quoted_attribute(&allowed).chars() {
+        // A reader turns a tab or a line end into a space, unless it is written as a reference.
+        if character.is_control() || is_obeyed(character) {
+            value += &format!("&#x{:04x};", u32::from(character));
+        } else {
+            value.push(character);
+        }
+    }
+    value
 }
 
 fn flags(flags: &[(&str, bool)]) -> String {
