@@ -9,6 +9,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
 
+const ALLOY: &str = "alloy";
 const FRONT_MATTER_MARK: &str = "---";
 const PLAIN_FENCE: &str = "```";
 const PLAIN_OPENING: &str = "```alloy";
@@ -27,9 +28,31 @@ pub fn has_code_block(text: &str) -> bool {
     !code_blocks(text).is_empty()
 }
 
-/// A warning for each run of lines that is part of the model for only one of temper and the Alloy Analyzer.
+/// A warning for each place where a reader of the file, or the Alloy Analyzer, may see another model than temper does.
 /// `code` is what [`code`] gave for `text`.
 pub fn differences_from_alloy(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
+    [differing_lines(file, text, code), miscased_labels(file, text)].concat()
+}
+
+/// A block labelled `Alloy` looks like code in a preview, but neither tool reads it.
+fn miscased_labels(file: FileId, text: &str) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event else { continue };
+        let label = language(&info);
+        if label != ALLOY && label.eq_ignore_ascii_case(ALLOY) {
+            let fence = text[range.clone()].lines().next().unwrap_or_default();
+            let span = Span { file, start: range.start as u32, end: (range.start + fence.len()) as u32 };
+            let message = format!("this block is not part of the model, because its label is `{label}`");
+            warnings
+                .push(Diagnostic::warning(Code::MarkdownFence, message).at(span).hint("write `alloy` in lower case"));
+        }
+    }
+    warnings
+}
+
+/// A warning for each run of lines that is part of the model for only one of temper and the Alloy Analyzer.
+fn differing_lines(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
     let analyzed = blank_all_but(text, lines_for_the_analyzer(text));
     let readers_of = |line: &Range<usize>| match (code[line.clone()].trim(), analyzed[line.clone()].trim()) {
         (ours, theirs) if ours == theirs => None,
@@ -82,7 +105,7 @@ fn code_blocks(text: &str) -> Vec<Vec<Range<usize>>> {
     let mut open_block: Option<Vec<Range<usize>>> = None;
     for (event, range) in Parser::new(text).into_offset_iter() {
         match (event, &mut open_block) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if names_alloy(&info) => {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if language(&info) == ALLOY => {
                 open_block = Some(Vec::new());
             }
             (Event::Text(_), Some(pieces)) => pieces.push(range),
@@ -94,9 +117,8 @@ fn code_blocks(text: &str) -> Vec<Vec<Range<usize>>> {
 }
 
 /// The first word after a fence is the block's language.
-fn names_alloy(info: &str) -> bool {
-    let mut words = info.split(|c: char| c.is_whitespace() || matches!(c, ',' | '{'));
-    words.next().is_some_and(|language| language.eq_ignore_ascii_case("alloy"))
+fn language(info: &str) -> &str {
+    info.split(|c: char| c.is_whitespace() || matches!(c, ',' | '{')).next().unwrap_or_default()
 }
 
 fn lines_for_the_analyzer(text: &str) -> Vec<Range<usize>> {
