@@ -54,7 +54,7 @@ pub struct Open {
 }
 
 /// Adds a file to `files`, with all that it opens. The first is the main file. A later one is a
-/// guest, which can open only the library and what the main file opens.
+/// submission, which can open only the library and what the main file opens.
 ///
 /// Fails if a file is missing, or too broken for its declarations to be known.
 pub fn read(
@@ -65,7 +65,7 @@ pub fn read(
     sources: &mut Sources,
     report: &mut Report,
 ) -> Checked<Files> {
-    let origin = if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Guest };
+    let origin = if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Submission };
     let mut reader = Reader { loader, dialect, sources, report, files, chain: Vec::new(), bytes: 0 };
     let name = printable(path);
     match loader.read(path).map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
@@ -111,7 +111,7 @@ fn is_padded_with_zeros(text: &str) -> bool {
 enum Origin {
     Disk(PathBuf),
     Library(String),
-    Guest,
+    Submission,
 }
 
 impl Origin {
@@ -244,7 +244,7 @@ impl Reader<'_> {
         if self.report.is_halted() {
             return Err(Reported);
         }
-        if *from == Origin::Guest {
+        if *from == Origin::Submission {
             let mut shared = self.files[FileId(0)].opens.iter().filter(|open| !open.written.is_private);
             if let Some(open) = shared.find(|open| open.written.path.text == wanted.text) {
                 return Ok(open.file);

@@ -65,7 +65,7 @@ pub struct Names {
     /// That of the main file.
     pub(super) dialect: Dialect,
     /// A module that has the main one's signatures and fields as if they were its own.
-    pub(super) guest: Option<ModuleId>,
+    pub(super) submission: Option<ModuleId>,
 }
 
 pub fn builtin_sig(name: &str) -> Option<SigId> {
@@ -122,7 +122,7 @@ impl Names {
     }
 
     fn is_lent(&self, to: ModuleId, entry: &Entry) -> bool {
-        self.guest == Some(to) && matches!(entry.item, Item::Sig(_) | Item::Field(_))
+        self.submission == Some(to) && matches!(entry.item, Item::Sig(_) | Item::Field(_))
     }
 
     /// Whether a module declares the entry itself.

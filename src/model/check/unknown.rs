@@ -57,8 +57,8 @@ impl Checker<'_> {
         }
         let (module, base) = self.names.follow(self.context.module, name)?;
         let entry = self.names.all(base).iter().min_by_key(|entry| !self.names.is_own(module, entry))?;
-        // A guest must not learn what else its host declares.
-        if self.names.guest.is_some_and(|guest| !self.names.is_own(guest, entry)) {
+        // A submission must not learn what else its reference declares.
+        if self.names.submission.is_some_and(|submission| !self.names.is_own(submission, entry)) {
             return None;
         }
         Some(match entry.item {

@@ -50,7 +50,7 @@ impl Builder<'_> {
                     let item = distinct.map_or(Item::Broken, |()| Item::Macro(definition.clone()));
                     self.names.declare(&definition.name.text, module, definition.is_private, item);
                 }
-                ParagraphKind::Assertion(claim) if self.names.guest.is_none() => {
+                ParagraphKind::Assertion(claim) if self.names.submission.is_none() => {
                     if let Some(name) = &claim.name {
                         self.names.declare(&name.text, module, false, Item::Assertion(self.model.assertions.len()));
                     }

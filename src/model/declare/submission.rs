@@ -1,8 +1,8 @@
-//! Checks the functions of a second file, the guest, against a finished model, its host.
+//! Checks the functions of a submission against a finished model, its reference.
 //!
-//! The guest has the host's signatures and fields, and its own functions and macros. It adds nothing
+//! The submission has the reference's signatures and fields, and its own functions and macros. It adds nothing
 //! that constrains an instance, and sees none of the main module's functions. No diagnostic about it
-//! points into the host.
+//! points into the reference.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ use crate::syntax::{self, ast, ast::ParagraphKind};
 
 #[derive(Debug)]
 pub struct Submission {
-    /// The host, with the guest's source and functions added.
+    /// The reference, with the submission's source and functions added.
     pub model: Model,
     pub file: FileId,
     pub diagnostics: Vec<Diagnostic>,
@@ -29,10 +29,10 @@ pub struct Submission {
     pub broken: FxHashSet<FuncId>,
 }
 
-pub fn load_submission(host: &Model, path: &Path, loader: &dyn Loader, dialect: Dialect) -> Submission {
-    let (mut model, mut report) = (host.clone(), Report::default());
+pub fn load_submission(reference: &Model, path: &Path, loader: &dyn Loader, dialect: Dialect) -> Submission {
+    let (mut model, mut report) = (reference.clone(), Report::default());
     let file = FileId(model.sources.files().count() as u32);
-    let Ok(files) = files::read(Files::clone(&host.files), path, loader, dialect, &mut model.sources, &mut report)
+    let Ok(files) = files::read(Files::clone(&reference.files), path, loader, dialect, &mut model.sources, &mut report)
     else {
         return Submission {
             model,
@@ -45,7 +45,7 @@ pub fn load_submission(host: &Model, path: &Path, loader: &dyn Loader, dialect: 
     let text = &files[file].module;
     note_departures(&files[FileId(0)].module, text, &model.sources, &mut report);
     let mut builder = Builder::new(&files, model, &mut report);
-    let broken = builder.check_guest(file);
+    let broken = builder.check_submission(file);
     let model = builder.finish();
     let is_usable = broken.is_ok() && !report.is_halted();
     let declared = declared_names(text);
@@ -56,21 +56,21 @@ pub fn load_submission(host: &Model, path: &Path, loader: &dyn Loader, dialect: 
 
 impl Builder<'_> {
     /// Gives the functions that have errors.
-    fn check_guest(&mut self, file: FileId) -> Checked<FxHashSet<FuncId>> {
+    fn check_submission(&mut self, file: FileId) -> Checked<FxHashSet<FuncId>> {
         let key = |module: &Module| (module.file, module.params.iter().map(|&(_, sig)| sig).collect());
         let mut known: Known = self.names.modules.iter().map(key).zip((0..).map(ModuleId)).collect();
-        let guest = ModuleId(self.names.modules.len());
+        let submission = ModuleId(self.names.modules.len());
         self.names.modules.push(Module::of(file));
-        self.names.guest = Some(guest);
+        self.names.submission = Some(submission);
         for open in &self.files[file].opens {
-            self.link_guest(guest, open, &mut known)?;
+            self.link_submission(submission, open, &mut known)?;
         }
         if is_fragment(&self.files[file].module) {
-            self.lend_opens(guest);
+            self.lend_opens(submission);
         }
         self.modules().into_iter().for_each(|(module, _)| self.names.survey(module));
-        self.names.modules[guest.0].path = "this".to_owned();
-        for link in self.names.modules[guest.0].opens.clone() {
+        self.names.modules[submission.0].path = "this".to_owned();
+        for link in self.names.modules[submission.0].opens.clone() {
             self.names.modules[link.target.0].path = link.alias.to_string();
         }
         let syntax_errors = self.report.error_places();
@@ -86,15 +86,16 @@ impl Builder<'_> {
         Ok(broken)
     }
 
-    /// Links an `open` to the host's module, or to a new one if that changes no instance.
-    fn link_guest(&mut self, guest: ModuleId, open: &Open, known: &mut Known) -> Checked<()> {
-        let only = |arg: &ast::Name| <[SigId; 1]>::try_from(self.names.sigs(guest, &arg.text)).ok().map(|[sig]| sig);
+    /// Links an `open` to the reference's module, or to a new one if that changes no instance.
+    fn link_submission(&mut self, submission: ModuleId, open: &Open, known: &mut Known) -> Checked<()> {
+        let only =
+            |arg: &ast::Name| <[SigId; 1]>::try_from(self.names.sigs(submission, &arg.text)).ok().map(|[sig]| sig);
         let args: Option<Vec<SigId>> = open.written.args.iter().map(only).collect();
         let args = args.filter(|args| args.len() == self.params_of(open.file).len());
         match args.filter(|args| {
             known.contains_key(&(open.file, args.clone())) || self.is_pure(open.file, &mut FxHashMap::default())
         }) {
-            Some(args) => self.link_open(guest, open, args, known),
+            Some(args) => self.link_open(submission, open, args, known),
             None => {
                 let message =
                     format!("`{}` is not opened, since the reference does not open it so", open.written.path.text);
@@ -105,12 +106,13 @@ impl Builder<'_> {
         }
     }
 
-    /// Gives the guest the public opens of the main module, where their aliases are free.
-    fn lend_opens(&mut self, guest: ModuleId) {
-        let taken: FxHashSet<_> = self.names.modules[guest.0].opens.iter().map(|link| link.alias.clone()).collect();
+    /// Gives the submission the public opens of the main module, where their aliases are free.
+    fn lend_opens(&mut self, submission: ModuleId) {
+        let taken: FxHashSet<_> =
+            self.names.modules[submission.0].opens.iter().map(|link| link.alias.clone()).collect();
         let mut lent = self.names.modules[ModuleId::MAIN.0].opens.clone();
         lent.retain(|link| !link.is_private && !taken.contains(&link.alias));
-        self.names.modules[guest.0].opens.extend(lent);
+        self.names.modules[submission.0].opens.extend(lent);
     }
 
     /// Whether a file and those that it opens have no signature, fact or `exactly` parameter.
@@ -126,7 +128,7 @@ impl Builder<'_> {
     }
 }
 
-/// Whether it has no signatures of its own or of a module, and so is written to follow the host's declarations.
+/// Whether it has no signatures of its own or of a module, and so is written to follow the reference's declarations.
 fn is_fragment(text: &ast::Module) -> bool {
     text.opens.iter().all(|open| open.path.text.starts_with("util/"))
         && !text.paragraphs.iter().any(|it| matches!(it.kind, ParagraphKind::Sig(_) | ParagraphKind::Enum(_)))
@@ -136,11 +138,11 @@ fn constrains(paragraph: &ast::Paragraph) -> bool {
     matches!(paragraph.kind, ParagraphKind::Sig(_) | ParagraphKind::Enum(_) | ParagraphKind::Fact(_))
 }
 
-/// Notes each signature and fact of the guest that the host does not have word for word.
-fn note_departures(host: &ast::Module, guest: &ast::Module, sources: &Sources, report: &mut Report) {
+/// Notes each signature and fact of the submission that the reference does not have word for word.
+fn note_departures(reference: &ast::Module, submission: &ast::Module, sources: &Sources, report: &mut Report) {
     let words = |paragraph: &ast::Paragraph| syntax::words(sources.text(paragraph.span));
-    let given: FxHashSet<Vec<&str>> = host.paragraphs.iter().filter(|it| constrains(it)).map(words).collect();
-    for paragraph in guest.paragraphs.iter().filter(|it| constrains(it) && !given.contains(&words(it))) {
+    let given: FxHashSet<Vec<&str>> = reference.paragraphs.iter().filter(|it| constrains(it)).map(words).collect();
+    for paragraph in submission.paragraphs.iter().filter(|it| constrains(it) && !given.contains(&words(it))) {
         let (what, span) = match &paragraph.kind {
             ParagraphKind::Fact(fact) => ("fact", fact.head),
             ParagraphKind::Sig(sig) => ("declaration", sig.head),
@@ -165,7 +167,7 @@ fn declared_names(text: &ast::Module) -> FxHashSet<&str> {
     names.into_iter().map(|name| &*name.text).collect()
 }
 
-/// Keeps a diagnostic within the guest's file, and explains a name that only the guest declares.
+/// Keeps a diagnostic within the submission's file, and explains a name that only the submission declares.
 fn confine(mut diagnostic: Diagnostic, file: FileId, declared: &FxHashSet<&str>, sources: &Sources) -> Diagnostic {
     let is_inside = |span: &Span| span.file == file;
     diagnostic.labels.retain(|(span, _)| is_inside(span));
