@@ -24,6 +24,8 @@ pub struct Request {
     pub cancel: Cancel,
     pub solver: SolverChoice,
     pub no_overflow: bool,
+    /// The depth to which recursion is unrolled when a model is loaded. With none, recursion is an error.
+    pub unroll: Option<u32>,
     pub cores: Cores,
     /// Audits the answer, gives a core its near miss, and says why a counterexample is one.
     pub audits: bool,
@@ -47,6 +49,7 @@ impl Default for Request {
             cancel: Cancel::default(),
             solver: SolverChoice::Auto,
             no_overflow: false,
+            unroll: None,
             cores: Cores::ForRuns,
             audits: true,
             shrink: true,

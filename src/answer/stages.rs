@@ -3,6 +3,8 @@
 //! As in Alloy, a run goes on while it has instances, each keeping the tuples of the one before, and
 //! is unsatisfiable only if its first stage is. A check stops at its first counterexample.
 
+mod cut_off;
+
 use super::{Outcome, Request, elaborate};
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::{Query, Verdict, Wanted, describe_halt, solve};
@@ -17,6 +19,8 @@ pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
     let grown = |link: &Command| std::iter::successors(Some(link.clone()), next_size);
     let mut stages = chain.into_iter().flat_map(grown).enumerate().peekable();
     let mut reached: Option<Outcome> = None;
+    // A check passes only if each stage does, so a warning about an earlier one still stands.
+    let mut cut_off_warning: Option<Diagnostic> = None;
     while let Some((number, stage)) = stages.next() {
         let query = match Query::new(model, stage.goal(), stage.scopes.clone(), request.settings(), budget.clone()) {
             Ok(query) => query,
@@ -34,6 +38,9 @@ pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
             reached.diagnostics.append(&mut outcome.diagnostics);
             break;
         }
+        let remark = cut_off_warning.take().or_else(|| cut_off::remark(&query, &outcome));
+        outcome.diagnostics.extend(remark.clone());
+        cut_off_warning = remark.filter(|remark| remark.code == Code::RecursionCutOff);
         if !goes_on || stages.peek().is_none() {
             elaborate(&query, &stage, request, &mut outcome);
             return outcome;

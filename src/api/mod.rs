@@ -67,6 +67,9 @@ impl Service {
     pub fn load(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Loaded {
         let loaded = guarded(|| {
             let mut loaded = model::load(path, loader, self.dialect);
+            if let Some(depth) = self.request.unroll {
+                loaded = loaded.unrolled(depth);
+            }
             if let Some(model) = &loaded.model {
                 audit::silence(model, None, &mut loaded.diagnostics);
             }

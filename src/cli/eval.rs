@@ -40,12 +40,15 @@ pub struct Arguments {
     /// Evaluate in this state of the trace
     #[arg(long, value_name = "N", default_value_t = 0)]
     state: u32,
+    /// Let a recursive predicate or function call itself N levels deep; deeper calls give false, 0 or nothing
+    #[arg(long, value_name = "N")]
+    unroll: Option<u32>,
     #[command(flatten)]
     options: ModelOptions,
 }
 
 pub fn run(arguments: Arguments) -> Status {
-    let service = arguments.options.service();
+    let service = arguments.options.service().with(|request| request.unroll = arguments.unroll);
     let model = match service.model(&arguments.file, &Disk) {
         Ok(model) => model,
         Err(rejected) => {

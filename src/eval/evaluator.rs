@@ -340,7 +340,8 @@ impl<'a> Evaluator<'a> {
 
     fn call(&mut self, id: FuncId, arguments: &[Expr], span: Span, env: &Env, moment: Moment) -> Outcome {
         let func = &self.model[id];
-        let mut inner = env.enter(id).ok_or(Failure::Undecided { span, why: "is a recursive call" })?;
+        let mut inner =
+            env.enter(id).ok_or(Failure::Undecided { span, why: "is a recursive call, which needs `--unroll`" })?;
         let Some(values) = self.present_values(id, arguments, env, moment.time) else {
             for (param, argument) in func.param_vars().zip(arguments) {
                 inner = inner.with_substituted(param, argument, env, self.timing(argument, env));

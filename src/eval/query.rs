@@ -6,7 +6,7 @@ use super::evaluator::{Evaluator, Failure, Value, Wrap};
 use super::{Env, Rel};
 use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Skolem};
-use crate::model::{Model, ParsedExpr, SigId, Type, VarId, parse_expr};
+use crate::model::{Doubts, Model, ParsedExpr, SigId, Type, VarId, parse_expr};
 use crate::source::{Code, Diagnostic, Sources};
 
 /// Where expressions are evaluated.
@@ -39,9 +39,10 @@ impl Query<'_> {
         let mentioned =
             self.atoms(model).chain(self.skolems()).filter(|named| text.contains(&named.name)).collect_vec();
         let names = mentioned.iter().map(|named| (named.name.clone(), named.ty.clone())).collect_vec();
-        let ParsedExpr { model, vars, mut diagnostics, expr } = parse_expr(model, text, &names);
+        let ParsedExpr { mut model, vars, mut diagnostics, expr } = parse_expr(model, text, &names);
         let Some(expr) = expr else { return Reply { value: None, diagnostics, sources: model.sources } };
 
+        let doubt = Doubts::new(&mut model).of(&expr);
         let mut env = Env::default();
         for (var, named) in vars.into_iter().zip(mentioned) {
             env = self.bind(&env, var, named.values);
@@ -51,6 +52,14 @@ impl Query<'_> {
         diagnostics.extend(evaluator.wraps().iter().map(|wrap| describe_wrap(&model.sources, wrap)));
         if let Err(failure) = &outcome {
             diagnostics.push(describe_failure(&model.sources, failure));
+        } else if let Some(doubt) = doubt
+            && (self.no_overflow || evaluator.value(&doubt, &env, self.state) != Ok(Value::Formula(false)))
+        {
+            let message =
+                format!("this value may rest on cutting off the recursion at depth {}", model.unrolling.depth);
+            diagnostics.push(
+                Diagnostic::warning(Code::RecursionCutOff, message).at(expr.span).hint("try a larger `--unroll`"),
+            );
         }
         Reply { value: outcome.ok(), diagnostics, sources: model.sources }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::files::Files;
 use super::names::Names;
-use super::{Bound, Decl, Expr, ExprKind, Multiplicity, ScopeSpec, Type};
+use super::{Bound, Decl, Expr, ExprKind, Multiplicity, ScopeSpec, Type, Unrolling};
 use crate::source::{Sources, Span};
 
 macro_rules! index_type {
@@ -59,6 +59,8 @@ pub struct Model {
     pub assertions: Vec<Paragraph>,
     /// The main module's commands, or the default one.
     pub commands: Vec<Command>,
+    /// It has no cut-offs unless this model came from [`unroll`](super::unroll).
+    pub unrolling: Unrolling,
     /// What each name means, for checking further expressions.
     pub(super) names: Arc<Names>,
     pub(super) files: Arc<Files>,

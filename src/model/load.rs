@@ -6,7 +6,7 @@ use super::check::{Checker, Effort, Place};
 use super::files::Files;
 use super::names::ModuleId;
 use super::report::Report;
-use super::{Expr, Model, ScopeSpec, Type, VarId, declare, files};
+use super::{Expr, Model, ScopeSpec, Type, VarId, declare, files, unroll};
 use crate::source::{Diagnostic, Loader, MAX_FILE_BYTES, Sources, Span};
 use crate::syntax::{self, Dialect};
 
@@ -18,6 +18,18 @@ pub struct Loaded {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` exactly when some diagnostic is an error.
     pub model: Option<Model>,
+}
+
+impl Loaded {
+    /// The same with its recursion [unrolled](unroll) to this depth.
+    pub fn unrolled(mut self, depth: u32) -> Loaded {
+        match self.model.take().map(|model| unroll(&model, depth)) {
+            Some(Ok(model)) => self.model = Some(model),
+            Some(Err(error)) => self.diagnostics.push(error),
+            None => {}
+        }
+        self
+    }
 }
 
 /// Reads, parses and checks a file with all the modules that it opens.

@@ -19,6 +19,7 @@ mod language;
 mod lessons;
 mod models;
 mod proofs;
+mod recursion;
 mod serve;
 mod sizes;
 mod solvers;

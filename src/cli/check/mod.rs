@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Try to prove commands with `1.. steps` for traces of every length, instead of answering `unknown`
     #[arg(long, conflicts_with = "certify")]
     prove: bool,
+    /// Let a recursive predicate or function call itself N levels deep; deeper calls give false, 0 or nothing
+    #[arg(long, value_name = "N")]
+    unroll: Option<u32>,
     /// Report times and the size of each formula
     #[arg(long)]
     stats: bool,
@@ -106,6 +109,7 @@ impl Arguments {
             request.repeat = self.repeat.map_or(1, NonZeroUsize::get);
             request.certify = self.certify;
             request.prove = self.prove;
+            request.unroll = self.unroll;
             request.audits = !self.verdict_only;
             request.shrink = !self.verdict_only;
             request.sweep = self.sweep;
