@@ -11,6 +11,7 @@ pub use request::{Cores, Request};
 
 use crate::audit::{self, Subject};
 use crate::explain;
+use crate::model::machine::Machine;
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::{self, Query, Verdict, describe_halt};
 use crate::source::{Code, Diagnostic};
@@ -19,6 +20,8 @@ use crate::source::{Code, Diagnostic};
 const CORE_TIME: Duration = Duration::from_secs(30);
 /// The ration for saying why a counterexample is one.
 const BLAME_WORK: u64 = 10_000;
+/// The ration for naming the events of one trace.
+const EVENTS_WORK: u64 = 10_000;
 
 /// The thread needs a stack of [`crate::budget::STACK_BYTES`].
 pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
@@ -42,18 +45,32 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
     }
     if request.audits {
         if let (CommandKind::Check, Some(instance)) = (command.kind, outcome.instances.first()) {
-            outcome.why = explain::blame_goal(&query.rationed(BLAME_WORK), instance);
+            outcome.blame = explain::blame_goal(&query.rationed(BLAME_WORK), instance);
         }
         let subject = Subject { query, command, verdict: outcome.verdict, instances: &outcome.instances, effort };
         let findings = audit::audit(&subject, outcome.core.take(), request.cores != Cores::Never);
         outcome.core = findings.core;
         outcome.diagnostics.extend(findings.diagnostics);
+        add_events(query, command, outcome);
     }
     if request.sweep {
         outcome.sweep = audit::sweep(query, request.wanted(command), outcome.verdict, request.timeout, &request.cancel);
         outcome.diagnostics.extend(audit::scope_sensitive(query, &outcome.sweep));
     }
     audit::silence(query.model, Some(command), &mut outcome.diagnostics);
+}
+
+/// Names the events of each trace that will be shown.
+fn add_events(query: &Query, command: &Command, outcome: &mut Outcome) {
+    let near_miss = outcome.core.as_mut().and_then(|core| core.near_miss.as_mut());
+    let traces: Vec<_> = outcome.instances.iter_mut().chain(near_miss.map(|miss| &mut miss.instance)).collect();
+    if traces.is_empty() {
+        return;
+    }
+    let Some(machine) = Machine::of(query.model, command) else { return };
+    for trace in traces {
+        explain::name_events(&machine, trace, query.settings.no_overflow, &query.rationed(EVENTS_WORK).budget);
+    }
 }
 
 fn add_core(query: &Query, request: &Request, outcome: &mut Outcome) {

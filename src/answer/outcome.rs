@@ -19,7 +19,7 @@ pub struct Outcome {
     pub exhausted: bool,
     pub core: Option<Core>,
     /// Why the first instance of a check is a counterexample.
-    pub why: Vec<Step>,
+    pub blame: Vec<Step>,
     /// The verdicts at other scopes, if they were asked for.
     pub sweep: Vec<Swept>,
     /// Whether the solver's proof was checked.
@@ -42,7 +42,7 @@ impl Outcome {
             instances,
             exhausted,
             core: None,
-            why: Vec::new(),
+            blame: Vec::new(),
             sweep: Vec::new(),
             certified,
             stats,

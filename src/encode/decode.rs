@@ -43,6 +43,7 @@ impl Encoder<'_> {
             bitwidth: self.problem.scopes.bitwidth,
             max_seq: self.problem.scopes.max_seq,
             witnesses,
+            transitions: Vec::new(),
         }
     }
 

@@ -42,7 +42,7 @@ pub struct NearMiss {
     pub instance: Instance,
     /// Whether it also meets the facts and the parts of the goal that are not in the core.
     pub meets_all: bool,
-    pub why: Vec<Step>,
+    pub blame: Vec<Step>,
 }
 
 /// The query must be unsatisfiable.
@@ -102,9 +102,11 @@ fn near_miss(
         let found = shrink(query, search, &others, found, Aim::Everything, 0);
         let instance = search.instance(query.model, &found);
         let checker = query.rationed(NEAR_MISS_WORK);
-        if let Some(why) = blame_constraint(&checker, &instance, members[core[position]].span, meets_all) {
+        let is_off = |number: &&usize| **number != core[position] && !others.contains(number);
+        let excused = all.iter().filter(is_off).map(|&number| members[number].span).collect_vec();
+        if let Ok(Some(blame)) = blame_constraint(&checker, &instance, members[core[position]].span, &excused) {
             core[..=position].rotate_right(1);
-            return Some(NearMiss { instance, meets_all, why });
+            return Some(NearMiss { instance, meets_all, blame });
         }
     }
     None

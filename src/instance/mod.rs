@@ -9,6 +9,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::model::{FieldId, Model, SigId, Type, VarId};
+use crate::source::Span;
 pub use xml::read_xml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -83,6 +84,39 @@ pub struct Instance {
     /// `seq/Int` holds the integers from 0 to just below this.
     pub max_seq: u32,
     pub witnesses: Vec<Witness>,
+    /// The steps of its trace in order, once their events have been named. Empty until then.
+    pub transitions: Vec<Transition>,
+}
+
+/// A step from one state of a trace to the next. States are counted from 0, also those of an ordered signature.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Transition {
+    pub from: usize,
+    pub to: usize,
+    /// The two states, where they are atoms.
+    pub atoms: Option<[Atom; 2]>,
+    /// Each of these would explain the step alone.
+    pub events: Vec<Occurrence>,
+    /// Whether every other event is known not to occur.
+    pub is_decided: bool,
+}
+
+impl Transition {
+    pub fn is_unexplained(&self) -> bool {
+        self.events.is_empty() && self.is_decided
+    }
+}
+
+/// An event with the values of its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    pub name: String,
+    /// If not, `name` is the text of the event.
+    pub is_named: bool,
+    /// Where it is defined.
+    pub span: Span,
+    /// `None` for a value that was not found, or is too large to show.
+    pub arguments: Vec<Option<Relation>>,
 }
 
 /// A value that the goal rests on, under its name.

@@ -40,7 +40,18 @@ pub fn read_xml(model: &Model, text: &str) -> Result<(Instance, Vec<Skolem>), St
     }
     let states = elements[..length].iter().map(|&element| reader.state(element)).try_collect()?;
     let skolems = children(first, "skolem").map(|skolem| reader.skolem(skolem, unrolled)).try_collect()?;
-    Ok((Instance { objects: reader.objects, states, loop_to, bitwidth, max_seq, witnesses: Vec::new() }, skolems))
+    Ok((
+        Instance {
+            objects: reader.objects,
+            states,
+            loop_to,
+            bitwidth,
+            max_seq,
+            witnesses: Vec::new(),
+            transitions: Vec::new(),
+        },
+        skolems,
+    ))
 }
 
 /// Alloy writes a character past U+FFFF, such as an emoji, as references to its two halves in UTF-16, which XML forbids.

@@ -27,6 +27,7 @@ pub fn candidates(model: &Model, scopes: &Scopes, limit: usize) -> Option<Vec<In
         bitwidth: scopes.bitwidth,
         max_seq: scopes.max_seq,
         witnesses: Vec::new(),
+        transitions: Vec::new(),
     };
     let Some(steps) = scopes.steps else {
         return Some(states.into_iter().map(|state| instance(vec![state], None)).collect());

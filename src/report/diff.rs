@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::blame::{self, equations, steps_text};
 use super::style::{Ink, Style, hanging, indent};
-use super::why::{self, equations, steps_text};
 use super::{Names, diagnostics, instance_text, json};
 use crate::compare::diff::{Change, Diff, Keyword, Meaning, Unshared, Witness};
 use crate::compare::{Finding, When};
@@ -86,7 +86,7 @@ pub(super) fn when_text(when: Option<When>) -> &'static str {
 
 fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, style: Style) -> String {
     let model = &diff.models[side];
-    let Witness { instance, scope, state, arguments, why, unshared, starts, .. } = witness;
+    let Witness { instance, scope, state, arguments, blame, unshared, starts, .. } = witness;
     let (names, [own, other]) = (Names { model, instance }, [VERSIONS[side], VERSIONS[1 - side]]);
     let mut text = String::new();
     if let Some(starts) = starts {
@@ -113,10 +113,10 @@ fn witness_text(diff: &Diff, change: &Change, side: usize, witness: &Witness, st
         Unshared::Used(name) => format!("It uses `{name}`, which the {other} model does not have.\n"),
         Unshared::Lacked(name) => format!("It has no `{name}`, which only the {other} model declares.\n"),
     }));
-    match why.last() {
+    match blame.last() {
         None => text,
         Some(step) if is_function(change) => text + &hanging("", &equations(names, &step.values, "is")),
-        Some(_) => text + &format!("In the {other} model:\n{}", steps_text(names, why, diff.others[side], style)),
+        Some(_) => text + &format!("In the {other} model:\n{}", steps_text(names, blame, diff.others[side], style)),
     }
 }
 
@@ -161,8 +161,9 @@ struct WitnessJson<'a> {
     scope: &'a str,
     instance: json::Instance,
     state: Option<usize>,
-    arguments: Vec<why::Reading>,
-    why: Vec<why::Step>,
+    arguments: Vec<blame::Reading>,
+    #[serde(rename = "why")]
+    blame: Vec<blame::Step>,
     #[serde(flatten)]
     unshared: Option<&'a Unshared>,
     starts: Option<StartsJson<'a>>,
@@ -219,8 +220,8 @@ fn witness<'a>(model: &Model, witness: &'a Witness) -> WitnessJson<'a> {
         scope: &witness.scope,
         state: witness.state,
         instance: json::instance(model, &witness.instance),
-        arguments: why::readings(&witness.instance, &witness.arguments),
-        why: why::steps(model, &witness.instance, &witness.why),
+        arguments: blame::readings(&witness.instance, &witness.arguments),
+        blame: blame::steps(model, &witness.instance, &witness.blame),
         unshared: witness.unshared.as_ref(),
         starts: witness.starts.as_ref().map(|starts| StartsJson {
             excluded: starts.excluded,

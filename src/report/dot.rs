@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::events::{events_text, transition_text};
 use super::names::{Names, field_name, is_node, shown_fields, shown_sigs};
 use super::order::{Order, orders};
 use super::style::indent;
@@ -21,7 +22,11 @@ pub fn dot(checked: Checked, instance: &Instance) -> String {
             None => graph,
             Some(loop_to) => {
                 let next = if index + 1 == instance.states.len() { loop_to } else { index + 1 };
-                let label = format!("label=\"state {index}, then state {next}\";\n");
+                let mut label = format!("state {index}, then state {next}");
+                if let Some(transition) = instance.transitions.get(index) {
+                    label += &format!("\n{}", transition_text(names, transition));
+                }
+                let label = format!("label={};\n", quoted(&label));
                 format!("subgraph cluster_{index} {{\n{}}}\n", indent(&(label + &graph)))
             }
         };
@@ -63,7 +68,9 @@ impl<'a> Graph<'a> {
             graph.add(&skolem.name, &skolem.value);
         }
         for (&earlier, &later) in orders.iter().flat_map(|order| order.atoms.iter().tuple_windows()) {
-            graph.edges.push((earlier, later, "label=\"next\", style=dashed".to_owned()));
+            let transition = names.instance.transitions.iter().find(|step| step.atoms == Some([earlier, later]));
+            let label = transition.map_or("next".to_owned(), |step| format!("next: {}", events_text(names, step)));
+            graph.edges.push((earlier, later, format!("label={}, style=dashed", quoted(&label))));
         }
         graph
     }

@@ -8,7 +8,7 @@ use super::Checked;
 use super::names::{field_path, shown_fields, shown_sigs, sig_name};
 use super::order::orders;
 use super::value::shown_tuples;
-use super::why;
+use super::{blame, events, sweep};
 use crate::eval;
 use crate::explain::Role;
 use crate::instance;
@@ -42,9 +42,10 @@ pub struct Command {
     #[serde(flatten)]
     pub core: Option<Core>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub why: Vec<why::Step>,
+    #[serde(rename = "why")]
+    pub blame: Vec<blame::Step>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sweep: Vec<why::Swept>,
+    pub sweep: Vec<sweep::Swept>,
     pub certified: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exports: Vec<String>,
@@ -64,7 +65,7 @@ pub struct Core {
     pub given: Vec<Member>,
     pub core_minimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub near_miss: Option<why::NearMiss>,
+    pub near_miss: Option<blame::NearMiss>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -184,6 +185,8 @@ pub struct Instance {
     pub loop_to: Option<usize>,
     pub orders: BTreeMap<String, Vec<Atom>>,
     pub skolems: BTreeMap<String, Tuples>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub transitions: Vec<events::Transition>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -285,8 +288,8 @@ pub fn command(checked: Checked) -> Command {
         instance: instances.first().cloned(),
         repeat: checked.repeated.then_some(Repeat { instances, exhausted }),
         core: outcome.core.as_ref().map(|found| core(model, found)),
-        why: outcome.instances.first().map(|first| why::steps(model, first, &outcome.why)).unwrap_or_default(),
-        sweep: outcome.sweep.iter().map(|row| why::swept(model, row)).collect(),
+        blame: outcome.instances.first().map(|first| blame::steps(model, first, &outcome.blame)).unwrap_or_default(),
+        sweep: outcome.sweep.iter().map(|row| sweep::swept(model, row)).collect(),
         certified: outcome.certified,
         exports: checked.exports.to_vec(),
         stats: checked.times.map(|times| Stats {
@@ -315,7 +318,7 @@ fn core(model: &Model, core: &crate::explain::Core) -> Core {
         core: core.members.iter().map(|it| Member { negated: it.negated, ..member(it.span, it.role) }).collect(),
         given: core.given.iter().map(given).collect(),
         core_minimal: core.minimal,
-        near_miss: core.near_miss.as_ref().map(|found| why::near_miss(model, found)),
+        near_miss: core.near_miss.as_ref().map(|found| blame::near_miss(model, found)),
     }
 }
 
@@ -353,5 +356,6 @@ pub fn instance(model: &Model, found: &instance::Instance) -> Instance {
         loop_to: found.loop_to,
         orders: orders(model, found).into_iter().map(|order| (name(order.sig), atoms(order.atoms))).collect(),
         skolems: found.skolems(model).into_iter().map(|it| (it.name, tuples(found, &it.value))).collect(),
+        transitions: events::transitions(model, found),
     }
 }

@@ -1,40 +1,70 @@
-//! The `var` signatures and fields of a temporal instance: the first state in full, then what changes.
+//! The `var` signatures and fields of a temporal instance: the first state in full, then what changes, with
+//! the event of each step.
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use super::events::transition_text;
 use super::names::{Names, field_name, shown_fields, shown_sigs};
 use super::style::{Ink, PAGE_WIDTH, Style, hanging};
 use crate::instance::Relation;
 
+/// A `var` signature or field with its value in each state.
+struct History<'a> {
+    name: String,
+    values: Vec<&'a Relation>,
+}
+
 /// Empty for a static instance.
 pub fn lasso(names: Names, style: Style) -> String {
-    let Names { model, instance } = names;
+    let instance = names.instance;
     let Some(loop_to) = instance.loop_to else { return String::new() };
-    let sigs = shown_sigs(model).filter(|&sig| model[sig].is_var).map(|sig| {
-        (model.short_label(sig).to_owned(), instance.states.iter().map(|state| state.sig(sig)).collect_vec())
-    });
-    let fields = shown_fields(model)
-        .filter(|&field| model[field].is_var)
-        .map(|field| (field_name(model, field), instance.states.iter().map(|state| state.field(field)).collect_vec()));
-    let histories = sigs.chain(fields).collect_vec();
-
-    let mut text = String::new();
-    for index in 0..instance.states.len() {
-        text += &style.paint(Ink::Strong, &format!("state {index}"));
-        text += if index == loop_to { " (the loop starts here)\n" } else { "\n" };
-        let line = |(name, values): &(String, Vec<&Relation>)| match index.checked_sub(1) {
-            None => hanging(&format!("  {name} = "), &names.set(values[0])),
-            Some(earlier) => change(names, name, values[earlier], values[index], style),
-        };
-        let lines: String = histories.iter().map(line).collect();
-        text += if lines.is_empty() && index > 0 { "  nothing changes\n" } else { &lines };
+    let histories = histories(names);
+    let mut text = heading(names, 0, style);
+    for History { name, values } in &histories {
+        text += &hanging(&format!("  {name} = "), &names.set(values[0]));
     }
-    if loop_to + 1 == instance.states.len() {
+    for (earlier, later) in (0..instance.states.len()).tuple_windows() {
+        let change = |it: &History| change(names, &it.name, it.values[earlier], it.values[later], style);
+        let changes: String = histories.iter().map(change).collect();
+        text += &heading(names, later, style);
+        text += if changes.is_empty() { "  nothing changes\n" } else { &changes };
+    }
+    let last = instance.states.len() - 1;
+    if let Some(closing) = instance.transitions.get(last) {
+        text += &format!("{}\n", style.paint(Ink::Strong, &transition_text(names, closing)));
+    }
+    if loop_to == last {
         text + &format!("then state {loop_to} repeats for ever\n")
     } else {
         text + &format!("then back to state {loop_to}, for ever\n")
     }
+}
+
+fn histories<'a>(names: Names<'a>) -> Vec<History<'a>> {
+    let Names { model, instance } = names;
+    let mut histories = Vec::new();
+    for sig in shown_sigs(model).filter(|&sig| model[sig].is_var) {
+        let values = instance.states.iter().map(|state| state.sig(sig)).collect();
+        histories.push(History { name: model.short_label(sig).to_owned(), values });
+    }
+    for field in shown_fields(model).filter(|&field| model[field].is_var) {
+        let values = instance.states.iter().map(|state| state.field(field)).collect();
+        histories.push(History { name: field_name(model, field), values });
+    }
+    histories
+}
+
+/// The step that leads to a state, or else its number.
+fn heading(names: Names, state: usize, style: Style) -> String {
+    let arrival = state.checked_sub(1).and_then(|earlier| names.instance.transitions.get(earlier));
+    let title = arrival.map_or(format!("state {state}"), |step| transition_text(names, step));
+    let remark = match arrival {
+        _ if names.instance.loop_to != Some(state) => String::new(),
+        Some(_) => format!(" (the loop starts at state {state})"),
+        None => " (the loop starts here)".to_owned(),
+    };
+    format!("{}{remark}\n", style.paint(Ink::Strong, &title))
 }
 
 /// The new value with the tuples that came and went, or only these when the value is long.

@@ -1,10 +1,12 @@
 //! Turns results into text, JSON, Alloy's XML and Graphviz DOT. Everything here returns a value, and
 //! the same result always gives the same value.
 
+mod blame;
 mod core;
 mod diagnostic;
 pub mod diff;
 mod dot;
+mod events;
 pub mod games;
 pub mod grade;
 mod inert;
@@ -14,11 +16,11 @@ pub mod names;
 mod order;
 mod picture;
 mod style;
+mod sweep;
 mod table;
 mod value;
 mod verdict;
 pub mod verify;
-mod why;
 mod xml;
 
 use std::time::Duration;

@@ -8,12 +8,13 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
+use super::events::transition_text;
 use super::lasso::lasso;
 use super::names::{Names, family, field_name, is_constant, shown_fields, shown_sigs};
 use super::order::{Links, Order, links, orders, rows_of};
 use super::style::{Style, hanging};
 use super::table::Table;
-use crate::instance::{Atom, Instance, Skolem, State};
+use crate::instance::{Atom, Instance, Skolem, State, Transition};
 use crate::model::{FieldBody, FieldId, Model, Multiplicity, Shape, SigId};
 
 /// Paragraphs with an empty line between them; nothing if the declarations leave nothing to tell.
@@ -46,6 +47,7 @@ pub fn instance_text(model: &Model, instance: &Instance, skolems: &[Skolem], sty
     }
     let mut paragraphs = tables.iter().map(|table| table.text(style)).collect_vec();
     paragraphs.push(lines);
+    paragraphs.push(picture.events());
     paragraphs.push(lasso(names, style));
     paragraphs.push(skolems.iter().map(|it| hanging(&format!("{} = ", it.name), &names.value(&it.value))).collect());
     paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n")
@@ -67,6 +69,19 @@ impl Picture<'_> {
             Atom::Object(index) => self.names.instance.objects[index as usize].sig,
             Atom::Int(_) => SigId::INT,
         }
+    }
+
+    /// The events between the atoms of an order, unless a table shows just those beside its states.
+    fn events(&self) -> String {
+        let steps = self.names.instance.transitions.iter().filter(|step| step.atoms.is_some());
+        let is_in_table = |step: &Transition| {
+            let is_link = |name: &str| self.placed.iter().any(|&(sig, _)| self.model[sig].name == name);
+            matches!(&step.events[..], [only] if is_link(&only.name))
+        };
+        if steps.clone().all(is_in_table) {
+            return String::new();
+        }
+        steps.map(|step| transition_text(self.names, step) + "\n").collect()
     }
 
     /// A row for each atom, with the static fields that some of them have.

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::blame::{blame_text, near_miss_text};
 use super::core::core_text;
 use super::names::{is_constant, shown_sigs};
 use super::style::{Ink, Style, hanging, indent};
-use super::why::{near_miss_text, sweep_text, why_text};
+use super::sweep::sweep_text;
 use super::{Checked, counted, diagnostics, inert, instance_text, title};
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
@@ -42,7 +43,7 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
             let heading = style.paint(Ink::Strong, &format!("{} {number}", noun(checked)));
             paragraphs.push(if checked.repeated { format!("{heading}\n{}", indent(&text)) } else { text });
             paragraphs.extend(
-                (number == 1 && !outcome.why.is_empty()).then(|| why_text(model, instance, &outcome.why, style)),
+                (number == 1 && !outcome.blame.is_empty()).then(|| blame_text(model, instance, &outcome.blame, style)),
             );
         }
         paragraphs.push(diagnostics(&model.sources, checked.cut_short(shown).as_slice(), style));

@@ -60,7 +60,7 @@ pub struct Witness {
     /// The values of a function's parameters.
     pub arguments: Vec<Reading>,
     /// The path through the other version to what the instance breaks.
-    pub why: Vec<Step>,
+    pub blame: Vec<Step>,
     pub unshared: Option<Unshared>,
     /// The starts from which only this version has an instance.
     pub starts: Option<Starts>,

@@ -145,15 +145,15 @@ impl<'a> Side<'a> {
     }
 
     fn witness(&self, Counterexample { query, instance, .. }: Counterexample) -> Witness {
-        let mut why = blame_goal(&query.rationed(WORK), &instance);
-        why.retain(|step| self.merged.in_second(step.span).is_some());
+        let mut blame = blame_goal(&query.rationed(WORK), &instance);
+        blame.retain(|step| self.merged.in_second(step.span).is_some());
         Witness {
             instance,
             scope: query.spec.text(query.model),
             spec: query.spec,
             state: None,
             arguments: Vec::new(),
-            why,
+            blame,
             unshared: None,
             starts: None,
         }
