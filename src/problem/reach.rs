@@ -50,7 +50,8 @@ enum Step<'a> {
 }
 
 fn recursion(model: &Model, func: FuncId, call: &Expr) -> Diagnostic {
-    Diagnostic::error(Code::Recursion, format!("`{}` calls itself, and recursion is not supported", model[func].name))
+    Diagnostic::error(Code::Recursion, format!("`{}` calls itself, and recursion needs a depth", model[func].name))
         .at(call.span)
-        .hint("use the closure `^` of a relation, or a field that a fact defines")
+        .hint("give one with `temper check --unroll N`, as with Alloy's recursion depth")
+        .hint("or say it without recursion: use the closure `^` of a relation, or a field that a fact defines")
 }

@@ -30,8 +30,8 @@ pub fn has_code_block(text: &str) -> bool {
 
 /// A warning for each place where a reader of the file, or the Alloy Analyzer, may see another model than temper does.
 /// `code` is what [`code`] gave for `text`.
-pub fn differences_from_alloy(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
-    [differing_lines(file, text, code), miscased_labels(file, text)].concat()
+pub fn warnings(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
+    [differences_from_alloy(file, text, code), miscased_labels(file, text)].concat()
 }
 
 /// A block labelled `Alloy` looks like code in a preview, but neither tool reads it.
@@ -52,7 +52,7 @@ fn miscased_labels(file: FileId, text: &str) -> Vec<Diagnostic> {
 }
 
 /// A warning for each run of lines that is part of the model for only one of temper and the Alloy Analyzer.
-fn differing_lines(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
+fn differences_from_alloy(file: FileId, text: &str, code: &str) -> Vec<Diagnostic> {
     let analyzed = blank_all_but(text, lines_for_the_analyzer(text));
     let readers_of = |line: &Range<usize>| match (code[line.clone()].trim(), analyzed[line.clone()].trim()) {
         (ours, theirs) if ours == theirs => None,

@@ -65,7 +65,7 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
         parsed.diagnostics.push(warning.at(Span { file: id, start: 0, end: 0 }));
     }
     if let Some(code) = &code {
-        parsed.diagnostics.extend(markdown::differences_from_alloy(id, &file.text, code));
+        parsed.diagnostics.extend(markdown::warnings(id, &file.text, code));
     }
     parsed
 }

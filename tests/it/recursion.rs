@@ -29,6 +29,11 @@ fn assert_at_depths(command: &str, expected: &[&str]) {
 }
 
 #[test]
+fn without_the_flag_the_error_names_it() {
+    check(&format!("{STAFF} run isEven"), &[]).assert(2, &["calls itself", "--unroll N"]);
+}
+
+#[test]
 fn a_verdict_says_whether_it_rests_on_the_cut_off() {
     let closure = "check { all c: Clerk | chiefs[c] = c.^boss } for 3";
     assert_at_depths(closure, &["sat recursion-cut-off", "unsat recursion-cut-off", "unsat unrolled"]);
