@@ -76,6 +76,24 @@ pub fn constraints(kind: Kind, seed: u64) -> String {
     lines.join("\n") + "\n"
 }
 
+/// The pieces of two versions of a model.
+pub struct Sketch {
+    pub declarations: String,
+    pub facts: [String; 2],
+    /// For a predicate whose parameter `x` is a subset of `A`.
+    pub bodies: [String; 2],
+    pub scope: String,
+}
+
+pub fn sketch(kind: Kind, seed: u64) -> Sketch {
+    let mut it = Generator::new(kind, seed);
+    let declarations = it.declarations(0.1).join("\n");
+    let facts = [(); 2].map(|()| it.formula(1));
+    let parameter = Name { text: "x".into(), arity: 1, family: Some("A".into()) };
+    let bodies = [2, 1].map(|depth| it.under(vec![parameter.clone()], |it| it.formula(depth)));
+    Sketch { declarations, facts, bodies, scope: it.scope() }
+}
+
 impl Generator {
     fn new(kind: Kind, seed: u64) -> Generator {
         let rng = Rng::with_seed(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ kind as u64);

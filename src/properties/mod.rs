@@ -6,9 +6,11 @@
 //! `TEMPER_SEEDS=N` tries the first N seeds of each kind, and `TEMPER_SEEDS=A..B` those in a range.
 
 mod brute;
+mod comparisons;
 mod cores;
 mod damage;
 mod generate;
+mod printing;
 mod proofs;
 mod sequences;
 

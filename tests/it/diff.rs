@@ -159,3 +159,89 @@ fn bad_input_is_an_error() {
     diff(FIRM, FIRM, &["--scope", "40 Int"]).assert(2, &["at most 32 bits"]);
     Folder::with(&[("a.als", FIRM)]).temper(&["diff", "a.als", "b.als"]).assert(2, &["cannot read `b.als`"]);
 }
+
+fn report(old: &str, new: &str, flags: &[&str]) -> Value {
+    diff(old, new, &[flags, &["--format", "json"]].concat()).json()
+}
+
+#[test]
+fn a_head_is_part_of_the_meaning() {
+    let (looser, stricter, same) = ([false, true], [true, false], [false, false]);
+    let edits = [
+        ("pred p[k: Key] { some k.door }", "pred p[k: set Key] { some k.door }", looser),
+        ("pred p[k: Key] {}", "pred p[k: door.Door] {}", stricter),
+        ("pred p[j, k: Key] { j.door = k.door }", "pred p[disj j, k: Key] { j.door = k.door }", stricter),
+        ("pred p[k: Key] { some k.door }", "pred p[k: door.Door] { k in door.Door }", same),
+        ("fun f[k: Key]: set Door { k.door }", "fun f[k: Key]: one Door { k.door }", stricter),
+        ("fun f[k: Key]: set Door { k.door }", "fun f[k: Key]: lone Door { k.door }", same),
+        ("fun f[k: Key]: set Door { k.door }", "fun f[k: lone Key]: set Door { k.door }", looser),
+    ];
+    for (old, new, wanted) in edits {
+        let [old, new] = [old, new].map(|text| format!("sig Door {{}} sig Key {{ door: lone Door }} {text}"));
+        let paragraph = &report(&old, &new, &[])["paragraphs"][0];
+        assert_eq!((sides(paragraph), &paragraph["edited"]), (wanted, &json!(true)), "{new}");
+    }
+}
+
+#[test]
+fn an_order_in_a_compared_formula_does_not_fill_the_scope() {
+    let model = |more: &str| {
+        let line = "pred/totalOrder[Guest, Queue.head, Queue.behind]";
+        format!("sig Guest {{}} one sig Queue {{ head: Guest, behind: Guest -> Guest }} pred lined {{ {line} {more} }}")
+    };
+    assert_eq!(sides(&report(&model(""), &model("#Guest > 2"), &[])["paragraphs"][0]), [true, false]);
+}
+
+const KETTLE: &str = "lone sig Water {}
+var sig Hot in Water {}
+fact { no Hot }
+pred cool { some Hot and no Hot' }
+pred boils { eventually some Hot }";
+
+#[test]
+fn an_event_is_compared_in_every_state_and_a_property_from_the_first() {
+    let event = KETTLE.replace("some Hot and no Hot'", "some none");
+    let paragraph = &report(KETTLE, &event, &[])["paragraphs"][0];
+    assert_eq!((&paragraph["compared"], &paragraph["only_old"]["state"]), (&json!("every-state"), &json!(1)));
+    diff(KETTLE, &event, &[]).assert(1, &["(compared in every state)", "In state 1 of this trace only the old"]);
+    diff(KETTLE, &event, &["--in", "first-state"]).assert(0, &["(compared from the first state)"]);
+
+    let property = KETTLE.replace("eventually", "after eventually");
+    diff(KETTLE, &property, &[]).assert(0, &["(compared from the first state)"]);
+    diff(KETTLE, &property, &["--in", "every-state"]).assert(1, &["(compared in every state)"]);
+    let used_later = |model: &str| format!("{model}\npred keepsBoiling {{ always boils }}");
+    diff(&used_later(KETTLE), &used_later(&property), &[]).assert(1, &["pred boils: the new version fails"]);
+}
+
+#[test]
+fn an_atom_that_changes_its_signature_is_a_difference() {
+    let model = |link: &str| format!("var sig Pupil {{}} var sig Prefect {link} Pupil {{}}");
+    assert_eq!(sides(&report(&model("extends"), &model("in"), &[])), [false, true]);
+}
+
+#[test]
+fn a_scope_that_changes_a_verdict_is_noted() {
+    let model = |scope: u32| format!("sig Leg {{}} run table {{ #Leg = 4 }} for {scope}");
+    diff(&model(4), &model(3), &[]).assert(0, &["note[scope-changed]", "from `for 4` to `for 3`", "now has none"]);
+    assert_eq!(report(&model(4), &model(5), &[])["notes"], json!([]));
+}
+
+#[test]
+fn a_scope_that_grows_is_searched_at_its_last_size() {
+    let model = |fact: &str| format!("sig Leg {{}} fact {{ {fact} }} run {{}} for 2..5 Leg");
+    assert_eq!(sides(&report(&model(""), &model("#Leg < 5"), &[])), [true, false]);
+}
+
+#[test]
+fn a_named_command_is_compared_by_what_it_runs() {
+    let model = |target: &str| format!("sig A {{}} pred few {{ lone A }} pred many {{ #A > 1 }} demo: run {target}");
+    diff(&model("few"), &model("many"), &[]).assert(1, &["run demo"]);
+}
+
+#[test]
+fn with_no_instance_to_compare_on_nothing_is_the_same() {
+    let model = |body: &str| format!("sig A {{}} fact {{ #A > 3 }} pred p {{ {body} }}");
+    diff(&model("some A"), &model("no A"), &[]).assert(3, &["inconsistent-facts"]);
+    let model = |body: &str| format!(r#"fact {{ String = "a" }} pred p {{ {body} }}"#);
+    diff(&model("some String"), &model(r#"no "b""#), &[]).assert(3, &["foreign-string"]);
+}

@@ -365,3 +365,44 @@ fn gradescope_gets_a_test_for_each_predicate() {
     assert_eq!((status, &results["score"]), (2, &json!(0.0)));
     assert!(results["output"].as_str().is_some_and(|text| text.contains("exactly one model")));
 }
+
+const LIBRARY: &str = "sig Book {}
+var sig Lent, Late in Book {}
+fact { no Lent + Late }
+pred lend[b: Book] { b not in Lent and Lent' = Lent + b and Late' = Late }
+pred bringBack[b: Book] { b in Lent and Lent' = Lent - b and Late' = Late - b }
+pred orderly { Late in Lent }
+pred allReturn { always eventually no Lent }
+run {} for 2 but 4 steps
+";
+
+#[test]
+fn events_and_state_predicates_are_compared_in_every_state() {
+    let wrong = "pred lend[b: Book] { Lent' = Lent + b and Late' = Late }
+        pred bringBack[b: Book] { some none }
+        pred orderly { no Late }
+        pred allReturn { after always eventually no Lent }";
+    let graded = &report(LIBRARY, wrong, &[])["results"];
+    assert_eq!(each(graded, "result"), ["too-loose", "too-strict", "too-strict", "correct"]);
+    assert_eq!(each(graded, "compared"), ["every-state", "every-state", "every-state", "first-state"]);
+    let fault = &graded[1]["faults"][0];
+    assert_eq!((&fault["state"], &fault["instance"]["skolems"]), (&json!(1), &json!({"b": [["Book$0"]]})));
+    grade(LIBRARY, wrong, &[]).assert(0, &["(compared in every state)", "it is false in state 1 of this trace"]);
+    assert_eq!(results(LIBRARY, wrong, &["--in", "first-state"]), "correct correct correct correct");
+}
+
+#[test]
+fn a_predicate_that_a_check_compares_is_a_property_of_the_start() {
+    let reference = "var sig Mail {} pred empty { no Mail } check { empty iff not some Mail }";
+    assert_results(reference, &[("pred empty { historically no Mail }", "correct")]);
+}
+
+#[test]
+fn the_facts_cannot_hide_the_steps_that_an_answer_adds() {
+    let reference = format!("{LIBRARY} fact {{ always some b: Book | lend[b] or bringBack[b] }}");
+    let of = |body: &str| results(&reference, &format!("pred lend[b: Book] {{ {body} }}"), &["--pred=lend"]);
+    assert_eq!(of("b not in Lent and Lent' = Lent + b"), "too-loose");
+    assert_eq!(of("Lent' = Lent + b and Late' = Late"), "too-loose");
+    assert_eq!(of("Lent' - Lent = b and Lent in Lent' and Late = Late'"), "correct");
+    assert_results("sig A {} pred few { lone A } fact { few }", &[("pred few {}", "too-loose")]);
+}

@@ -123,7 +123,11 @@ pub fn diff(models: [&Model; 2], scopes: [&[ScopeSpec]; 2], when: Option<When>, 
         // If either version is an event, both are compared as one.
         let when = (old.is_mutable() || new.is_mutable()).then(|| before.when(when).max(after.when(when)));
         let states = when.unwrap_or(When::FirstState);
-        let only = [sides[0].difference([before, after], states), sides[1].difference([after, before], states)];
+        let pairs = [[before, after], [after, before]];
+        let mut only = [0, 1].map(|side| sides[side].difference(pairs[side], states));
+        if matches!(only, [Finding::Nothing, Finding::Nothing]) {
+            only = [0, 1].map(|side| sides[side].doubt_of_strings(Some(pairs[side])));
+        }
         changes.push(Change { title: Some(after.title()), when, is_edited: before.words() != after.words(), only });
     }
     doubt_if_vacuous(&sides, &mut changes[1..]);
@@ -144,6 +148,7 @@ fn change_of_facts(sides: &[Side; 2]) -> Change {
     match &mut only {
         [Finding::Found(witness), Finding::Nothing] => sides[0].add_starts(witness),
         [Finding::Nothing, Finding::Found(witness)] => sides[1].add_starts(witness),
+        [Finding::Nothing, Finding::Nothing] => only = sides.each_ref().map(|side| side.doubt_of_strings(None)),
         _ => {}
     }
     Change { title: None, when: None, is_edited: true, only }

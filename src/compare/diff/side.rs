@@ -67,14 +67,10 @@ impl<'a> Side<'a> {
 
     /// An instance of this version that the other rejects.
     pub fn instance(&self) -> Finding<Witness> {
-        let formulas = self.formulas();
-        let finding = self.comparison().refute(&formulas).map(|counterexample| {
+        self.comparison().refute(&self.formulas()).map(|counterexample| {
             let unshared = self.claims[counterexample.claim].unshared.clone();
             Witness { unshared, ..self.witness(counterexample) }
-        });
-        let [nothing, theirs] = [Vec::new(), formulas]
-            .map(|parts| Definition::of_formula(Expr::all_of(parts, Span::default()), Span::default()));
-        finding.or_else(|| self.doubt_of_strings(&nothing, &theirs))
+        })
     }
 
     /// Whether it was shown that the facts have no instance at any of the scopes.
@@ -117,15 +113,17 @@ impl<'a> Side<'a> {
     pub fn difference(&self, pair: [Paragraph; 2], when: When) -> Finding<Witness> {
         let [ours, theirs] = self.definitions(pair);
         let finding = self.comparison().only(&ours, &theirs, when);
-        let finding = finding.map(|Disagreement { counterexample, state, arguments }| {
+        finding.map(|Disagreement { counterexample, state, arguments }| {
             let arguments = arguments.into_iter().map(|argument| Reading::of(argument.name, argument.value)).collect();
             Witness { state, arguments, ..self.witness(counterexample) }
-        });
-        finding.or_else(|| self.doubt_of_strings(&ours, &theirs))
+        })
     }
 
-    fn doubt_of_strings(&self, ours: &Definition, theirs: &Definition) -> Finding<Witness> {
-        match foreign_string(&self.merged.model, ours, theirs, "in both versions") {
+    /// The doubt that remains where no difference was found, in the facts or else in a pair of paragraphs.
+    pub fn doubt_of_strings(&self, pair: Option<[Paragraph; 2]>) -> Finding<Witness> {
+        let all_of = |parts| Definition::of_formula(Expr::all_of(parts, Span::default()), Span::default());
+        let [ours, theirs] = pair.map_or_else(|| [Vec::new(), self.formulas()].map(all_of), |it| self.definitions(it));
+        match foreign_string(&self.merged.model, &ours, &theirs, "in both versions") {
             Some(warning) => Finding::Unknown(vec![warning]),
             None => Finding::Nothing,
         }
