@@ -9,7 +9,7 @@ use crate::problem::{Scopes, Size};
 use crate::source::Span;
 
 /// `command` is the place blamed for what belongs to no declaration.
-pub fn check(
+pub fn check_form(
     model: &Model,
     scopes: &Scopes,
     instance: &Instance,
@@ -27,7 +27,24 @@ pub fn check(
             let field = &model[id];
             check_tuples(instance, &field.name, field.span, field.ty.arity(), state.field(id))?;
         }
+        check_fixed(model, &instance.states[0], state)?;
     }
+    Ok(())
+}
+
+/// The evaluator reads what is not `var` only once, so it cannot see the law that says so broken.
+fn check_fixed(model: &Model, first: &State, state: &State) -> Result<(), Rejection> {
+    let breach = || "it changes, but is not `var`".to_owned();
+    for id in model.fixed_sigs().chain([SigId::STRING]) {
+        require(state.sig(id) == first.sig(id), model[id].span, breach)?;
+    }
+    for id in model.fixed_fields() {
+        require(state.field(id) == first.field(id), model[id].span, breach)?;
+    }
+    Ok(())
+}
+
+pub fn check_scopes(model: &Model, scopes: &Scopes, instance: &Instance, budget: &Budget) -> Result<(), Rejection> {
     for id in model.sig_ids() {
         if let Some(size) = scopes.of(id) {
             budget.check().map_err(Rejection::Stopped)?;

@@ -34,7 +34,7 @@ pub fn recheck(
     no_overflow: bool,
     budget: &Budget,
 ) -> Result<(), Rejection> {
-    hierarchy::check(model, scopes, instance, goal.span, budget)?;
+    hierarchy::check_form(model, scopes, instance, goal.span, budget)?;
     let mut evaluator = Evaluator::new(model, instance, no_overflow, budget);
     // A law that cannot be decided does not end the check, since a later one may be broken.
     let mut undecided = None;
@@ -47,6 +47,7 @@ pub fn recheck(
             }
         }
     }
+    hierarchy::check_scopes(model, scopes, instance, budget)?;
     match undecided {
         Some(why) => Err(Rejection::Undecided(why)),
         None => Ok(()),

@@ -80,6 +80,17 @@ impl Model {
         Expr::all_of(laws.into_iter().map(|law| Expr::formula(law, decl.span)), decl.span)
     }
 
+    /// The signatures that are the same in every state. A union follows its parts, and `univ` may be one of them.
+    pub fn fixed_sigs(&self) -> impl Iterator<Item = SigId> {
+        let is_fixed = |sig: &Sig| !sig.is_var && !matches!(sig.kind, SigKind::Union(_));
+        self.sig_ids().filter(move |&id| !id.is_builtin() && is_fixed(&self[id]))
+    }
+
+    /// The fields that are the same in every state. A reflected field follows the value that it reflects.
+    pub fn fixed_fields(&self) -> impl Iterator<Item = FieldId> {
+        self.field_ids().filter(|&id| !self[id].is_var && !self[self[id].owner].is_meta)
+    }
+
     /// `this.f`
     fn value_of_this(&self, id: FieldId) -> Expr {
         let field = &self[id];
@@ -168,21 +179,15 @@ impl Laws<'_> {
     /// What is not `var` stays as it is, and an atom keeps its place among the signatures for all time.
     fn of_time(&mut self) {
         let model = self.model;
-        for id in model.sig_ids().filter(|id| !id.is_builtin()) {
-            let sig = &model[id];
-            match sig.kind {
-                // A union follows its parts, and `univ` may be one of them.
-                SigKind::Union(_) => {}
-                _ if !sig.is_var => {
-                    self.in_each_state(model.sig_expr(id, sig.span).unchanged(), "it changes, but is not `var`");
-                }
-                SigKind::Extends(parent) => self.keep_in_place(id, parent),
-                SigKind::Univ | SigKind::Subset(_) => {}
-            }
+        let sigs = model.fixed_sigs().map(|id| model.sig_expr(id, model[id].span));
+        let fields = model.fixed_fields().map(|id| model.field_expr(id, model[id].span));
+        for relation in sigs.chain(fields) {
+            self.in_each_state(relation.unchanged(), "it changes, but is not `var`");
         }
-        // A reflected field follows the value that it reflects.
-        for id in model.field_ids().filter(|&id| !model[id].is_var && !model[model[id].owner].is_meta) {
-            self.in_each_state(model.field_expr(id, model[id].span).unchanged(), "it changes, but is not `var`");
+        for id in model.sig_ids().filter(|&id| model[id].is_var) {
+            if let Some(parent) = model[id].parent() {
+                self.keep_in_place(id, parent);
+            }
         }
     }
 

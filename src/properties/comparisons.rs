@@ -17,7 +17,7 @@ use crate::compare::{Finding, When};
 use crate::instance::{Instance, Relation};
 use crate::model::{Dialect, Model};
 use crate::problem::Scopes;
-use crate::source::Memory;
+use crate::source::{Code, Memory};
 
 const KINDS: [Kind; 4] = [Kind::Relations, Kind::Integers, Kind::Temporal, Kind::Temporal];
 const BOUNDS: [&str; 5] = ["one A", "one A", "set A", "lone A", "some A"];
@@ -58,17 +58,19 @@ fn sides(change: &Change) -> Sides {
     })
 }
 
-fn grade(reference: &Model, submission: &str, when: When) -> Sides {
+/// `None` if the reference is refused, because its parameter has no value.
+fn grade(reference: &Model, submission: &str, when: When) -> Option<Sides> {
     let request = Request::default();
     let pairing = Pairing { submitted: "p".into(), reference: "p".into() };
-    let rubric = Rubric::new(reference.clone(), &[pairing], None, Some(when), &request).unwrap();
+    let rubric = Rubric::new(reference.clone(), &[pairing], None, Some(when), &request);
+    let rubric = rubric.inspect_err(|error| assert_eq!(error.code, Code::VacuousReference)).ok()?;
     let graded = rubric.grade("s.als".as_ref(), &Memory::default().with("s.als", submission), Dialect::V6, &request);
     let mark = &graded.marks[0];
     assert!(!matches!(mark.grade, Grade::Invalid | Grade::Unknown), "{:?}", mark.diagnostics);
     let found =
         [Direction::TooStrict, Direction::TooLoose].map(|it| mark.faults.iter().any(|fault| fault.direction == it));
     assert_eq!(mark.grade == Grade::Correct, found == [false; 2]);
-    found
+    Some(found)
 }
 
 /// A second formula that is the same, stricter, looser or unrelated.
@@ -119,7 +121,7 @@ fn compare_predicates(kind: Kind, seed: u64) -> Option<Sides> {
     assert_eq!(found.get(1).map_or([false; 2], sides), expected, "diff at {context}");
     // In a grading, the bounds of the reference apply to both.
     let graded = if bounds[0] == bounds[1] { expected } else { judge([bounds[0]; 2])? };
-    assert_eq!(grade(&models[0], &texts[1], when), graded, "grade at {context}");
+    assert_eq!(grade(&models[0], &texts[1], when)?, graded, "grade at {context}");
     Some(expected)
 }
 

@@ -103,12 +103,13 @@ fn damaged_signatures() {
         }
     };
     assert_rejected(STATIC, "sig Node: it is abstract", moved(&["Node"], ""));
-    assert_rejected(STATIC, "two signatures share an atom", moved(&["Leaf"], "Key"));
+    assert_rejected(STATIC, "Leaf extends Node: it holds an atom that does not belong", moved(&["Leaf"], "Key"));
     assert_rejected(STATIC, "Marked in Leaf: it holds an atom that does not belong", moved(&["Marked"], "Root"));
     assert_rejected(STATIC, "two signatures share an atom", moved(&["Leaf"], "Root"));
-    assert_rejected(STATIC, "the size of `Root` is outside its scope", moved(&["Node", "Root"], ""));
-    assert_rejected(STATIC, "the size of `Node` is outside its scope", moved(&["Node", "Leaf"], ""));
-    assert_rejected(STATIC, "the size of `Key` is outside its scope", |it| drop(it.sig(0, "Key").pop_last()));
+    assert_rejected(STATIC, "Root extends Node: it has the wrong number", moved(&["Node", "Root"], ""));
+    let keys = "sig Key {} run {} for exactly 2 Key";
+    assert_rejected(keys, "the size of `Key` is outside its scope", moved(&["Key"], ""));
+    assert_rejected(keys, "the size of `Key` is outside its scope", |it| drop(it.sig(0, "Key").pop_last()));
 }
 
 #[test]

@@ -39,23 +39,14 @@ fn brackets_and_qualifiers_stand_only_where_they_are_needed() {
         "all a: A, disj b, c: a.f | b in c.^f implies no a.f & (b + c)",
         "(some A or no B) and not (one A iff lone B)",
         "A - (A - A.f) != A.(f + ~f)",
-        "#(A <: g) > 1 and (some a: A | a not in a.f)",
+        "#A <: g > 1 and (some a: A | a not in a.f)",
         "B <: g in B lone -> one A",
-        "some {a: A | no a.(oa/next)} and ob/first in B",
+        "some {a: A | no a.oa/next} and ob/first in B",
         "(some A implies no f) implies one B else no A",
     ];
     let commands = formulas.map(|formula| format!("run {{ {formula} }}")).join("\n");
     let opens = "open util/ordering[A] as oa\nopen util/ordering[B] as ob";
     let model = model_of(&format!("{opens}\nsig A {{ f, g: set A }}\nsig B {{ g: set A }}\n{commands}"));
     let texts = guarded(|| printed(&model)).expect("a formula was misprinted");
-    let expected = [
-        formulas[0],
-        formulas[1],
-        formulas[2],
-        "#A <: (A <: g) > 1 and (some a: A | a not in a.f)",
-        "B <: (B <: g) in B lone -> one A",
-        "some {a: A | no a.oa/next} and ob/first in B",
-        formulas[6],
-    ];
-    assert_eq!(texts, expected);
+    assert_eq!(texts, formulas);
 }
