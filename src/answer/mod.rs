@@ -1,5 +1,6 @@
 //! Answers a user's command: its verdict from `solve`, then what `explain` and `audit` have to add.
 
+mod cut_off;
 mod outcome;
 mod request;
 mod stages;

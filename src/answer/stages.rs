@@ -3,9 +3,7 @@
 //! As in Alloy, a run goes on while it has instances, each keeping the tuples of the one before, and
 //! is unsatisfiable only if its first stage is. A check stops at its first counterexample.
 
-mod cut_off;
-
-use super::{Outcome, Request, elaborate};
+use super::{Outcome, Request, cut_off, elaborate};
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::{Query, Verdict, Wanted, describe_halt, solve};
 use crate::source::{Code, Diagnostic};
