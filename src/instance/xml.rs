@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use roxmltree::{Document, Node};
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Atom, Instance, Object, Relation, Skolem, State};
 use crate::model::{FieldId, Model, SigId, Type};
@@ -111,6 +112,11 @@ fn label<'a>(node: Node<'a, '_>) -> &'a str {
     node.attribute("label").unwrap_or_default()
 }
 
+/// A label as the model spells its names: with each accent joined to its letter.
+fn as_name(label: &str) -> String {
+    label.nfc().collect()
+}
+
 fn number(node: Node, attribute: &str) -> Option<u32> {
     node.attribute(attribute)?.parse().ok()
 }
@@ -126,7 +132,8 @@ struct Reader<'m> {
 
 impl Reader<'_> {
     fn sig(&self, element: Node) -> Result<SigId, String> {
-        let found = self.model.sig_ids().find(|&sig| self.model[sig].label == label(element));
+        let name = as_name(label(element));
+        let found = self.model.sig_ids().find(|&sig| self.model[sig].label == name);
         found.ok_or_else(|| format!("it has a signature `{}`, which the model lacks", label(element)))
     }
 
@@ -158,7 +165,7 @@ impl Reader<'_> {
         match quoted.filter(|_| sig == SigId::STRING) {
             Some(_) if self.has_escapes => Object::of_string(unquote(label).into()),
             Some(text) => Object::of_string(text.into()),
-            None => Object { name: label.to_owned(), sig, string: None },
+            None => Object { name: as_name(label), sig, string: None },
         }
     }
 
@@ -202,7 +209,8 @@ impl Reader<'_> {
         let mut fields = vec![None; model.fields.len()];
         for listed in children(element, "field") {
             let owner = &model[self.referred(element, listed, "parentID")?];
-            let found = owner.fields.iter().find(|&&field| model[field].name == label(listed));
+            let name = as_name(label(listed));
+            let found = owner.fields.iter().find(|&&field| model[field].name == name);
             let field =
                 *found.ok_or_else(|| format!("`{}` has no field `{}` in the model", owner.name, label(listed)))?;
             fields[field.0 as usize] = Some(self.tuples(listed, model[field].ty.arity())?);
@@ -230,6 +238,6 @@ impl Reader<'_> {
         if later.iter().all(|other| *other == value) {
             later.clear();
         }
-        Ok(Skolem { name: name.to_owned(), ty: Type::Relation { arity, products }, value, later })
+        Ok(Skolem { name: as_name(name), ty: Type::Relation { arity, products }, value, later })
     }
 }

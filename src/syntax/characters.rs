@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::source::{Code, Diagnostic};
 
 /// Whether it takes up no room on the screen.
@@ -25,7 +27,8 @@ pub fn continues_name(c: char) -> bool {
     starts_name(c) || c.is_numeric() || matches!(c, '"' | '\u{300}'..='\u{36f}') || is_invisible(c)
 }
 
-/// A name as it would have been typed: without invisible characters, ligatures and curly primes.
+/// A name as it would have been typed: without invisible characters, ligatures and curly primes, and with
+/// each accent joined to its letter.
 pub fn clean_name(written: &str) -> Arc<str> {
     if written.bytes().all(|byte| byte.is_ascii_graphic()) {
         return written.into();
@@ -37,7 +40,7 @@ pub fn clean_name(written: &str) -> Arc<str> {
             _ => name.push(if is_prime(c) { '\'' } else { c }),
         }
     }
-    name.into()
+    name.nfc().collect::<String>().into()
 }
 
 /// The character, what it is called, and what was probably meant.

@@ -105,6 +105,15 @@ fn the_loop_and_strings_are_written_as_alloy_reads_them() {
 }
 
 #[test]
+fn an_accent_may_stand_apart_from_its_letter() {
+    let folder = Folder::with(&[("m.als", "one sig Fête { thème: Fête }")]);
+    folder.temper(&["check", "m.als", "--xml", "i.xml"]).assert(0, &[]);
+    let apart = folder.read("i.xml").replace('ê', "e\u{302}").replace('è', "e\u{300}");
+    std::fs::write(folder.path("i.xml"), apart).unwrap();
+    folder.temper(&["eval", "m.als", "--instance", "i.xml", "Fête$0.thème = Fête"]).assert(0, &["true"]);
+}
+
+#[test]
 fn alloy_may_split_a_character_in_two() {
     let strings = r#"<sig label="String" ID="3"><atom label="&quot;&#xd83d;&#xdd14;&#x0021;&quot;"/></sig></instance>"#;
     let xml = bell_xml("", &[(true, true)]).replace("</instance>", strings);

@@ -118,13 +118,14 @@ fn every_way_to_save_a_file_gives_the_same_result() {
     let clean = "-- café\nsig Étage { up: lone Étage }\nfact { all e: Étage | e !in e.^up }\nrun { Étage in Étage.up and some up }\n";
     let utf16 =
         |mark: &str, bytes: fn(u16) -> [u8; 2]| format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect_vec();
-    let forms: [(&str, Vec<u8>); 8] = [
+    let forms: [(&str, Vec<u8>); 9] = [
         ("byte order mark", format!("\u{feff}{clean}").into()),
         ("CRLF", clean.replace('\n', "\r\n").into()),
         ("CR", clean.replace('\n', "\r").into()),
         ("UTF-16 LE", utf16("\u{feff}", u16::to_le_bytes)),
         ("UTF-16 BE", utf16("\u{feff}", u16::to_be_bytes)),
         ("Latin-1", clean.chars().map(|c| c as u8).collect()),
+        ("an accent apart from its letter", clean.replacen('É', "E\u{301}", 2).into()),
         ("tabs", clean.replace("{ ", "{\t").into()),
         ("no-break spaces", clean.replace("{ ", "{\u{a0}").into()),
     ];
