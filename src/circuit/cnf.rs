@@ -3,6 +3,8 @@
 //! A gate is defined only in the direction in which it is used (Plaisted and Greenbaum), and a gate
 //! with one reader gets no variable where its definition fits into the reader's clauses. So only the
 //! inputs of an assignment mean anything; [`Clausifier::valuation`] computes the gates from them.
+//!
+//! This loses no assignment of the inputs: giving each variable its gate's true value meets every definition.
 
 use smallvec::SmallVec;
 
@@ -11,8 +13,10 @@ use crate::budget::{Budget, Stop};
 use crate::sat::{Assignment, Cnf, Literal};
 
 /// The most literals that are copied into each clause of an inlined conjunction.
-const LONGEST_PREFIX: usize = 3;
-const DEEPEST_INLINING: usize = 8;
+const MAX_PREFIX: usize = 3;
+const MAX_INLINING_DEPTH: usize = 8;
+/// How many assertions, or definitions, are written between looks at the budget.
+const ITEMS_PER_POLL: usize = 1024;
 
 #[derive(Clone, Copy, Default)]
 struct Slot {
@@ -27,6 +31,7 @@ pub struct Clausifier {
     slots: Vec<Slot>,
     /// How many of the circuit's assertions have become clauses.
     done: usize,
+    /// Literals that clauses use, and that do not imply their meaning yet.
     undefined: Vec<Lit>,
     /// The literals that every clause being written starts with.
     prefix: Vec<Literal>,
@@ -41,57 +46,86 @@ impl Clausifier {
     pub fn catch_up(&mut self, circuit: &Circuit, budget: &Budget) -> Result<(), Stop> {
         self.slots.resize(circuit.nodes.len(), Slot::default());
         for &lit in &circuit.asserted[self.done..] {
-            if self.done % 1024 == 1023 {
+            if (self.done + 1).is_multiple_of(ITEMS_PER_POLL) {
                 budget.check()?;
             }
             self.done += 1;
-            if lit == Lit::FALSE {
-                self.cnf.add(&[]);
-            } else if self.slots[lit.node()].variable.is_some() || circuit.resolve(lit) == lit {
-                let unit = self.variable(lit);
-                self.cnf.add(&[unit]);
-            } else {
-                self.expand(circuit, lit, 0);
+            self.write_assertion(circuit, lit);
+            // One assertion may rest on millions of gates. What a stop leaves undefined stays on the list.
+            while !self.define_some(circuit) {
+                budget.watch()?;
             }
-            self.define(circuit);
         }
+        self.define_all(circuit);
         Ok(())
+    }
+
+    fn write_assertion(&mut self, circuit: &Circuit, lit: Lit) {
+        if lit == Lit::FALSE {
+            self.cnf.add(&[]);
+            return;
+        }
+        // Later clauses read a forced literal as a constant, so it needs no variable unless it has one.
+        let has_variable = self.slots[lit.node()].variable.is_some();
+        let is_forced = circuit.resolve(lit) != lit;
+        if is_forced && !has_variable {
+            self.expand(circuit, lit, 0);
+        } else {
+            let unit = self.variable(lit);
+            self.cnf.add(&[unit]);
+        }
     }
 
     /// A solver's literal that implies `lit`, to be used as an assumption.
     pub fn literal(&mut self, circuit: &Circuit, lit: Lit) -> Literal {
         self.slots.resize(circuit.nodes.len(), Slot::default());
         let lit = circuit.resolve(lit);
-        let fresh = self.slots[lit.node()].variable.is_none();
+        let is_fresh = self.slots[lit.node()].variable.is_none();
         let literal = self.variable(lit);
-        if fresh && lit.is_constant() {
-            self.cnf.add(&[if lit == Lit::TRUE { literal } else { !literal }]);
+        if is_fresh && lit.is_constant() {
+            let truth = if lit == Lit::TRUE { literal } else { !literal };
+            self.cnf.add(&[truth]);
         }
-        self.define(circuit);
+        self.define_all(circuit);
         literal
     }
 
     /// Inputs that no clause mentions are false.
     pub fn valuation(&self, circuit: &Circuit, assignment: &Assignment) -> Valuation {
-        circuit.evaluate(|node| self.slots.get(node).and_then(|slot| slot.variable).is_some_and(|v| assignment.of(v)))
+        circuit.evaluate(|node| {
+            let variable = self.slots.get(node).and_then(|slot| slot.variable);
+            variable.is_some_and(|variable| assignment.of(variable))
+        })
     }
 
+    /// The solver's literal for `lit`. The first use with each sign puts its definition on the list.
     fn variable(&mut self, lit: Lit) -> Literal {
         let slot = &mut self.slots[lit.node()];
         let variable = *slot.variable.get_or_insert_with(|| self.cnf.variable());
-        if !std::mem::replace(&mut slot.defined[usize::from(lit.is_positive())], true) {
+        let is_defined = &mut slot.defined[usize::from(lit.is_positive())];
+        if !*is_defined {
+            *is_defined = true;
             self.undefined.push(lit);
         }
         if lit.is_positive() { variable } else { !variable }
     }
 
-    fn define(&mut self, circuit: &Circuit) {
-        while let Some(lit) = self.undefined.pop() {
-            let head = !self.variable(lit);
-            self.prefix.push(head);
+    fn define_all(&mut self, circuit: &Circuit) {
+        while !self.undefined.is_empty() {
+            self.define_some(circuit);
+        }
+    }
+
+    /// Writes "the literal implies what its gate says" for some of the list. Gives whether that was all.
+    fn define_some(&mut self, circuit: &Circuit) -> bool {
+        for _ in 0..ITEMS_PER_POLL {
+            let Some(lit) = self.undefined.pop() else { break };
+            let literal = self.variable(lit);
+            self.prefix.push(!literal);
             self.expand(circuit, lit, 0);
             self.prefix.pop();
         }
+        self.undefined.is_empty()
     }
 
     /// Writes "the prefix, or what the gate `lit` says".
@@ -107,7 +141,11 @@ impl Clausifier {
                 self.clause(circuit, [!condition, then.signed(positive)], depth);
                 self.clause(circuit, [condition, otherwise.signed(positive)], depth);
             }
-            (_, conjuncts) if positive => conjuncts.iter().for_each(|&each| self.clause(circuit, [each], depth)),
+            (_, conjuncts) if positive => {
+                for &conjunct in conjuncts {
+                    self.clause(circuit, [conjunct], depth);
+                }
+            }
             (_, conjuncts) => self.clause(circuit, conjuncts.iter().map(|&each| !each), depth),
         }
     }
@@ -120,15 +158,20 @@ impl Clausifier {
             match circuit.resolve(lit) {
                 Lit::TRUE => return,
                 Lit::FALSE => {}
+                // A disjunction within a clause is just more literals of that clause.
                 _ if !lit.is_positive() && circuit.kind(lit) == Kind::And && self.is_private(circuit, lit) => {
                     pending.extend(circuit.operands_of(lit).iter().map(|&operand| !operand));
                 }
                 _ => kept.push(lit),
             }
         }
-        let mark = self.prefix.len();
-        let short = mark + kept.len() <= LONGEST_PREFIX + 1 && depth < DEEPEST_INLINING;
-        let inlined = kept.iter().position(|&lit| short && self.is_private(circuit, lit)).map(|at| kept.remove(at));
+        // One more gate may be written out in place, at the cost of copying the rest into each of its clauses.
+        let outer_prefix = self.prefix.len();
+        let may_inline = outer_prefix + kept.len() <= MAX_PREFIX + 1 && depth < MAX_INLINING_DEPTH;
+        let mut inlined = None;
+        if may_inline && let Some(position) = kept.iter().position(|&lit| self.is_private(circuit, lit)) {
+            inlined = Some(kept.remove(position));
+        }
         for &lit in kept.iter().rev() {
             let literal = self.variable(lit);
             self.prefix.push(literal);
@@ -137,7 +180,7 @@ impl Clausifier {
             Some(lit) => self.expand(circuit, lit, depth + 1),
             None => self.cnf.add(&self.prefix),
         }
-        self.prefix.truncate(mark);
+        self.prefix.truncate(outer_prefix);
     }
 
     /// Whether it is a gate that occurs in only one clause of one other gate, and has no variable yet.

@@ -19,9 +19,12 @@ impl Cone {
         let mut inputs = Vec::new();
         while let Some(lit) = roots.pop() {
             let positive = lit.is_positive();
-            if std::mem::replace(&mut self.helps[lit.node()][usize::from(positive)], true) {
+            let was_reached = &mut self.helps[lit.node()][usize::from(positive)];
+            if *was_reached {
                 continue;
             }
+            *was_reached = true;
+            // Either value of an operand of XOR, or of a condition, can help.
             match (circuit.kind(lit), circuit.operands_of(lit)) {
                 (Kind::Input, _) => inputs.push(lit),
                 (Kind::Xor, &[a, b]) => roots.extend([a, !a, b, !b]),

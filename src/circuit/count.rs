@@ -3,7 +3,7 @@
 use super::{Circuit, Lit};
 
 /// Up to here, comparing all pairs takes no more clauses than a chain does.
-const PAIRWISE: usize = 6;
+const MAX_PAIRWISE: usize = 6;
 
 impl Circuit {
     /// At most one of `lits` is true. Linear in their number (Sinz's chain).
@@ -13,10 +13,12 @@ impl Circuit {
         let mut earlier = Vec::new();
         for (index, &lit) in lits.iter().enumerate() {
             // The chain has a link for every three literals; within a link, pairs are compared.
-            if lits.len() > PAIRWISE && index % 3 == 0 && index > 0 {
+            if lits.len() > MAX_PAIRWISE && index % 3 == 0 && index > 0 {
                 earlier = vec![self.any(earlier)];
             }
-            clashes.extend(earlier.iter().map(|&other| self.and(other, lit)));
+            for &other in &earlier {
+                clashes.push(self.and(other, lit));
+            }
             earlier.push(lit);
         }
         !self.any(clashes)
@@ -38,13 +40,15 @@ impl Circuit {
 
     /// Fewer of `a` than of `b` are true. The size is quadratic in their numbers.
     pub fn fewer(&mut self, a: &[Lit], b: &[Lit]) -> Lit {
-        let (a, b) = (self.tally(a, a.len()), self.tally(b, b.len()));
-        let gaps = b
-            .iter()
-            .enumerate()
-            .map(|(index, &reached)| self.and(reached, a.get(index).map_or(Lit::TRUE, |&lit| !lit)));
-        let gaps: Vec<Lit> = gaps.collect();
-        self.any(gaps)
+        let a = self.tally(a, a.len());
+        let b = self.tally(b, b.len());
+        // Some number is exceeded by `b` and not by `a`.
+        let mut cases = Vec::new();
+        for (number, &b_exceeds) in b.iter().enumerate() {
+            let a_exceeds = a.get(number).copied().unwrap_or(Lit::FALSE);
+            cases.push(self.and(b_exceeds, !a_exceeds));
+        }
+        self.any(cases)
     }
 
     /// Entry `i` says that more than `i` of `lits` are true, for `i` below `most`.
@@ -53,15 +57,18 @@ impl Circuit {
             return lits.to_vec();
         }
         let (left, right) = lits.split_at(lits.len() / 2);
-        let (left, right) = (self.tally(left, most), self.tally(right, most));
-        let reaches = |tally: &[Lit], count: usize| count.checked_sub(1).map_or(Lit::TRUE, |index| tally[index]);
-        (1..=most.min(left.len() + right.len()))
-            .map(|total| {
-                let splits = total.saturating_sub(right.len())..=total.min(left.len());
-                let ways: Vec<Lit> =
-                    splits.map(|part| self.and(reaches(&left, part), reaches(&right, total - part))).collect();
-                self.any(ways)
-            })
-            .collect()
+        let left = self.tally(left, most);
+        let right = self.tally(right, most);
+        let reaches = |tally: &[Lit], count: usize| if count == 0 { Lit::TRUE } else { tally[count - 1] };
+        let mut tally = Vec::new();
+        for total in 1..=most.min(left.len() + right.len()) {
+            // The total is reached if the halves reach two parts that add up to it.
+            let mut splits = Vec::new();
+            for left_part in total.saturating_sub(right.len())..=total.min(left.len()) {
+                splits.push(self.and(reaches(&left, left_part), reaches(&right, total - left_part)));
+            }
+            tally.push(self.any(splits));
+        }
+        tally
     }
 }

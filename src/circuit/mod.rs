@@ -13,6 +13,7 @@ use std::hash::BuildHasher;
 use std::ops::Not;
 
 use hashbrown::HashTable;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 pub use cnf::Clausifier;
@@ -20,7 +21,8 @@ pub use cone::Cone;
 pub use diagram::{Diagram, Diagrams, Level};
 pub use word::Word;
 
-/// An input or a gate, possibly negated.
+/// An input or a gate, possibly negated: twice the number of its node, plus one for a negation. So
+/// the constants sort first, and a literal sorts next to its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Lit(u32);
 
@@ -39,6 +41,15 @@ impl Lit {
     /// The literal itself if `positive`, else its negation.
     pub fn signed(self, positive: bool) -> Lit {
         Lit(self.0 ^ u32::from(!positive))
+    }
+
+    /// The literal without its negation, if it has one.
+    pub fn unsigned(self) -> Lit {
+        Lit(self.0 & !1)
+    }
+
+    fn of_node(node: u32) -> Lit {
+        Lit(node << 1)
     }
 
     fn node(self) -> usize {
@@ -68,6 +79,7 @@ enum Kind {
 
 #[derive(Clone, Copy)]
 struct Node {
+    /// Where its operands are in [`Circuit::operands`].
     start: u32,
     len: u32,
     kind: Kind,
@@ -78,8 +90,10 @@ struct Node {
 }
 
 pub struct Circuit {
+    /// Node 0 is the constant true. A gate comes after its operands.
     nodes: Vec<Node>,
     operands: Vec<Lit>,
+    /// The number of each gate, hashed by its kind and operands.
     gates: HashTable<u32>,
     /// Every literal that was asserted, or that an asserted conjunction forces, in order.
     asserted: Vec<Lit>,
@@ -129,7 +143,8 @@ impl Circuit {
         }
     }
 
-    /// Requires the literal to be true from now on.
+    /// Requires the literal to be true from now on. Later gates may take it for granted, because an
+    /// assertion is never withdrawn, and each forced literal gets clauses of its own.
     pub fn assert(&mut self, lit: Lit) {
         let mut pending = vec![lit];
         while let Some(lit) = pending.pop() {
@@ -147,11 +162,12 @@ impl Circuit {
             }
             if lit.is_positive() {
                 pending.extend(self.operands_of(lit).iter().rev());
-            } else {
-                let mut open = self.operands_of(lit).iter().filter(|&&operand| self.resolve(operand) != Lit::TRUE);
-                if let (Some(&last), None) = (open.next(), open.next()) {
-                    pending.push(!last);
-                }
+                continue;
+            }
+            // A false conjunction with all operands true but one forces that one to be false.
+            let open = self.operands_of(lit).iter().filter(|&&operand| self.resolve(operand) != Lit::TRUE);
+            if let Ok(&only) = open.exactly_one() {
+                pending.push(!only);
             }
         }
     }
@@ -162,8 +178,10 @@ impl Circuit {
     }
 
     pub fn and(&mut self, a: Lit, b: Lit) -> Lit {
-        let (a, b) = (self.resolve(a), self.resolve(b));
-        let (low, high) = (a.min(b), a.max(b));
+        let a = self.resolve(a);
+        let b = self.resolve(b);
+        let low = a.min(b);
+        let high = a.max(b);
         if low == Lit::TRUE || low == high {
             high
         } else if low == Lit::FALSE || low == !high {
@@ -203,10 +221,12 @@ impl Circuit {
     }
 
     pub fn xor(&mut self, a: Lit, b: Lit) -> Lit {
-        let (a, b) = (self.resolve(a), self.resolve(b));
+        let a = self.resolve(a);
+        let b = self.resolve(b);
+        // Negations move to the output, so that all four forms share one gate.
         let positive = a.is_positive() == b.is_positive();
-        let (a, b) = (a.signed(a.is_positive()), b.signed(b.is_positive()));
-        let (low, high) = (a.min(b), a.max(b));
+        let low = a.unsigned().min(b.unsigned());
+        let high = a.unsigned().max(b.unsigned());
         let plain = if low == high {
             Lit::FALSE
         } else if low == Lit::TRUE {
@@ -223,7 +243,9 @@ impl Circuit {
 
     /// `then` where `condition` holds, else `otherwise`.
     pub fn ite(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
-        let (condition, then, otherwise) = (self.resolve(condition), self.resolve(then), self.resolve(otherwise));
+        let condition = self.resolve(condition);
+        let then = self.resolve(then);
+        let otherwise = self.resolve(otherwise);
         if !condition.is_positive() {
             self.ite(!condition, otherwise, then)
         } else if condition == Lit::TRUE || then == otherwise {
@@ -239,8 +261,10 @@ impl Circuit {
         } else if otherwise == Lit::FALSE || otherwise == condition {
             self.and(condition, then)
         } else {
+            // Negating both branches negates the result, so the first branch is stored without a negation.
             let positive = then.is_positive();
-            self.gate(Kind::Ite, &[condition, then.signed(positive), otherwise.signed(positive)]).signed(positive)
+            let gate = self.gate(Kind::Ite, &[condition, then.signed(positive), otherwise.signed(positive)]);
+            gate.signed(positive)
         }
     }
 
@@ -273,12 +297,13 @@ impl Circuit {
             let node = self.nodes[id as usize];
             node.kind == kind && operands(&self.operands, &node) == inputs
         };
+        // A gate on a node that nothing reads yet must be new, which spares the look-up.
         let may_exist = inputs.iter().all(|input| self.nodes[input.node()].readers > 0);
         if may_exist && let Some(&id) = self.gates.find(hash, same) {
-            return self.resolve(Lit(id << 1));
+            return self.resolve(Lit::of_node(id));
         }
         let lit = self.push(kind, inputs);
-        self.gates.insert_unique(hash, lit.0 >> 1, |&id| {
+        self.gates.insert_unique(hash, lit.node() as u32, |&id| {
             let node = self.nodes[id as usize];
             FxBuildHasher.hash_one((node.kind, operands(&self.operands, &node)))
         });
@@ -290,10 +315,11 @@ impl Circuit {
             let readers = &mut self.nodes[input.node()].readers;
             *readers = readers.saturating_add(if kind == Kind::And { 1 } else { 2 });
         }
-        let (start, len) = (self.operands.len() as u32, inputs.len() as u32);
+        let start = self.operands.len() as u32;
+        let len = inputs.len() as u32;
         self.operands.extend_from_slice(inputs);
         self.nodes.push(Node { start, len, kind, readers: 0, forced: None });
-        Lit((self.nodes.len() as u32 - 1) << 1)
+        Lit::of_node(self.nodes.len() as u32 - 1)
     }
 }
 

@@ -13,6 +13,7 @@ pub struct Word(Vec<Lit>);
 impl Word {
     /// No bits at all stand for zero.
     pub fn new(mut bits: Vec<Lit>) -> Word {
+        // Repeats of the sign are dropped, so that equal constants are equal words.
         while matches!(bits[..], [.., below, sign] if below == sign) {
             bits.pop();
         }
@@ -23,7 +24,8 @@ impl Word {
     }
 
     pub fn constant(value: i64) -> Word {
-        let width = 65 - (value ^ (value >> 63)).leading_zeros();
+        let magnitude = if value < 0 { !value } else { value };
+        let width = i64::BITS - magnitude.leading_zeros() + 1;
         Word::new((0..width).map(|bit| Lit::constant(value >> bit & 1 == 1)).collect())
     }
 
@@ -51,7 +53,11 @@ impl Word {
     }
 
     fn read(&self, is_set: impl Fn(Lit) -> bool) -> i64 {
-        (0..64).fold(0, |value, index| value | i64::from(is_set(self.bit(index))) << index)
+        let mut value = 0;
+        for index in 0..64 {
+            value |= i64::from(is_set(self.bit(index))) << index;
+        }
+        value
     }
 
     /// The value reduced to two's complement on `width` bits.
@@ -85,14 +91,20 @@ impl Circuit {
     }
 
     pub fn equal(&mut self, a: &Word, b: &Word) -> Lit {
-        let same: Vec<Lit> = (0..a.width().max(b.width())).map(|index| self.iff(a.bit(index), b.bit(index))).collect();
+        let width = a.width().max(b.width());
+        let same: Vec<Lit> = (0..width).map(|index| self.iff(a.bit(index), b.bit(index))).collect();
         self.all(same)
     }
 
+    /// `a < b`, by the borrow of `a - b`: the highest bit at which they differ decides.
     pub fn less(&mut self, a: &Word, b: &Word) -> Lit {
         let sign = a.width().max(b.width()) - 1;
-        let below = (0..sign).fold(Lit::FALSE, |less, index| self.majority(!a.bit(index), b.bit(index), less));
-        self.majority(a.sign(), !b.sign(), below)
+        let mut is_less = Lit::FALSE;
+        for index in 0..sign {
+            is_less = self.majority(!a.bit(index), b.bit(index), is_less);
+        }
+        // The sign has a negative weight, so there the word with the bit set is the lesser.
+        self.majority(a.sign(), !b.sign(), is_less)
     }
 
     pub fn choose(&mut self, condition: Lit, then: &Word, otherwise: &Word) -> Word {
@@ -103,11 +115,12 @@ impl Circuit {
     /// The word whose guard is true, or zero. At most one guard may be true.
     pub fn select(&mut self, options: &[(Lit, &Word)]) -> Word {
         let width = options.iter().map(|(_, word)| word.width()).max().unwrap_or(0);
-        let bit = |index: usize| {
-            let set: Vec<Lit> = options.iter().map(|(guard, word)| self.and(*guard, word.bit(index))).collect();
-            self.any(set)
-        };
-        Word::new((0..width).map(bit).collect())
+        let mut bits = Vec::with_capacity(width);
+        for index in 0..width {
+            let cases: Vec<Lit> = options.iter().map(|(guard, word)| self.and(*guard, word.bit(index))).collect();
+            bits.push(self.any(cases));
+        }
+        Word::new(bits)
     }
 
     pub fn add(&mut self, a: &Word, b: &Word) -> Word {
@@ -125,7 +138,8 @@ impl Circuit {
             [only] => only.clone(),
             _ => {
                 let (left, right) = words.split_at(words.len() / 2);
-                let (left, right) = (self.sum(left), self.sum(right));
+                let left = self.sum(left);
+                let right = self.sum(right);
                 self.add(&left, &right)
             }
         }
@@ -133,12 +147,13 @@ impl Circuit {
 
     /// How many of `lits` are true. Takes one full adder for each.
     pub fn count(&mut self, lits: &[Lit]) -> Word {
+        // A column holds bits of one weight. Adders shrink it to one bit, and carry into the next.
         let mut column: VecDeque<Lit> = lits.iter().copied().collect();
         let mut bits = Vec::new();
         while !column.is_empty() {
             let mut carries = VecDeque::new();
             while column.len() > 1 {
-                let [a, b, c] = [(); 3].map(|()| column.pop_front().unwrap_or(Lit::FALSE));
+                let [a, b, c] = std::array::from_fn(|_| column.pop_front().unwrap_or(Lit::FALSE));
                 let (sum, carry) = self.full_adder(a, b, c);
                 column.push_back(sum);
                 carries.push_back(carry);
@@ -152,11 +167,14 @@ impl Circuit {
 
     /// The product, wrapped to `width` bits. It is exact when that is the two widths together.
     pub fn multiply(&mut self, a: &Word, b: &Word, width: usize) -> Word {
+        // Each digit costs an addition, so the digits come from a constant, or else from the narrower word.
         let by_a = a.as_constant().is_some() || (b.as_constant().is_none() && a.width() < b.width());
         let (factor, digits) = if by_a { (b, a) } else { (a, b) };
         let mut product = Word::constant(0);
         for index in 0..digits.width().min(width) {
-            let row = self.select(&[(digits.bit(index), &factor.shifted_left(index).wrap(width))]);
+            let shifted = factor.shifted_left(index).wrap(width);
+            let row = self.select(&[(digits.bit(index), &shifted)]);
+            // The sign has a negative weight, so its row is subtracted.
             let is_sign = Lit::constant(index + 1 == digits.width());
             product = self.add_or_subtract(&product, &row, is_sign).wrap(width);
         }
@@ -167,49 +185,72 @@ impl Circuit {
     /// zero divisor gives minus the sign of `a`, and leaves `a` as the remainder.
     pub fn divide(&mut self, a: &Word, b: &Word) -> (Word, Word) {
         let zero = Word::constant(0);
-        let (dividend, divisor) = (self.negate_if(a.sign(), a), self.negate_if(b.sign(), b));
-        let mut quotient = vec![Lit::FALSE; a.width() + 1];
+        let dividend = self.negate_if(a.sign(), a);
+        let divisor = self.negate_if(b.sign(), b);
+
+        // Long division of the magnitudes, from the highest bit down.
+        let mut digits = vec![Lit::FALSE; a.width() + 1];
         let mut rest = zero.clone();
         for index in (0..a.width()).rev() {
             let shifted = Word::new([dividend.bit(index)].into_iter().chain(rest.0).collect());
             let reduced = self.subtract(&shifted, &divisor);
-            quotient[index] = !reduced.sign();
-            rest = self.choose(reduced.sign(), &shifted, &reduced).unsigned(b.width().min(a.width() - index));
+            digits[index] = !reduced.sign();
+            // The rest is less than the divisor, and has no more bits than were brought down.
+            let rest_width = b.width().min(a.width() - index);
+            rest = self.choose(reduced.sign(), &shifted, &reduced).unsigned(rest_width);
         }
-        let opposite = self.xor(a.sign(), b.sign());
-        let (quotient, rest) = (self.negate_if(opposite, &Word::new(quotient)), self.negate_if(a.sign(), &rest));
-        let (by_zero, of_zero) = (self.equal(b, &zero), self.equal(a, &zero));
-        let against_sign = Word::new(vec![!of_zero, self.and(!of_zero, !a.sign())]);
-        (self.choose(by_zero, &against_sign, &quotient), self.choose(by_zero, a, &rest))
+        let signs_differ = self.xor(a.sign(), b.sign());
+        let quotient = self.negate_if(signs_differ, &Word::new(digits));
+        let remainder = self.negate_if(a.sign(), &rest);
+
+        let b_is_zero = self.equal(b, &zero);
+        let a_is_zero = self.equal(a, &zero);
+        let a_is_positive = self.and(!a_is_zero, !a.sign());
+        let minus_sign_of_a = Word::new(vec![!a_is_zero, a_is_positive]);
+        let quotient = self.choose(b_is_zero, &minus_sign_of_a, &quotient);
+        let remainder = self.choose(b_is_zero, a, &remainder);
+        (quotient, remainder)
     }
 
     /// Applies `shift` by the number in the low `bits` bits of `distance`.
     pub fn barrel(&mut self, word: &Word, distance: &Word, bits: usize, shift: fn(&Word, usize) -> Word) -> Word {
-        (0..bits).fold(word.clone(), |word, index| self.choose(distance.bit(index), &shift(&word, 1 << index), &word))
+        let mut word = word.clone();
+        for index in 0..bits {
+            let shifted = shift(&word, 1 << index);
+            word = self.choose(distance.bit(index), &shifted, &word);
+        }
+        word
     }
 
     fn negate_if(&mut self, condition: Lit, word: &Word) -> Word {
         self.add_or_subtract(&Word::constant(0), word, condition)
     }
 
+    /// `a - b` is `a + !b + 1`. One bit more than the wider operand has holds any result.
     fn add_or_subtract(&mut self, a: &Word, b: &Word, subtract: Lit) -> Word {
+        let width = a.width().max(b.width()) + 1;
+        let mut bits = Vec::with_capacity(width);
         let mut carry = subtract;
-        let bit = |index: usize| {
+        for index in 0..width {
             let addend = self.xor(b.bit(index), subtract);
-            let (sum, out) = self.full_adder(a.bit(index), addend, carry);
-            carry = out;
-            sum
-        };
-        Word::new((0..=a.width().max(b.width())).map(bit).collect())
+            let (sum, carry_out) = self.full_adder(a.bit(index), addend, carry);
+            bits.push(sum);
+            carry = carry_out;
+        }
+        Word::new(bits)
     }
 
+    /// The sum and the carry.
     fn full_adder(&mut self, a: Lit, b: Lit, carry: Lit) -> (Lit, Lit) {
         let differ = self.xor(a, b);
-        (self.xor(differ, carry), self.majority(a, b, carry))
+        let sum = self.xor(differ, carry);
+        let carry_out = self.majority(a, b, carry);
+        (sum, carry_out)
     }
 
     fn majority(&mut self, a: Lit, b: Lit, c: Lit) -> Lit {
-        let (both, either) = (self.and(a, b), self.or(a, b));
+        let both = self.and(a, b);
+        let either = self.or(a, b);
         let carried = self.and(either, c);
         self.or(both, carried)
     }

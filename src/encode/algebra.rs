@@ -1,6 +1,7 @@
 //! The relational operators on matrices, and the limits on their size.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -16,14 +17,15 @@ const MAX_GATES: usize = 4_000_000;
 const MAX_WIRES: usize = 64_000_000;
 const MAX_HELD_BYTES: usize = 1 << 30;
 /// How many small steps pass between looks at the clock.
-const PATIENCE: usize = 2048;
+const STEPS_PER_POLL: usize = 2048;
 
 pub struct Algebra {
     pub circuit: Circuit,
     pub numbers: Numbers,
     budget: Budget,
+    /// The small steps since the budget was last polled.
     steps: usize,
-    held: usize,
+    held_bytes: usize,
 }
 
 pub fn check_tuples(count: usize) -> Result<(), Halt> {
@@ -35,18 +37,23 @@ pub fn check_tuples(count: usize) -> Result<(), Halt> {
 
 impl Algebra {
     pub fn new(circuit: Circuit, bitwidth: u32, budget: &Budget) -> Algebra {
-        Algebra { circuit, numbers: Numbers::new(bitwidth), budget: budget.clone(), steps: 0, held: 0 }
+        Algebra { circuit, numbers: Numbers::new(bitwidth), budget: budget.clone(), steps: 0, held_bytes: 0 }
     }
 
     /// Accounts for some work, and fails once the budget or the circuit is used up.
     pub fn step(&mut self, work: usize) -> Result<(), Halt> {
         self.expect_gates(0)?;
         self.steps += work;
-        if self.steps >= PATIENCE {
+        if self.steps >= STEPS_PER_POLL {
             self.steps = 0;
             self.budget.check()?;
         }
         Ok(())
+    }
+
+    /// Fails once the work should stop, without counting any.
+    pub fn watch(&self) -> Result<(), Halt> {
+        Ok(self.budget.watch()?)
     }
 
     /// Fails unless there is room for so many more gates.
@@ -62,8 +69,8 @@ impl Algebra {
 
     /// Accounts for memory that stays in use.
     pub fn hold(&mut self, bytes: usize) -> Result<(), Halt> {
-        self.held += bytes;
-        if self.held > MAX_HELD_BYTES {
+        self.held_bytes += bytes;
+        if self.held_bytes > MAX_HELD_BYTES {
             return Err(Halt::limit(format!("the encoding needs more than the limit of {} MB", MAX_HELD_BYTES >> 20)));
         }
         Ok(())
@@ -78,31 +85,38 @@ impl Algebra {
     pub fn extend(&mut self, rows: &mut Rows, prefix: &[Atom], matrix: &Matrix, condition: Lit) -> Result<(), Halt> {
         check_tuples(rows.len() + matrix.len())?;
         for (row, guard) in matrix.rows() {
-            rows.push(prefix, row, self.circuit.and(condition, guard));
+            rows.push_joined(prefix, row, self.circuit.and(condition, guard));
         }
         self.step(matrix.len())
     }
 
+    /// Whether the matrix holds the tuple.
     pub fn member(&mut self, matrix: &Matrix, tuple: &[Atom]) -> Lit {
-        let symbolic = matrix.is_symbolic() || tuple.iter().any(|atom| atom.is_symbolic());
-        let exact = tuple.iter().position(|atom| symbolic && atom.is_int()).unwrap_or(tuple.len());
-        let mut near = matrix.starting_with(&tuple[..exact]);
-        if exact == tuple.len() {
-            return near.next().map_or(Lit::FALSE, |index| self.circuit.resolve(matrix.guard(index)));
+        // Atoms can be looked up as far as the first integer that a different atom may stand for too.
+        let has_symbols = matrix.is_symbolic() || tuple.iter().any(|atom| atom.is_symbolic());
+        let first_integer = if has_symbols { tuple.iter().position(|atom| atom.is_int()) } else { None };
+        let Some(known) = first_integer else {
+            return match matrix.starting_with(tuple).next() {
+                Some(index) => self.circuit.resolve(matrix.guard(index)),
+                None => Lit::FALSE,
+            };
+        };
+        let candidates = matrix.starting_with(&tuple[..known]);
+        self.steps += candidates.len();
+        let mut matches = Vec::with_capacity(candidates.len());
+        for index in candidates {
+            let same = self.numbers.same_row(&mut self.circuit, &matrix.row(index)[known..], &tuple[known..]);
+            matches.push(self.circuit.and(matrix.guard(index), same));
         }
-        self.steps += near.len();
-        let matches = near.map(|index| {
-            let same = self.numbers.same_row(&mut self.circuit, &matrix.row(index)[exact..], &tuple[exact..]);
-            self.circuit.and(matrix.guard(index), same)
-        });
-        let matches: Vec<Lit> = matches.collect();
         self.circuit.any(matches)
     }
 
     pub fn product(&mut self, a: &Matrix, b: &Matrix) -> Result<Matrix, Halt> {
         check_tuples(a.len().saturating_mul(b.len()))?;
         let mut rows = Rows::new(a.arity() + b.arity());
-        a.rows().try_for_each(|(row, guard)| self.extend(&mut rows, row, b, guard))?;
+        for (row, guard) in a.rows() {
+            self.extend(&mut rows, row, b, guard)?;
+        }
         self.finish(rows)
     }
 
@@ -110,20 +124,23 @@ impl Algebra {
         let mut rows = Rows::new(a.arity() + b.arity() - 2);
         for (row, guard) in a.rows() {
             let (&last, kept) = row.split_last().expect("a relation has at least one column");
-            let loose = last.is_symbolic() || last.is_int() && b.is_symbolic();
-            let partners = if loose { b.starting_with_int() } else { b.starting_with(&[last]) };
+            // Where a symbolic integer takes part, any two integers may match, and gates must tell.
+            let compares_words = last.is_symbolic() || (last.is_int() && b.is_symbolic());
+            let partners = if compares_words { b.starting_with_int() } else { b.starting_with(&[last]) };
             if partners.is_empty() || self.circuit.resolve(guard) == Lit::FALSE {
                 continue;
             }
             self.step(partners.len())?;
             for index in partners {
-                let (partner, mut both) = (b.row(index), self.circuit.and(guard, b.guard(index)));
-                if loose && both != Lit::FALSE {
+                let partner = b.row(index);
+                let mut both = self.circuit.and(guard, b.guard(index));
+                if compares_words && both != Lit::FALSE {
                     let same = self.numbers.same(&mut self.circuit, last, partner[0]);
                     both = self.circuit.and(both, same);
                 }
-                rows.push(kept, &partner[1..], both);
+                rows.push_joined(kept, &partner[1..], both);
             }
+            // Rows that repeat are merged only at the end, so they get some slack.
             check_tuples(rows.len() / 2)?;
         }
         self.finish(rows)
@@ -139,7 +156,7 @@ impl Algebra {
         let mut rows = Rows::new(arity);
         for (row, guard) in matrix.rows() {
             if let Some((changed, condition)) = change(self, row) {
-                rows.push(&changed, &[], self.circuit.and(guard, condition));
+                rows.push(&changed, self.circuit.and(guard, condition));
             }
             self.step(1)?;
         }
@@ -150,35 +167,51 @@ impl Algebra {
     /// n³ gates, and far fewer where the relation is sparse.
     pub fn closure(&mut self, relation: &Matrix) -> Result<Matrix, Halt> {
         let relation = self.ground(relation)?;
-        let mut from: BTreeMap<Atom, BTreeMap<Atom, Lit>> = BTreeMap::new();
-        let mut into: FxHashMap<Atom, Vec<Atom>> = FxHashMap::default();
-        for (row, guard) in relation.rows().filter(|(_, guard)| self.circuit.resolve(*guard) != Lit::FALSE) {
-            from.entry(row[0]).or_default().insert(row[1], guard);
-            into.entry(row[1]).or_default().push(row[0]);
-        }
-        let mut size = relation.len();
-        for middle in from.keys().copied().collect::<Vec<Atom>>() {
-            let mut onward = from[&middle].clone();
-            onward.remove(&middle);
-            for start in into.remove(&middle).unwrap_or_default().into_iter().filter(|&start| start != middle) {
-                let paths = from.entry(start).or_default();
-                let first_leg = paths[&middle];
-                for (&end, &second_leg) in &onward {
-                    let path = paths.entry(end).or_insert_with(|| {
-                        into.entry(end).or_default().push(start);
-                        size += 1;
-                        Lit::FALSE
-                    });
-                    let through = self.circuit.and(first_leg, second_leg);
-                    *path = self.circuit.or(*path, through);
-                }
-                check_tuples(size)?;
-                self.step(onward.len())?;
+        // By its start and its end, whether there is a path through the middles so far.
+        let mut paths: BTreeMap<Atom, BTreeMap<Atom, Lit>> = BTreeMap::new();
+        // By its end, where such a path may start.
+        let mut starts: FxHashMap<Atom, Vec<Atom>> = FxHashMap::default();
+        for (row, guard) in relation.rows() {
+            if self.circuit.resolve(guard) != Lit::FALSE {
+                paths.entry(row[0]).or_default().insert(row[1], guard);
+                starts.entry(row[1]).or_default().push(row[0]);
             }
         }
+
+        let mut size = relation.len();
+        let middles: Vec<Atom> = paths.keys().copied().collect();
+        for middle in middles {
+            // A leg from the middle to itself leads nowhere new, so it is left out on both sides.
+            let mut second_legs = paths[&middle].clone();
+            second_legs.remove(&middle);
+            for start in starts.remove(&middle).unwrap_or_default() {
+                if start == middle {
+                    continue;
+                }
+                let from_start = paths.entry(start).or_default();
+                let first_leg = from_start[&middle];
+                for (&end, &second_leg) in &second_legs {
+                    let path = match from_start.entry(end) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => {
+                            starts.entry(end).or_default().push(start);
+                            size += 1;
+                            new.insert(Lit::FALSE)
+                        }
+                    };
+                    let through_middle = self.circuit.and(first_leg, second_leg);
+                    *path = self.circuit.or(*path, through_middle);
+                }
+                check_tuples(size)?;
+                self.step(second_legs.len())?;
+            }
+        }
+
         let mut rows = Rows::new(2);
-        for (&start, paths) in &from {
-            paths.iter().for_each(|(&end, &path)| rows.push(&[start], &[end], path));
+        for (&start, ends) in &paths {
+            for (&end, &path) in ends {
+                rows.push(&[start, end], path);
+            }
         }
         self.finish(rows)
     }
@@ -187,18 +220,21 @@ impl Algebra {
     pub fn ground(&mut self, matrix: &Matrix) -> Result<Matrix, Halt> {
         let mut matrix = matrix.clone();
         for column in 0..matrix.arity() {
-            let symbolic = matrix.rows().filter(|(row, _)| row[column].is_symbolic()).count();
-            if symbolic == 0 {
+            let symbolic_rows = matrix.rows().filter(|(row, _)| row[column].is_symbolic()).count();
+            if symbolic_rows == 0 {
                 continue;
             }
-            let (all, mut rows) = (self.numbers.all()?, Rows::new(matrix.arity()));
-            check_tuples(matrix.len() + symbolic * all.len())?;
+            let integers = self.numbers.all()?;
+            check_tuples(matrix.len() + symbolic_rows * integers.len())?;
+            let mut rows = Rows::new(matrix.arity());
             for (row, guard) in matrix.rows() {
-                let mut known = Row::from_slice(row);
-                for &atom in if row[column].is_symbolic() { &all[..] } else { &row[column..=column] } {
-                    known[column] = atom;
-                    let same = self.numbers.same(&mut self.circuit, atom, row[column]);
-                    rows.push(&known, &[], self.circuit.and(guard, same));
+                let atom = row[column];
+                let values = if atom.is_symbolic() { &integers[..] } else { &[atom] };
+                let mut ground_row = Row::from_slice(row);
+                for &value in values {
+                    ground_row[column] = value;
+                    let has_value = self.numbers.same(&mut self.circuit, value, atom);
+                    rows.push(&ground_row, self.circuit.and(guard, has_value));
                     self.step(1)?;
                 }
             }
@@ -208,17 +244,23 @@ impl Algebra {
     }
 
     /// For a relation whose last column is `lone`: the integers there that follow the same atoms
-    /// become one symbolic atom, through a multiplexer.
+    /// become one symbolic atom, through a multiplexer. Being `lone`, those that are present are equal.
     pub fn merge_integers(&mut self, matrix: &Matrix) -> Result<Matrix, Halt> {
-        let (last, mut rows) = (matrix.arity() - 1, Rows::new(matrix.arity()));
-        for ((prefix, is_int), group) in &matrix.rows().chunk_by(|(row, _)| (&row[..last], row[last].is_int())) {
+        let last = matrix.arity() - 1;
+        let mut rows = Rows::new(matrix.arity());
+        let groups = matrix.rows().chunk_by(|(row, _)| (&row[..last], row[last].is_int()));
+        for ((prefix, _), group) in &groups {
             let group: Vec<(Atom, Lit)> = group.map(|(row, guard)| (row[last], guard)).collect();
-            if !is_int || group.len() == 1 || !group.iter().any(|(atom, _)| atom.is_symbolic()) {
-                group.iter().for_each(|&(atom, guard)| rows.push(prefix, &[atom], guard));
+            let is_worth_merging = group.len() > 1 && group.iter().any(|(atom, _)| atom.is_symbolic());
+            if !is_worth_merging {
+                for (atom, guard) in group {
+                    rows.push_joined(prefix, &[atom], guard);
+                }
                 continue;
             }
-            let (word, present) = (self.select(&group), self.circuit.any(group.iter().map(|(_, guard)| *guard)));
-            rows.push(prefix, &[self.numbers.atom(word)], present);
+            let word = self.select(&group);
+            let present = self.circuit.any(group.iter().map(|&(_, guard)| guard));
+            rows.push_joined(prefix, &[self.numbers.atom(word)], present);
             self.step(group.len())?;
         }
         self.finish(rows)
@@ -231,19 +273,25 @@ impl Algebra {
         self.circuit.select(&options)
     }
 
-    /// For each row, whether it is there and no earlier row stands for the same tuple.
+    /// For each row, whether it is there and no earlier row stands for the same tuple. So the number
+    /// of these that are true is the size of the relation.
     pub fn distinct(&mut self, matrix: &Matrix) -> Result<Vec<Lit>, Halt> {
         let mut guards = matrix.guards().to_vec();
-        let mut alike: FxHashMap<Row, Vec<usize>> = FxHashMap::default();
-        for (index, (row, guard)) in matrix.rows().enumerate().filter(|_| matrix.is_symbolic()) {
-            let outline = row.iter().map(|&atom| if atom.is_int() { Atom::SOME_INT } else { atom }).collect();
-            let earlier = alike.entry(outline).or_default();
-            let mut fresh = vec![guard];
+        if !matrix.is_symbolic() {
+            return Ok(guards);
+        }
+        // Only rows that agree on their objects can stand for one tuple.
+        let mut by_objects: FxHashMap<Row, Vec<usize>> = FxHashMap::default();
+        for (index, (row, guard)) in matrix.rows().enumerate() {
+            let objects = row.iter().map(|&atom| if atom.is_int() { Atom::SOME_INT } else { atom }).collect();
+            let earlier = by_objects.entry(objects).or_default();
+            let mut conditions = vec![guard];
             for &other in earlier.iter() {
                 let same = self.numbers.same_row(&mut self.circuit, row, matrix.row(other));
-                fresh.push(!self.circuit.and(same, matrix.guard(other)));
+                let is_repeat = self.circuit.and(same, matrix.guard(other));
+                conditions.push(!is_repeat);
             }
-            guards[index] = self.circuit.all(fresh);
+            guards[index] = self.circuit.all(conditions);
             earlier.push(index);
             self.step(earlier.len())?;
         }

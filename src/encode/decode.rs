@@ -15,7 +15,7 @@ impl Encoder<'_> {
         let (problem, skipped) = (self.problem, SigId::STRING.0 as usize);
         let mut matrices: Vec<_> = std::iter::repeat_n(Rc::new(Matrix::empty(1)), skipped).collect();
         for &term in problem.sigs[skipped..].iter().chain(&problem.fields) {
-            matrices.push(self.recurring_relation(term, Place::at(index), true)?);
+            matrices.push(self.reused_relation(term, Place::at(index))?);
         }
         Ok(matrices)
     }
@@ -32,7 +32,7 @@ impl Encoder<'_> {
                 Value::Atom(atom) => self.read(&Matrix::singleton(atom), valuation),
                 Value::Relation(index) => self.read(&self.values[index as usize], valuation),
             },
-            name: self.problem.skolem_names.get(&witness.var).filter(|_| witness.required).cloned(),
+            name: self.problem.skolem_names.get(&witness.var).filter(|_| witness.is_required).cloned(),
         };
         let mut witnesses: Vec<Witness> = self.witnesses.iter().map(read_witness).collect();
         number_namesakes(&mut witnesses);

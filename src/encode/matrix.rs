@@ -41,7 +41,13 @@ impl Atom {
 
 pub type Row = SmallVec<[Atom; 4]>;
 
-/// Rows are sorted and different.
+/// The row with [`Atom::SOME_INT`] in place of each symbolic integer. This names a row of an unknown
+/// relation in the same way in every state.
+pub fn without_words(row: &[Atom]) -> Row {
+    row.iter().map(|&atom| if atom.is_symbolic() { Atom::SOME_INT } else { atom }).collect()
+}
+
+/// Rows are sorted and different, though two with symbolic atoms may stand for the same tuple.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Matrix {
     arity: usize,
@@ -97,7 +103,8 @@ impl Matrix {
     /// The rows that start with exactly these atoms.
     pub fn starting_with(&self, prefix: &[Atom]) -> Range<usize> {
         let start = self.first_row_where(0, |row| row[..prefix.len()] >= *prefix);
-        start..self.first_row_where(start, |row| row[..prefix.len()] > *prefix)
+        let end = self.first_row_where(start, |row| row[..prefix.len()] > *prefix);
+        start..end
     }
 
     /// The rows that start with an integer.
@@ -105,6 +112,7 @@ impl Matrix {
         self.first_row_where(0, |row| row[0].is_int())..self.len()
     }
 
+    /// A binary search from `low`. Once `reached` holds of a row, it must hold of all later ones.
     fn first_row_where(&self, mut low: usize, reached: impl Fn(&[Atom]) -> bool) -> usize {
         let mut high = self.len();
         while low < high {
@@ -135,8 +143,12 @@ impl Rows {
         self.0.len()
     }
 
+    pub fn push(&mut self, row: &[Atom], guard: Lit) {
+        self.push_joined(row, &[], guard);
+    }
+
     /// Adds the atoms of `left` followed by those of `right`.
-    pub fn push(&mut self, left: &[Atom], right: &[Atom], guard: Lit) {
+    pub fn push_joined(&mut self, left: &[Atom], right: &[Atom], guard: Lit) {
         if guard != Lit::FALSE {
             self.0.push(left, right, guard);
         }
@@ -144,14 +156,16 @@ impl Rows {
 
     pub fn finish(self, circuit: &mut Circuit) -> Matrix {
         let given = self.0;
-        if (1..given.len()).all(|index| given.row(index - 1) < given.row(index)) {
+        let is_in_order = (1..given.len()).all(|index| given.row(index - 1) < given.row(index));
+        if is_in_order {
             return given;
         }
         let mut order: Vec<usize> = (0..given.len()).collect();
         order.sort_by_key(|&index| given.row(index));
         let mut sorted = Matrix::empty(given.arity);
         for same in order.chunk_by(|&a, &b| given.row(a) == given.row(b)) {
-            sorted.push(given.row(same[0]), &[], circuit.any(same.iter().map(|&index| given.guard(index))));
+            let guard = circuit.any(same.iter().map(|&index| given.guard(index)));
+            sorted.push(given.row(same[0]), &[], guard);
         }
         sorted
     }

@@ -11,6 +11,7 @@ mod integer;
 mod matrix;
 mod membership;
 mod numbers;
+mod overflow;
 mod pin;
 mod relation;
 mod require;
@@ -55,12 +56,22 @@ struct Key {
     values: SmallVec<[Value; 3]>,
 }
 
+/// Whether the encoding of a term is worth keeping.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reuse {
+    /// The caller expects to ask for it again.
+    Likely,
+    /// Only if the problem marks the term as shared.
+    IfShared,
+}
+
 pub struct Encoder<'a> {
     problem: &'a Problem,
     terms: &'a Terms,
     algebra: Algebra,
-    /// By level.
+    /// The value of each variable, by its level.
     bindings: Vec<Value>,
+    /// The relations that variables stand for.
     values: Vec<Rc<Matrix>>,
     formulas: FxHashMap<Key, Lit>,
     matrices: FxHashMap<Key, Rc<Matrix>>,
@@ -83,10 +94,11 @@ pub struct Encoder<'a> {
 impl<'a> Encoder<'a> {
     pub fn new(problem: &'a Problem, budget: &Budget) -> Encoder<'a> {
         let mut algebra = Algebra::new(Circuit::new(problem.tuning.propagation), problem.scopes.bitwidth, budget);
+        let selectors = problem.members.iter().map(|_| algebra.circuit.input()).collect();
         Encoder {
             problem,
             terms: &problem.terms,
-            selectors: problem.members.iter().map(|_| algebra.circuit.input()).collect(),
+            selectors,
             algebra,
             bindings: vec![Value::Relation(0); u128::BITS as usize],
             values: Vec::new(),
@@ -125,31 +137,42 @@ impl<'a> Encoder<'a> {
     fn key(&self, term: Term, place: Place) -> Key {
         let node = &self.terms[term];
         let place = place.as_seen_by(node.timing);
-        let (mut free, mut values) = (node.free, SmallVec::new());
-        while free != 0 {
-            values.push(self.bindings[free.trailing_zeros() as usize]);
-            free &= free - 1;
+        let mut values = SmallVec::new();
+        let mut levels = node.free;
+        while levels != 0 {
+            let lowest = levels.trailing_zeros();
+            values.push(self.bindings[lowest as usize]);
+            levels &= levels - 1;
         }
-        let length = if node.timing.future || place.lap > 0 { self.current.length() } else { 0 };
+        // Looking ahead may go around the loop, and looking back from a later lap does.
+        let depends_on_loop = node.timing.future || place.lap > 0;
+        let length = if depends_on_loop { self.current.length() } else { 0 };
         Key { term, place, length, values }
     }
 
     /// What `encode` makes of the term, taken from `cache` if the term is likely to recur.
-    fn remembered<T: Clone>(
+    fn cached<T: Clone>(
         &mut self,
         cache: fn(&mut Self) -> &mut FxHashMap<Key, T>,
         encode: fn(&mut Self, Term, Place) -> Result<T, Halt>,
-        (term, place, recurs): (Term, Place, bool),
+        term: Term,
+        place: Place,
+        reuse: Reuse,
     ) -> Result<T, Halt> {
         let node = &self.terms[term];
-        let key = (recurs || node.is_shared).then(|| self.key(term, place));
-        if let Some(known) = key.as_ref().and_then(|key| cache(self).get(key)) {
+        let blame = |halt: Halt| halt.at(node.span);
+        let is_kept = reuse == Reuse::Likely || node.is_shared;
+        let key = is_kept.then(|| self.key(term, place));
+        if let Some(key) = &key
+            && let Some(known) = cache(self).get(key)
+        {
             return Ok(known.clone());
         }
-        let result = self.algebra.step(1).and_then(|()| encode(self, term, place.as_seen_by(node.timing)));
-        let result = result.map_err(|halt| halt.at(node.span))?;
+        self.algebra.step(1).map_err(blame)?;
+        let result = encode(self, term, place.as_seen_by(node.timing)).map_err(blame)?;
         if let Some(key) = key {
-            self.algebra.hold(2 * size_of::<(Key, T)>()).map_err(|halt| halt.at(node.span))?;
+            // A hash table is up to half empty.
+            self.algebra.hold(2 * size_of::<(Key, T)>()).map_err(blame)?;
             cache(self).insert(key, result.clone());
         }
         Ok(result)
@@ -162,19 +185,18 @@ impl<'a> Encoder<'a> {
         result
     }
 
-    /// Runs `visit` with each atom that the set may hold as the variable, until it returns false.
+    /// Runs `visit` with each atom that the set may hold as the variable, and gives it the atom's guard.
     fn for_each_binding(
         &mut self,
         level: u8,
         set: &Matrix,
-        mut visit: impl FnMut(&mut Self, Atom, Lit) -> Result<bool, Halt>,
+        mut visit: impl FnMut(&mut Self, Atom, Lit) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         for (row, guard) in set.rows() {
+            let atom = row[0];
             let guard = self.circuit().resolve(guard);
-            if guard != Lit::FALSE
-                && !self.with_binding(level, Value::Atom(row[0]), |this| visit(this, row[0], guard))?
-            {
-                break;
+            if guard != Lit::FALSE {
+                self.with_binding(level, Value::Atom(atom), |this| visit(this, atom, guard))?;
             }
         }
         Ok(())

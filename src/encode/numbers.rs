@@ -9,18 +9,20 @@ use crate::problem::Halt;
 /// The largest bitwidth at which an expression may list all integers.
 const MAX_LISTED_BITWIDTH: u32 = 16;
 
+#[derive(Default)]
 pub struct Numbers {
     bitwidth: u32,
+    /// By [`Atom::index`].
     words: Vec<Word>,
     atoms: FxHashMap<Word, Atom>,
     equalities: FxHashMap<(Atom, Atom), Lit>,
+    /// Empty until [`Numbers::all`] is first called.
     all: Vec<Atom>,
 }
 
 impl Numbers {
     pub fn new(bitwidth: u32) -> Numbers {
-        let (atoms, equalities) = (FxHashMap::default(), FxHashMap::default());
-        Numbers { bitwidth, words: Vec::new(), atoms, equalities, all: Vec::new() }
+        Numbers { bitwidth, ..Numbers::default() }
     }
 
     pub fn atom(&mut self, word: Word) -> Atom {
@@ -52,22 +54,34 @@ impl Numbers {
 
     /// Whether two atoms stand for the same thing.
     pub fn same(&mut self, circuit: &mut Circuit, a: Atom, b: Atom) -> Lit {
-        let (low, high) = (a.min(b), a.max(b));
-        if low == high || !low.is_int() || !high.is_symbolic() {
-            return Lit::constant(low == high);
+        if a == b {
+            return Lit::TRUE;
         }
+        if !may_coincide(a, b) {
+            return Lit::FALSE;
+        }
+        let low = a.min(b);
+        let high = a.max(b);
         let compare = || circuit.equal(&self.words[low.index()], &self.words[high.index()]);
         *self.equalities.entry((low, high)).or_insert_with(compare)
     }
 
     pub fn same_row(&mut self, circuit: &mut Circuit, a: &[Atom], b: &[Atom]) -> Lit {
-        let may_match = |(&a, &b): (&Atom, &Atom)| a == b || a.min(b).is_int() && a.max(b).is_symbolic();
-        if !a.iter().zip(b).all(may_match) {
+        // This spares the gates for the words of rows that differ in another column anyway.
+        let may_match = a.iter().zip(b).all(|(&a, &b)| a == b || may_coincide(a, b));
+        if !may_match {
             return Lit::FALSE;
         }
-        a.iter().zip(b).fold(Lit::TRUE, |so_far, (&a, &b)| {
+        let mut all_same = Lit::TRUE;
+        for (&a, &b) in a.iter().zip(b) {
             let same = self.same(circuit, a, b);
-            circuit.and(so_far, same)
-        })
+            all_same = circuit.and(all_same, same);
+        }
+        all_same
     }
+}
+
+/// Whether different atoms may stand for one integer. Two constants cannot, as each is stored once.
+fn may_coincide(a: Atom, b: Atom) -> bool {
+    a.is_int() && b.is_int() && (a.is_symbolic() || b.is_symbolic())
 }

@@ -2,8 +2,11 @@
 //!
 //! A part that never looks around the loop holds for traces of every length, so it is asserted once
 //! and the solver keeps what it learns from it. The other parts are asserted under the loop of one length.
+//!
+//! What `always` asserts of state 9 thus stays when a length of 5 is tried next. That loses no
+//! instance: the lasso of 5 states unrolls into an infinite trace, whose state 9 meets it too.
 
-use super::{Encoder, Place};
+use super::{Encoder, Key, Place};
 use crate::circuit::Lit;
 use crate::problem::{Halt, Op, Term};
 
@@ -13,6 +16,7 @@ pub struct Demand {
     pub term: Term,
     pub positive: bool,
     pub condition: Lit,
+    /// The state in which the formula is read.
     pub index: u32,
 }
 
@@ -20,66 +24,107 @@ impl Demand {
     pub fn of(term: Term, condition: Lit) -> Demand {
         Demand { term, positive: true, condition, index: 0 }
     }
+
+    /// The same demand on another formula.
+    pub fn on(self, term: Term) -> Demand {
+        Demand { term, ..self }
+    }
+
+    /// The opposite demand on another formula.
+    pub fn negated(self, term: Term) -> Demand {
+        Demand { term, positive: !self.positive, ..self }
+    }
 }
 
 impl Encoder<'_> {
     pub(super) fn require_constraints(&mut self) -> Result<(), Halt> {
         let constraints = &self.problem.constraints;
-        if self.traces.is_empty() && self.problem.tuning.pinning {
-            constraints.iter().try_for_each(|&constraint| self.pin(constraint))?;
+        // Pinning uses up symmetries, so it comes once, before any lex-leader constraint.
+        let is_first_length = self.traces.is_empty();
+        if is_first_length && self.problem.tuning.pinning {
+            for &constraint in constraints {
+                self.pin(constraint)?;
+            }
         }
-        constraints.iter().try_for_each(|&constraint| self.require(Demand::of(constraint, Lit::TRUE)))
+        for &constraint in constraints {
+            self.require(Demand::of(constraint, Lit::TRUE))?;
+        }
+        Ok(())
     }
 
     pub(super) fn require(&mut self, demand: Demand) -> Result<(), Halt> {
-        let (node, place) = (&self.terms[demand.term], Place::at(demand.index));
-        let is_lasting = !node.timing.future && self.current.length() > 0;
-        if is_lasting && !self.required.insert((self.key(demand.term, place), demand.positive, demand.condition)) {
-            return Ok(());
+        let node = &self.terms[demand.term];
+        if self.serves_every_length(demand.term) {
+            let key = self.key(demand.term, Place::at(demand.index));
+            let is_new = self.required.insert((key, demand.positive, demand.condition));
+            if !is_new {
+                return Ok(());
+            }
         }
-        self.take_apart(demand, is_lasting).map_err(|halt| halt.at(node.span))
+        self.take_apart(demand).map_err(|halt| halt.at(node.span))
     }
 
-    fn take_apart(&mut self, demand: Demand, is_lasting: bool) -> Result<(), Halt> {
+    /// Whether traces of other lengths would assert the very same of this formula.
+    fn serves_every_length(&self, term: Term) -> bool {
+        let is_temporal_problem = self.current.length() > 0;
+        is_temporal_problem && !self.terms[term].timing.future
+    }
+
+    fn take_apart(&mut self, demand: Demand) -> Result<(), Halt> {
         let terms = self.terms;
-        let (Demand { term, positive, condition, index }, node) = (demand, &terms[demand.term]);
-        let place = Place::at(index);
+        let node = &terms[demand.term];
+        let place = Place::at(demand.index);
         self.algebra.step(1)?;
-        match (node.op, node.operands.as_slice(), positive) {
-            (Op::Not, &[term], _) => self.require(Demand { term, positive: !positive, ..demand }),
-            (Op::And, parts, true) => parts.iter().try_for_each(|&term| self.require(Demand { term, ..demand })),
-            (Op::Exists(binder), &[range, body], false) if binder.is_atom && !terms[range].timing.future => {
+        // A range that looks around the loop means something only under that loop, so it may not
+        // become part of a condition, which outlasts the loop.
+        let is_loop_free = |range: Term| !terms[range].timing.future;
+        match (node.op, node.operands.as_slice(), demand.positive) {
+            (Op::Not, &[operand], _) => self.require(demand.negated(operand)),
+            (Op::And, conjuncts, true) => {
+                for &conjunct in conjuncts {
+                    self.require(demand.on(conjunct))?;
+                }
+                Ok(())
+            }
+            // `no x: range | body`
+            (Op::Exists(binder), &[range, body], false) if binder.is_atom && is_loop_free(range) => {
                 let range = self.relation(range, place)?;
                 self.for_each_binding(binder.level, &range, |this, _, guard| {
-                    let condition = this.gates().and(condition, guard);
-                    this.require(Demand { term: body, condition, ..demand }).map(|()| true)
+                    let condition = this.gates().and(demand.condition, guard);
+                    this.require(Demand { condition, ..demand.on(body) })
                 })
             }
-            (Op::Witness { binder, .. }, &[range, body], true) if !terms[range].timing.future => {
-                let (value, is_chosen) = self.witness(term, place)?;
-                self.gates().assert_implies(condition, is_chosen);
-                self.with_binding(binder.level, value, |this| this.require(Demand { term: body, ..demand }))
+            (Op::Witness { binder, .. }, &[range, body], true) if is_loop_free(range) => {
+                let (value, is_valid) = self.witness(demand.term, place)?;
+                self.gates().assert_implies(demand.condition, is_valid);
+                self.with_binding(binder.level, value, |this| this.require(demand.on(body)))
             }
-            (Op::Until, &[Term::TRUE, bad], false) if index == 0 => {
+            // `not eventually bad`. Only from the first state is every state sure to be visited.
+            (Op::Until, &[Term::TRUE, bad], false) if demand.index == 0 => {
                 for index in 0..self.current.length() {
-                    self.require(Demand { term: bad, index, ..demand })?;
+                    self.require(Demand { index, ..demand.on(bad) })?;
                 }
+                // A past operator may read otherwise when a state is visited again.
                 if node.timing.laps > 0 {
-                    let later = self.in_later_laps(bad, 0)?;
-                    self.gates().assert_implies(condition, !later);
+                    let is_bad_later = self.in_later_laps(bad, 0)?;
+                    self.gates().assert_implies(demand.condition, !is_bad_later);
                 }
                 Ok(())
             }
-            _ => {
-                if is_lasting {
-                    self.algebra.hold(2 * size_of::<super::Key>())?;
-                }
-                let holds = self.formula(term, place)?.signed(positive);
-                let is_current = if node.timing.future { self.current.is_closed() } else { Lit::TRUE };
-                let law = self.gates().any([!is_current, !condition, holds]);
-                self.gates().assert(law);
-                Ok(())
-            }
+            _ => self.require_whole(demand),
         }
+    }
+
+    fn require_whole(&mut self, demand: Demand) -> Result<(), Halt> {
+        if self.serves_every_length(demand.term) {
+            // Its entry in `required`.
+            self.algebra.hold(2 * size_of::<Key>())?;
+        }
+        let holds = self.formula(demand.term, Place::at(demand.index))?.signed(demand.positive);
+        let needs_loop = self.terms[demand.term].timing.future;
+        let applies = if needs_loop { self.current.is_closed() } else { Lit::TRUE };
+        let implication = self.gates().any([!applies, !demand.condition, holds]);
+        self.gates().assert(implication);
+        Ok(())
     }
 }

@@ -3,23 +3,36 @@
 //! For each two neighbours in a class of interchangeable atoms, an instance must be no less than
 //! the one in which they are swapped. All swaps compare tuples in one order: fields into ordered
 //! signatures, then the other static relations, then the mutable ones state by state.
+//!
+//! Of all renamings of an instance, the greatest in that order meets every constraint, so one always
+//! survives. That stays true when a comparison is cut short, but not if two swaps used different orders.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Encoder;
-use super::matrix::{Atom, Matrix, Row};
+use super::matrix::{Atom, Matrix, Row, without_words};
 use crate::circuit::Lit;
 use crate::problem::Halt;
 
 /// How many pairs of literals each swap compares.
-const COMPARISONS: usize = 50;
+const MAX_COMPARISONS: usize = 50;
 
 struct Swap {
     atoms: [Atom; 2],
     /// Whether all pairs so far were equal.
     tied: Lit,
     comparisons: usize,
+}
+
+impl Swap {
+    fn apply(&self, atom: Atom) -> Atom {
+        match self.atoms {
+            [a, b] if atom == a => b,
+            [a, b] if atom == b => a,
+            _ => atom,
+        }
+    }
 }
 
 pub struct Symmetry {
@@ -35,15 +48,18 @@ impl Symmetry {
     pub fn new(classes: &[Vec<u32>]) -> Symmetry {
         let classes: Vec<Vec<Atom>> =
             classes.iter().map(|class| class.iter().copied().map(Atom::object).collect()).collect();
-        let members =
-            classes.iter().enumerate().flat_map(|(index, class)| class.iter().map(move |&atom| (atom, index)));
-        Symmetry { class_of: members.collect(), classes, swaps: Vec::new(), layers: 0 }
+        let mut class_of = FxHashMap::default();
+        for (index, class) in classes.iter().enumerate() {
+            class_of.extend(class.iter().map(|&atom| (atom, index)));
+        }
+        Symmetry { classes, class_of, swaps: Vec::new(), layers: 0 }
     }
 
     fn class(&self, atom: Atom) -> Option<&[Atom]> {
         self.class_of.get(&atom).map(|&index| self.classes[index].as_slice())
     }
 
+    /// Whether these atoms, in order, are all that is left of one class.
     pub fn is_class(&self, atoms: &[Atom]) -> bool {
         atoms.first().and_then(|&first| self.class(first)) == Some(atoms)
     }
@@ -57,12 +73,14 @@ impl Symmetry {
         self.class(atom).is_none_or(|class| class[0] == atom)
     }
 
+    /// Takes the atom out of its class, because something now tells it from the others.
     pub fn single_out(&mut self, atom: Atom) {
         if let Some(index) = self.class_of.remove(&atom) {
             self.classes[index].retain(|&other| other != atom);
         }
     }
 
+    /// Turns the classes into swaps. Later calls find no class left, and change nothing.
     fn begin(&mut self) {
         self.class_of.clear();
         for class in std::mem::take(&mut self.classes) {
@@ -74,65 +92,63 @@ impl Symmetry {
 
     /// The swaps that move the atom and have comparisons left.
     fn swaps_of(&self, atom: Atom) -> impl Iterator<Item = usize> {
+        // Swaps are sorted and pair neighbours, so only two can move the atom.
         let next = self.swaps.partition_point(|swap| swap.atoms[0] < atom);
         let near = next.saturating_sub(1)..self.swaps.len().min(next + 1);
         near.filter(move |&index| {
-            self.swaps[index].atoms.contains(&atom) && self.swaps[index].comparisons < COMPARISONS
+            let swap = &self.swaps[index];
+            swap.atoms.contains(&atom) && swap.comparisons < MAX_COMPARISONS
         })
     }
 }
 
-/// The row with [`Atom::SOME_INT`] in place of its word.
-pub(super) fn outline(row: &[Atom]) -> Row {
-    row.iter().map(|&atom| if atom.is_symbolic() { Atom::SOME_INT } else { atom }).collect()
-}
-
 impl Encoder<'_> {
-    /// Extends the constraints to the static relations and to the first `length` states.
+    /// Extends the constraints to the static relations and to the first `length` states. They may stay
+    /// for shorter lassos, whose later states are those of the infinite trace that they unroll into.
     pub(super) fn break_symmetries(&mut self, length: u32) -> Result<(), Halt> {
         self.symmetry.begin();
         while self.symmetry.layers <= length && !self.symmetry.swaps.is_empty() {
-            let (state, mut relations) = (self.symmetry.layers.checked_sub(1), Vec::new());
-            for (id, range, _) in self.problem.unknowns().filter(|&(_, _, is_var)| is_var == state.is_some()) {
-                relations.push(self.state_of(id, state.unwrap_or(0), self.terms[range].arity)?);
+            let is_mutable_layer = self.symmetry.layers > 0;
+            let state = self.symmetry.layers.saturating_sub(1);
+            let mut relations = Vec::new();
+            for (id, range, is_var) in self.problem.unknowns() {
+                if is_var == is_mutable_layer {
+                    relations.push(self.state_of(id, state, self.terms[range].arity)?);
+                }
             }
-            relations.sort_by_cached_key(|matrix| (!self.meets_order(matrix), matrix.arity()));
-            relations.iter().try_for_each(|matrix| self.compare_with_swapped(matrix))?;
+            relations.sort_by_cached_key(|matrix| (!self.leads_into_order(matrix), matrix.arity()));
+            for matrix in &relations {
+                self.compare_with_swapped(matrix)?;
+            }
             self.symmetry.layers += 1;
         }
         Ok(())
     }
 
-    fn meets_order(&self, matrix: &Matrix) -> bool {
-        let is_ordered = |atom: &Atom| !atom.is_int() && self.problem.ordered[atom.index()];
-        matrix.arity() == 2 && matrix.rows().any(|(row, _)| is_ordered(&row[1]))
+    fn leads_into_order(&self, matrix: &Matrix) -> bool {
+        let is_ordered = |atom: Atom| !atom.is_int() && self.problem.ordered[atom.index()];
+        matrix.arity() == 2 && matrix.rows().any(|(row, _)| is_ordered(row[1]))
     }
 
     /// A row whose image is missing is false in every instance, as its image is, so it is passed over.
     fn compare_with_swapped(&mut self, matrix: &Matrix) -> Result<(), Halt> {
-        let mut cells: Vec<(Row, usize)> = (0..matrix.len()).map(|index| (outline(matrix.row(index)), index)).collect();
-        cells.sort_unstable();
-        for (row, index) in &cells {
+        let mut sorted: Vec<(Row, usize)> = matrix.rows().map(|(row, _)| without_words(row)).zip(0..).collect();
+        sorted.sort_unstable();
+        for (row, index) in &sorted {
             let mut swaps: SmallVec<[usize; 8]> = row.iter().flat_map(|&atom| self.symmetry.swaps_of(atom)).collect();
             swaps.sort_unstable();
             swaps.dedup();
             for swap in swaps {
-                let [a, b] = self.symmetry.swaps[swap].atoms;
-                let image: Row = row
-                    .iter()
-                    .map(|&atom| {
-                        if atom == a {
-                            b
-                        } else if atom == b {
-                            a
-                        } else {
-                            atom
-                        }
-                    })
-                    .collect();
-                if let (true, Ok(other)) = (*row < image, cells.binary_search_by(|(row, _)| row.cmp(&image))) {
-                    let pairs = self.bits_of(matrix, *index).into_iter().zip(self.bits_of(matrix, cells[other].1));
-                    pairs.for_each(|(own, swapped)| self.compare_bits(swap, own, swapped));
+                let image: Row = row.iter().map(|&atom| self.symmetry.swaps[swap].apply(atom)).collect();
+                // The pair was compared when the lesser row came up. If they were tied then, they still are.
+                if *row >= image {
+                    continue;
+                }
+                let Ok(position) = sorted.binary_search_by(|(other, _)| other.cmp(&image)) else { continue };
+                let own_bits = self.bits_of(matrix, *index);
+                let swapped_bits = self.bits_of(matrix, sorted[position].1);
+                for (own, swapped) in own_bits.into_iter().zip(swapped_bits) {
+                    self.compare_bits(swap, own, swapped);
                 }
             }
             self.algebra.step(1)?;
@@ -140,22 +156,30 @@ impl Encoder<'_> {
         Ok(())
     }
 
+    /// Asserts that `own` is no less than `swapped` if all earlier pairs were tied.
     fn compare_bits(&mut self, swap: usize, own: Lit, swapped: Lit) {
-        let (gates, swap) = (&mut self.algebra.circuit, &mut self.symmetry.swaps[swap]);
-        if gates.resolve(own) != gates.resolve(swapped) {
-            let (no_less, no_more) = (gates.implies(swapped, own), gates.implies(own, swapped));
-            gates.assert_implies(swap.tied, no_less);
-            swap.tied = gates.and(swap.tied, no_more);
-            swap.comparisons += 1;
+        let gates = &mut self.algebra.circuit;
+        if gates.resolve(own) == gates.resolve(swapped) {
+            return;
         }
+        let swap = &mut self.symmetry.swaps[swap];
+        let is_no_less = gates.implies(swapped, own);
+        let is_no_more = gates.implies(own, swapped);
+        gates.assert_implies(swap.tied, is_no_less);
+        swap.tied = gates.and(swap.tied, is_no_more);
+        swap.comparisons += 1;
     }
 
     /// Literals that settle one row of an unknown relation: whether it is there and, if so, its word.
-    pub(super) fn bits_of(&mut self, matrix: &Matrix, index: usize) -> Vec<Lit> {
-        let mut bits = vec![matrix.guard(index)];
+    fn bits_of(&mut self, matrix: &Matrix, index: usize) -> Vec<Lit> {
+        let guard = matrix.guard(index);
+        let mut bits = vec![guard];
         for &atom in matrix.row(index).iter().filter(|atom| atom.is_symbolic()) {
-            let (word, gates) = (self.algebra.numbers.word(atom), &mut self.algebra.circuit);
-            bits.extend((0..self.problem.word_width).rev().map(|bit| gates.and(matrix.guard(index), word.bit(bit))));
+            let word = self.algebra.numbers.word(atom);
+            // The word of an absent row is arbitrary, so it is read as zero.
+            for bit in (0..self.problem.word_width).rev() {
+                bits.push(self.algebra.circuit.and(guard, word.bit(bit)));
+            }
         }
         bits
     }

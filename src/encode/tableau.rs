@@ -1,17 +1,20 @@
 //! Encodes a temporal problem as a transition system, of which every instance is a fair path.
 //!
 //! The state holds the relations, and a bit for each temporal operator under each of its bindings:
-//! what was so a step ago, or what was promised a step ago. The system may have paths that are no
-//! instances, so it can show only that there is no instance.
+//! what was so a step ago, or what was promised a step ago. This is the tableau of Clarke, Grumberg
+//! and Hamaguchi, with past operators.
+//!
+//! The system may have paths that are no instances, so it can show only that there is no instance.
+//! Leaving out a latch or an assertion is therefore always sound. What needs an argument is each one
+//! that is put in: every instance must meet it, once each bit is given its operator's true value.
 
 use rustc_hash::FxHashMap;
 
-use super::matrix::{Atom, Matrix};
+use super::matrix::{Matrix, without_words};
 use super::require::Demand;
-use super::symmetry::outline;
 use super::{Encoder, Place, Value};
 use crate::budget::Budget;
-use crate::circuit::{Cone, Lit};
+use crate::circuit::{Circuit, Cone, Lit};
 use crate::induction::{Latch, System};
 use crate::problem::{Halt, Op, Problem, Standing, Term};
 
@@ -21,11 +24,12 @@ pub struct Tableau {
     /// The witnesses that keep their value along the trace.
     pub rigid: Vec<Value>,
     /// By its input, the next value of each bit of a relation and of each operator that looks back.
-    memories: FxHashMap<Lit, Lit>,
+    next_values: FxHashMap<Lit, Lit>,
     /// By its input, each operator that looks ahead.
     promises: FxHashMap<Lit, Promise>,
 }
 
+/// What an input stands for that says "this will hold at the next step".
 #[derive(Clone, Copy)]
 struct Promise {
     /// What is promised for the next step, as it reads at that step.
@@ -34,50 +38,76 @@ struct Promise {
     goal: Option<Lit>,
 }
 
+/// The steps at which a demand applies.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Steps {
+    First,
+    Every,
+}
+
 /// Fails with a limit where a temporal operator depends on a value that the state does not hold.
 pub fn system(problem: &Problem, budget: &Budget) -> Result<System, Halt> {
     let mut encoder = Encoder::new(problem, budget);
     let first = encoder.gates().input();
-    let (memories, promises) = (FxHashMap::default(), FxHashMap::default());
-    encoder.tableau = Some(Tableau { first, rigid: Vec::new(), memories, promises });
+    encoder.tableau = Some(Tableau::new(first));
     encoder.link_relations()?;
     for &constraint in &problem.constraints {
-        encoder.stipulate(Demand::of(constraint, Lit::TRUE), false)?;
+        encoder.require_at(Steps::First, Demand::of(constraint, Lit::TRUE))?;
     }
+    // Only static relations are compared: an order on the mutable ones would be imposed at every step.
     encoder.break_symmetries(0)?;
-    for value in encoder.tableau().rigid.clone() {
-        if let Value::Relation(index) = value {
-            let witness = encoder.values[index as usize].clone();
-            encoder.link(&witness, &witness);
-        }
-    }
+    encoder.link_rigid_witnesses();
     let tableau = encoder.tableau.expect("it was set above");
-    Ok(tableau.finish(System { circuit: encoder.algebra.circuit, first, latches: Vec::new(), goals: Vec::new() }))
+    Ok(tableau.into_system(encoder.algebra.circuit))
 }
 
 impl Tableau {
+    fn new(first: Lit) -> Tableau {
+        Tableau { first, rigid: Vec::new(), next_values: FxHashMap::default(), promises: FxHashMap::default() }
+    }
+
     /// Adds the latches that assertions depend on, and binds each promise in the directions that can help one.
-    fn finish(self, mut system: System) -> System {
-        let (mut cone, mut roots) = (Cone::default(), Vec::new());
-        while let inputs = cone.grow(&system.circuit, std::mem::take(&mut roots))
-            && !inputs.is_empty()
-        {
-            for input in inputs {
-                let positive = input.is_positive();
-                if let Some(&next) = self.memories.get(&input.signed(positive)) {
-                    roots.push(next.signed(positive));
-                    system.latches.push(Latch { now: input.signed(positive), next });
-                } else if let Some(promise) = self.promises.get(&input.signed(positive)) {
-                    let owed = system.circuit.input();
-                    system.circuit.assert_implies(owed, promise.due.signed(positive));
-                    system.latches.push(Latch { now: owed, next: input });
-                    system.goals.extend(promise.goal.filter(|_| positive).map(|goal| system.circuit.or(!input, goal)));
+    fn into_system(self, circuit: Circuit) -> System {
+        let mut system = System { circuit, first: self.first, latches: Vec::new(), goals: Vec::new() };
+        let mut cone = Cone::default();
+        let mut reached = cone.grow(&system.circuit, Vec::new());
+        // A latch's next value and a promise's assertion may in turn depend on further inputs.
+        while !reached.is_empty() {
+            let mut roots = Vec::new();
+            for signed_input in reached {
+                let input = signed_input.unsigned();
+                if let Some(&next) = self.next_values.get(&input) {
+                    roots.push(next.signed(signed_input.is_positive()));
+                    system.latches.push(Latch { now: input, next });
+                } else if let Some(promise) = self.promises.get(&input) {
+                    promise.enforce(signed_input, &mut system);
                 }
             }
+            reached = cone.grow(&system.circuit, roots);
         }
+        // An input that was reached with both signs has been given its latch twice.
         system.latches.sort_by_key(|latch| latch.now);
         system.latches.dedup_by_key(|latch| latch.now);
         system
+    }
+}
+
+impl Promise {
+    /// Makes the next step keep the promise, or with a negative `made`, keep its denial.
+    fn enforce(&self, made: Lit, system: &mut System) {
+        // An instance meets this with `is_owed` false at the first step, and equal to the last `made` later.
+        let is_owed = system.circuit.input();
+        system.circuit.assert_implies(is_owed, self.due.signed(made.is_positive()));
+        system.latches.push(Latch { now: is_owed, next: made });
+
+        // An `until` that holds at the next step meets its goal in the end. So again and again, either
+        // nothing is promised or the goal is met. A denied `until` may be put off for ever.
+        if let Some(goal) = self.goal
+            && made.is_positive()
+        {
+            let is_settled = system.circuit.or(!made, goal);
+            system.goals.push(is_settled);
+        }
     }
 }
 
@@ -86,107 +116,161 @@ impl Encoder<'_> {
         self.tableau.as_mut().expect("a transition system is being encoded")
     }
 
-    /// The state is a window on the trace, as wide as primes reach.
+    /// The state is a window on the trace, as wide as primes reach. Each step slides it by one state.
     fn link_relations(&mut self) -> Result<(), Halt> {
-        let lookahead = self.problem.lookahead;
         for (id, range, is_var) in self.problem.unknowns() {
             let arity = self.terms[range].arity;
-            for state in 0..if is_var { lookahead } else { 1 } {
-                let (now, next) =
-                    (self.state_of(id, state, arity)?, self.state_of(id, state + u32::from(is_var), arity)?);
+            if !is_var {
+                let fixed = self.state_of(id, 0, arity)?;
+                self.link(&fixed, &fixed);
+                continue;
+            }
+            for state in 0..self.problem.lookahead {
+                let now = self.state_of(id, state, arity)?;
+                let next = self.state_of(id, state + 1, arity)?;
                 self.link(&now, &next);
             }
         }
         Ok(())
     }
 
-    /// Each input of `now` takes the value of its counterpart in `next`, if it has one.
-    fn link(&mut self, now: &Matrix, next: &Matrix) {
-        let later: FxHashMap<_, _> = next.rows().map(|(row, guard)| (outline(row), (row, guard))).collect();
-        for (row, guard) in now.rows() {
-            let Some(&(next_row, next_guard)) = later.get(&outline(row)) else { continue };
-            self.tableau().memories.insert(guard, next_guard);
-            for (&atom, &next_atom) in row.iter().zip(next_row).filter(|(atom, _)| atom.is_symbolic()) {
-                let [word, next_word] = [atom, next_atom].map(|atom| self.algebra.numbers.word(atom).clone());
-                self.tableau().memories.extend((0..word.width()).map(|bit| (word.bit(bit), next_word.bit(bit))));
+    fn link_rigid_witnesses(&mut self) {
+        for value in self.tableau().rigid.clone() {
+            if let Value::Relation(index) = value {
+                let witness = self.values[index as usize].clone();
+                self.link(&witness, &witness);
             }
         }
     }
 
-    /// Asserts a demand on the first step, or on every step. Its condition must never change.
-    fn stipulate(&mut self, demand: Demand, always: bool) -> Result<(), Halt> {
-        let (terms, place) = (self.terms, Place::default());
-        let (Demand { term, positive, condition, .. }, node) = (demand, &terms[demand.term]);
-        let applies = if always || self.never_changes(term) { Lit::TRUE } else { self.tableau().first };
-        match (node.op, node.operands.as_slice(), positive) {
-            (Op::Not, &[term], _) => self.stipulate(Demand { term, positive: !positive, ..demand }, always),
-            (Op::And, parts, true) => {
-                parts.iter().try_for_each(|&term| self.stipulate(Demand { term, ..demand }, always))
+    /// Each input of `now` takes the value of its counterpart in `next`. One that has none stays free.
+    fn link(&mut self, now: &Matrix, next: &Matrix) {
+        let counterparts: FxHashMap<_, _> =
+            next.rows().map(|(row, guard)| (without_words(row), (row, guard))).collect();
+        for (row, guard) in now.rows() {
+            let Some(&(next_row, next_guard)) = counterparts.get(&without_words(row)) else { continue };
+            self.tableau().next_values.insert(guard, next_guard);
+            for (&atom, &next_atom) in row.iter().zip(next_row) {
+                if !atom.is_symbolic() {
+                    continue;
+                }
+                let word = self.algebra.numbers.word(atom).clone();
+                let next_word = self.algebra.numbers.word(next_atom).clone();
+                for bit in 0..word.width() {
+                    self.tableau().next_values.insert(word.bit(bit), next_word.bit(bit));
+                }
             }
-            (Op::Until, &[Term::TRUE, bad], false) => self.stipulate(Demand { term: bad, ..demand }, true),
-            (Op::Exists(binder), &[range, body], false) if binder.is_atom && self.never_changes(range) => {
-                let range = self.relation(range, place)?;
-                self.for_each_binding(binder.level, &range, |this, _, guard| {
-                    let condition = this.gates().and(condition, guard);
-                    this.stipulate(Demand { term: body, condition, ..demand }, always).map(|()| true)
-                })
-            }
-            (Op::Witness { binder, standing: Standing::Required }, &[_, body], true) => {
-                let (value, is_chosen) = self.witness(term, place)?;
-                self.gates().assert_implies(condition, is_chosen);
-                self.with_binding(binder.level, value, |this| this.stipulate(Demand { term: body, ..demand }, always))
-            }
-            _ if always && !self.has_rigid_bindings(term) => Err(too_fleeting()),
-            _ => {
-                // What holds in each state is asserted across the window, which keeps dead ends out of it.
-                let reach = node.timing.lookahead.filter(|_| always && node.timing.is_local());
-                for index in 0..=reach.map_or(0, |reach| self.problem.lookahead.saturating_sub(reach)) {
-                    let holds = self.formula(term, Place::at(index))?.signed(positive);
-                    let law = self.gates().any([!applies, !condition, holds]);
-                    self.gates().assert(law);
+        }
+    }
+
+    /// Asserts a demand, taking conjunctions, `all` and `always` apart. Its condition must never
+    /// change, so that `c implies always f` is the same as `always (c implies f)`.
+    fn require_at(&mut self, steps: Steps, demand: Demand) -> Result<(), Halt> {
+        let terms = self.terms;
+        let node = &terms[demand.term];
+        let place = Place::default();
+        match (node.op, node.operands.as_slice(), demand.positive) {
+            (Op::Not, &[operand], _) => self.require_at(steps, demand.negated(operand)),
+            (Op::And, conjuncts, true) => {
+                for &conjunct in conjuncts {
+                    self.require_at(steps, demand.on(conjunct))?;
                 }
                 Ok(())
             }
+            // `not eventually bad`
+            (Op::Until, &[Term::TRUE, bad], false) => self.require_at(Steps::Every, demand.on(bad)),
+            // `no x: range | body`. The guards join the condition, which is why the range must not change.
+            (Op::Exists(binder), &[range, body], false) if binder.is_atom && self.never_changes(range) => {
+                let range = self.relation(range, place)?;
+                self.for_each_binding(binder.level, &range, |this, _, guard| {
+                    let condition = this.gates().and(demand.condition, guard);
+                    this.require_at(steps, Demand { condition, ..demand.on(body) })
+                })
+            }
+            // A required witness is rigid, so it is valid at every step if it is at the first.
+            (Op::Witness { binder, standing: Standing::Required }, &[_, body], true) => {
+                let (value, is_valid) = self.witness(demand.term, place)?;
+                self.gates().assert_implies(demand.condition, is_valid);
+                self.with_binding(binder.level, value, |this| this.require_at(steps, demand.on(body)))
+            }
+            _ => self.require_whole_at(steps, demand),
         }
+    }
+
+    fn require_whole_at(&mut self, steps: Steps, demand: Demand) -> Result<(), Halt> {
+        if steps == Steps::Every && !self.has_rigid_bindings(demand.term) {
+            return Err(binding_not_in_state());
+        }
+        // What never changes holds at every step if it does at the first.
+        let is_invariant = steps == Steps::Every || self.never_changes(demand.term);
+        let applies = if is_invariant { Lit::TRUE } else { self.tableau().first };
+
+        // What holds in each state holds in the later states of the window too. Asserting it there, as
+        // far as its own primes fit in, keeps dead ends out of the window.
+        let timing = self.terms[demand.term].timing;
+        let last_index = match timing.lookahead {
+            Some(own) if steps == Steps::Every && timing.is_local() => self.problem.lookahead.saturating_sub(own),
+            _ => 0,
+        };
+        for index in 0..=last_index {
+            let holds = self.formula(demand.term, Place::at(index))?.signed(demand.positive);
+            let implication = self.gates().any([!applies, !demand.condition, holds]);
+            self.gates().assert(implication);
+        }
+        Ok(())
     }
 
     fn never_changes(&mut self, term: Term) -> bool {
         self.terms[term].timing.is_static() && self.has_rigid_bindings(term)
     }
 
+    /// Whether each free variable stands for the same thing at every step. A symbolic integer may not,
+    /// and neither may a witness that is chosen afresh.
     fn has_rigid_bindings(&mut self, term: Term) -> bool {
-        self.key(term, Place::default()).values.iter().all(|value| match value {
-            Value::Atom(atom) => !Atom::is_symbolic(*atom),
+        let bindings = self.key(term, Place::default()).values;
+        bindings.iter().all(|value| match value {
+            Value::Atom(atom) => !atom.is_symbolic(),
             Value::Relation(_) => self.tableau().rigid.contains(value),
         })
     }
 
-    /// A temporal operator, in terms of the present step and of a bit that links it to its neighbour.
-    pub(super) fn unfolded(&mut self, term: Term) -> Result<Lit, Halt> {
+    /// A temporal operator, in terms of the present step and of a bit for its neighbour, which is the
+    /// next step for `until` and `after`, and the previous one for `since` and `before`.
+    pub(super) fn unfold(&mut self, term: Term) -> Result<Lit, Halt> {
+        // The bit carries a value from one step to another, so both must mean the same formula by it.
         if !self.has_rigid_bindings(term) {
-            return Err(too_fleeting());
+            return Err(binding_not_in_state());
         }
-        let (node, link) = (&self.terms[term], self.gates().input());
-        let operands = node.operands.iter().map(|&operand| self.formula(operand, Place::default()));
-        let (value, due, goal) = match operands.collect::<Result<Vec<Lit>, Halt>>()?[..] {
+        let node = &self.terms[term];
+        let place = Place::default();
+        let at_neighbour = self.gates().input();
+
+        // `carried` is what the bit says of the neighbour, as it reads at that step.
+        let (value, carried, goal) = match *node.operands.as_slice() {
+            // `until` and `since` are `goal or (hold and the same at the neighbour)`.
             [hold, goal] => {
-                let goes_on = self.gates().and(hold, link);
+                let hold = self.formula(hold, place)?;
+                let goal = self.formula(goal, place)?;
+                let goes_on = self.gates().and(hold, at_neighbour);
                 let value = self.gates().or(goal, goes_on);
                 (value, value, Some(goal))
             }
-            ref only => (link, only[0], None),
+            [operand] => (at_neighbour, self.formula(operand, place)?, None),
+            _ => unreachable!("a temporal operator has one or two operands"),
         };
+
         if matches!(node.op, Op::Until | Op::After) {
-            self.tableau().promises.insert(link, Promise { due, goal });
+            self.tableau().promises.insert(at_neighbour, Promise { due: carried, goal });
         } else {
+            // Nothing held before the first step.
             let first = self.tableau().first;
-            self.gates().assert_implies(first, !link);
-            self.tableau().memories.insert(link, due);
+            self.gates().assert_implies(first, !at_neighbour);
+            self.tableau().next_values.insert(at_neighbour, carried);
         }
         Ok(value)
     }
 }
 
-fn too_fleeting() -> Halt {
+fn binding_not_in_state() -> Halt {
     Halt::limit("a temporal operator depends on an integer or a relation that is chosen along the way".into())
 }

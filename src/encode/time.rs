@@ -8,8 +8,8 @@
 
 use std::rc::Rc;
 
-use super::Encoder;
 use super::matrix::Matrix;
+use super::{Encoder, Reuse};
 use crate::circuit::Lit;
 use crate::problem::{Halt, Op, Term, Timing};
 
@@ -27,7 +27,11 @@ impl Place {
 
     /// The earliest place at which a term with this timing is sure to have the same value.
     pub fn as_seen_by(self, timing: Timing) -> Place {
-        if timing.is_static() { Place::default() } else { Place { lap: self.lap.min(timing.laps), ..self } }
+        if timing.is_static() {
+            return Place::default();
+        }
+        // A term with `laps` nested past operators cannot tell the later laps apart.
+        Place { index: self.index, lap: self.lap.min(timing.laps) }
     }
 }
 
@@ -91,24 +95,28 @@ impl Encoder<'_> {
     fn new_loop(&mut self, length: u32) -> Loop {
         let gates = self.gates();
         let starts: Vec<Lit> = (0..length).map(|_| gates.input()).collect();
-        let (mut covers, mut earlier) = (Vec::new(), Lit::FALSE);
+        let mut covers = Vec::new();
+        let mut has_started = Lit::FALSE;
+        // No start is forced: with all of them false, this length is off and binds nothing.
         for &start in &starts {
-            gates.assert_implies(start, !earlier);
-            earlier = gates.or(earlier, start);
-            covers.push(earlier);
+            gates.assert_implies(start, !has_started);
+            has_started = gates.or(has_started, start);
+            covers.push(has_started);
         }
         Loop { starts, covers }
     }
 
     /// The states past the end, as far as any term looks ahead, repeat those of the loop.
     fn close_loop(&mut self) -> Result<(), Halt> {
-        let (problem, cycle) = (self.problem, self.current.clone());
+        let problem = self.problem;
+        let cycle = self.current.clone();
         for (id, range, _) in problem.unknowns().filter(|&(_, _, is_var)| is_var) {
             let arity = self.terms[range].arity;
             for ahead in 0..problem.lookahead {
                 let beyond = self.state_of(id, cycle.length() + ahead, arity)?;
                 for (index, &start) in (ahead..).zip(&cycle.starts) {
-                    let repeats = self.state_of(id, index, arity).and_then(|earlier| self.equal(&earlier, &beyond))?;
+                    let earlier = self.state_of(id, index, arity)?;
+                    let repeats = self.equal(&earlier, &beyond)?;
                     self.gates().assert_implies(start, repeats);
                 }
             }
@@ -118,31 +126,53 @@ impl Encoder<'_> {
 
     pub(super) fn temporal(&mut self, term: Term, place: Place) -> Result<Lit, Halt> {
         if self.tableau.is_some() {
-            return self.unfolded(term);
+            return self.unfold(term);
         }
         let node = &self.terms[term];
-        let (hold, goal) = match (node.op, node.operands.as_slice()) {
-            (Op::After, &[a]) => return self.in_next_place(a, place),
-            (Op::Before, &[a]) => return self.in_previous_place(a, place),
-            (Op::Until, &[Term::TRUE, goal]) if place.index == 0 && node.timing.laps == 0 => {
-                let everywhere = (0..self.current.length()).map(|index| self.formula(goal, Place::at(index)));
-                return everywhere.collect::<Result<Vec<Lit>, Halt>>().map(|lits| self.gates().any(lits));
+        match (node.op, node.operands.as_slice()) {
+            (Op::After, &[operand]) => self.in_next_place(operand, place),
+            (Op::Before, &[operand]) => self.in_previous_place(operand, place),
+            (Op::Since, &[hold, goal]) => {
+                let held_before = self.in_previous_place(term, place)?;
+                self.one_step(hold, goal, place, held_before)
             }
-            (_, operands) => (operands[0], operands[1]),
-        };
-        let onward = match node.op {
-            Op::Since => self.in_previous_place(term, place)?,
-            _ if place.index + 1 < self.current.length() => self.in_next_place(term, place)?,
-            _ if hold == Term::TRUE => self.in_later_laps(goal, place.lap)?,
-            _ if place.lap < node.timing.laps => self.in_next_place(term, place)?,
-            _ => self.within_one_lap(hold, goal, place.lap)?,
-        };
-        self.one_step(hold, goal, place, onward)
+            // From the first state every state is visited, and without past operators once is enough.
+            (Op::Until, &[Term::TRUE, goal]) if place.index == 0 && node.timing.laps == 0 => {
+                let mut cases = Vec::new();
+                for index in 0..self.current.length() {
+                    cases.push(self.formula(goal, Place::at(index))?);
+                }
+                Ok(self.gates().any(cases))
+            }
+            (Op::Until, &[hold, goal]) => {
+                let holds_next = self.until_in_next_place(term, hold, goal, place)?;
+                self.one_step(hold, goal, place, holds_next)
+            }
+            (op, _) => unreachable!("{op:?} is not a temporal operator"),
+        }
+    }
+
+    /// The value in the next place of `term`, which is `hold until goal`.
+    fn until_in_next_place(&mut self, term: Term, hold: Term, goal: Term, place: Place) -> Result<Lit, Halt> {
+        let is_last_state = place.index + 1 >= self.current.length();
+        if !is_last_state {
+            return self.in_next_place(term, place);
+        }
+        if hold == Term::TRUE {
+            return self.in_later_laps(goal, place.lap);
+        }
+        if place.lap < self.terms[term].timing.laps {
+            return self.in_next_place(term, place);
+        }
+        // From here on all laps are alike, and going round again would define the term by itself.
+        // A goal that is ever met is met in the very next lap.
+        self.within_one_lap(hold, goal, place.lap)
     }
 
     /// `goal or (hold and onward)`
     fn one_step(&mut self, hold: Term, goal: Term, place: Place, onward: Lit) -> Result<Lit, Halt> {
-        let (hold, goal) = (self.formula(hold, place)?, self.formula(goal, place)?);
+        let hold = self.formula(hold, place)?;
+        let goal = self.formula(goal, place)?;
         let goes_on = self.gates().and(hold, onward);
         Ok(self.gates().or(goal, goes_on))
     }
@@ -160,6 +190,8 @@ impl Encoder<'_> {
         if lap == 0 {
             return Ok(earlier);
         }
+        // In a later lap, the start of the loop follows the last state of the lap before. States
+        // before the start are not visited again, so their value in that lap does not matter.
         let last = self.formula(term, Place { index: self.current.length() - 1, lap: lap - 1 })?;
         let is_start = if index == 0 { Lit::TRUE } else { self.current.starts[index as usize] };
         Ok(self.gates().ite(is_start, last, earlier))
@@ -167,28 +199,36 @@ impl Encoder<'_> {
 
     /// The formula holds, in that lap, in one of the states that `marked` picks out.
     fn somewhere(&mut self, term: Term, marked: &[Lit], lap: u32) -> Result<Lit, Halt> {
-        let mut ways = Vec::new();
+        let mut cases = Vec::new();
         for (index, &is_marked) in (0..).zip(marked) {
-            let holds = self.recurring_formula(term, Place { index, lap }, true)?;
-            ways.push(self.gates().and(is_marked, holds));
+            let holds = self.cached_formula(term, Place { index, lap }, Reuse::Likely)?;
+            cases.push(self.gates().and(is_marked, holds));
         }
-        Ok(self.gates().any(ways))
+        Ok(self.gates().any(cases))
     }
 
     /// The formula holds at some time after the given lap.
     pub(super) fn in_later_laps(&mut self, term: Term, lap: u32) -> Result<Lit, Halt> {
-        let (cycle, last) = (self.current.clone(), self.terms[term].timing.laps);
-        let laps = (last.min(lap + 1)..=last).map(|lap| self.somewhere(term, &cycle.covers, lap));
-        laps.collect::<Result<Vec<Lit>, Halt>>().map(|laps| self.gates().any(laps))
+        let cycle = self.current.clone();
+        // The last lap that differs from those before stands for all that follow it.
+        let last_lap = self.terms[term].timing.laps;
+        let next_lap = last_lap.min(lap + 1);
+        let mut cases = Vec::new();
+        for later_lap in next_lap..=last_lap {
+            cases.push(self.somewhere(term, &cycle.covers, later_lap)?);
+        }
+        Ok(self.gates().any(cases))
     }
 
     /// `hold until goal` from the start of the loop, with the goal met before the end of the lap.
     fn within_one_lap(&mut self, hold: Term, goal: Term, lap: u32) -> Result<Lit, Halt> {
-        let (cycle, mut onward, mut ways) = (self.current.clone(), Lit::FALSE, Vec::new());
+        let cycle = self.current.clone();
+        let mut onward = Lit::FALSE;
+        let mut cases = Vec::new();
         for index in (0..cycle.length()).rev() {
             onward = self.one_step(hold, goal, Place { index, lap }, onward)?;
-            ways.push(self.gates().and(cycle.starts[index as usize], onward));
+            cases.push(self.gates().and(cycle.starts[index as usize], onward));
         }
-        Ok(self.gates().any(ways))
+        Ok(self.gates().any(cases))
     }
 }

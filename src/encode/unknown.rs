@@ -1,8 +1,9 @@
 //! Relations that the solver chooses: signatures, fields and witnesses.
 //!
-//! Each possible tuple gets an input, except that a `lone` column of integers gets one input and one
-//! word for each value of the other columns. Ranges and `lone` columns are asserted here, once and
-//! for all, and the rest of the encoder relies on them.
+//! Takes the range of an unknown, and gives a matrix whose guards are fresh inputs. Each possible
+//! tuple gets an input, except that a `lone` column of integers gets one input and one word for each
+//! value of the other columns. Ranges and `lone` columns are asserted here, once and for all, and the
+//! rest of the encoder relies on them.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,10 +22,12 @@ use crate::source::{Code, Diagnostic};
 /// A quantifier over subrelations that has no witness tries each of them, for up to this many tuples.
 const MAX_ENUMERATED_TUPLES: usize = 10;
 
+/// The value that the solver chooses for a variable of the model.
 pub struct Witness {
     pub var: VarId,
     pub value: Value,
-    pub required: bool,
+    /// Whether every instance rests on this value.
+    pub is_required: bool,
 }
 
 impl Encoder<'_> {
@@ -36,14 +39,14 @@ impl Encoder<'_> {
         let matrix = match &self.problem.relations[id.0 as usize] {
             Relation::Constant(tuples) => self.constant(tuples, arity)?,
             &Relation::Unknown { range, lone, .. } => {
-                let place = Place::at(state);
-                let chosen =
-                    self.possible(range, lone, place).and_then(|rows| self.choose(&rows, range, lone, place, None));
-                chosen.map_err(|halt| halt.at(self.terms[range].span))?
+                let span = self.terms[range].span;
+                self.unknown(range, lone, Place::at(state)).map_err(|halt| halt.at(span))?
             }
         };
         self.algebra.hold(matrix.bytes())?;
-        Ok(self.states.entry((id, state)).or_insert(Rc::new(matrix)).clone())
+        let matrix = Rc::new(matrix);
+        self.states.insert((id, state), matrix.clone());
+        Ok(matrix)
     }
 
     fn constant(&mut self, tuples: &[instance::Tuple], arity: usize) -> Result<Matrix, Halt> {
@@ -53,127 +56,192 @@ impl Encoder<'_> {
                 instance::Atom::Object(index) => Atom::object(index),
                 instance::Atom::Int(value) => self.algebra.numbers.atom(Word::constant(value)),
             });
-            rows.push(&atoms.collect::<Row>(), &[], Lit::TRUE);
+            let row: Row = atoms.collect();
+            rows.push(&row, Lit::TRUE);
         }
         self.algebra.finish(rows)
+    }
+
+    fn unknown(&mut self, range: Term, lone: Columns, place: Place) -> Result<Matrix, Halt> {
+        let bound = self.upper_bound(range, lone, place)?;
+        self.choose_subset(&bound, range, lone, place, Lit::TRUE)
     }
 
     /// The value of a witness, and whether it is one that the variable may take.
     pub(super) fn witness(&mut self, term: Term, place: Place) -> Result<(Value, Lit), Halt> {
         let node = &self.terms[term];
-        let (Op::Witness { binder, standing }, range) = (node.op, node.operands[0]) else {
-            unreachable!("only a witness has a value")
-        };
-        let (mut key, required) = (self.key(term, place), standing == Standing::Required);
+        let Op::Witness { binder, standing } = node.op else { unreachable!("only a witness has a value") };
+        let range = node.operands[0];
+
+        // Traces of all lengths share a witness, unless its range looks around the loop. Only one
+        // length is assumed at a time, so sharing takes no choice away from any of them.
+        let mut key = self.key(term, place);
         key.length = self.key(range, place).length;
-        if !self.witness_values.contains_key(&key) {
-            let mut possible = self.possible(range, binder.lone, place)?;
-            if required && binder.is_atom && self.problem.tuning.pinning {
-                possible = self.one_of_each_class(&possible)?;
+        let value = match self.witness_values.get(&key) {
+            Some(&known) => known,
+            None => {
+                let value = self.new_witness(binder, standing, range, place)?;
+                self.witness_values.insert(key, value);
+                value
             }
-            // In a transition system, a witness that is chosen once need lie in its range only then.
-            let once = self.tableau.as_ref().filter(|_| standing != Standing::Repeated).map(|tableau| tableau.first);
-            let value = match possible.rows().exactly_one().ok() {
-                Some((&[atom], Lit::TRUE)) if binder.is_atom && atom != Atom::SOME_INT => Value::Atom(atom),
-                _ => self.choose(&possible, range, binder.lone, place, once).map(|matrix| self.value_of(matrix))?,
-            };
-            self.tableau.iter_mut().for_each(|tableau| tableau.rigid.extend(once.map(|_| value)));
-            self.witnesses.extend(binder.var.map(|var| Witness { var, value, required }));
-            self.witness_values.insert(key.clone(), value);
+        };
+
+        // A variable over atoms is chosen as a `lone` set, because its range may be empty. It stands
+        // for an atom only where that set is not.
+        let is_valid = match value {
+            Value::Relation(index) if binder.is_atom => {
+                let guards = self.values[index as usize].guards();
+                self.algebra.circuit.any(guards.iter().copied())
+            }
+            _ => Lit::TRUE,
+        };
+        Ok((value, is_valid))
+    }
+
+    fn new_witness(&mut self, binder: Binder, standing: Standing, range: Term, place: Place) -> Result<Value, Halt> {
+        let is_required = standing == Standing::Required;
+        let mut bound = self.upper_bound(range, binder.lone, place)?;
+        if is_required && binder.is_atom && self.problem.tuning.pinning {
+            // Every instance has this witness, so it can be renamed until the witness leads its class.
+            bound = self.one_of_each_class(&bound)?;
         }
-        Ok(match self.witness_values[&key] {
-            value @ Value::Relation(index) if binder.is_atom => {
-                (value, self.algebra.circuit.any(self.values[index as usize].guards().iter().copied()))
+
+        // In a transition system every assertion holds at every step. A witness that is chosen once
+        // must lie in its range only at the first: the range may lose it later.
+        let is_chosen_once = standing != Standing::Repeated;
+        let must_be_in_range = match &self.tableau {
+            Some(tableau) if is_chosen_once => tableau.first,
+            _ => Lit::TRUE,
+        };
+        let value = match certain_atom(&bound) {
+            Some(atom) if binder.is_atom => Value::Atom(atom),
+            _ => {
+                let chosen = self.choose_subset(&bound, range, binder.lone, place, must_be_in_range)?;
+                self.value_of(chosen)
             }
-            value => (value, Lit::TRUE),
-        })
+        };
+
+        if let Some(tableau) = &mut self.tableau
+            && is_chosen_once
+        {
+            tableau.rigid.push(value);
+        }
+        if let Some(var) = binder.var {
+            self.witnesses.push(Witness { var, value, is_required });
+        }
+        Ok(value)
     }
 
     /// The tuples that a subset of the range may hold. [`Atom::SOME_INT`] stands where a word will.
-    fn possible(&mut self, range: Term, lone: Columns, place: Place) -> Result<Matrix, Halt> {
-        let column = (0..self.terms[range].arity).find(|&column| lone == Columns::only(column));
+    fn upper_bound(&mut self, range: Term, lone: Columns, place: Place) -> Result<Matrix, Halt> {
         let has_words = self.problem.tuning.bit_vectors && self.problem.scopes.bitwidth > 0;
-        self.outline(range, column.filter(|_| has_words), place)
+        // One word can stand for all integers of a column only if that column is `lone`. No other may
+        // be: two rows with different words could then agree on an integer, unseen by `choose_subset`.
+        let mut columns = 0..self.terms[range].arity;
+        let word_column = if has_words { columns.find(|&column| lone == Columns::only(column)) } else { None };
+        self.bound_with_words(range, word_column, place)
     }
 
-    fn outline(&mut self, range: Term, words: Option<usize>, place: Place) -> Result<Matrix, Halt> {
+    /// Lists the range, with [`Atom::SOME_INT`] for all the integers of `word_column` where the form of
+    /// the range allows it. That may add tuples but never loses one; `choose_subset` tests each word.
+    fn bound_with_words(&mut self, range: Term, word_column: Option<usize>, place: Place) -> Result<Matrix, Halt> {
         let terms = self.terms;
         let node = &terms[range];
-        match (node.op, node.operands.as_slice(), words) {
-            (_, _, Some(_)) if node.arity == 1 => {
-                if !node.is_wide {
-                    let listed = self.relation(range, place)?;
-                    if !listed.is_symbolic() {
-                        return Ok(Matrix::clone(&listed));
-                    }
-                }
-                let mut rows = self.members_among(range, Vec::new(), place)?;
-                rows.push(&[Atom::SOME_INT], &[], Lit::TRUE);
-                self.algebra.finish(rows)
-            }
-            (Op::Collect(level), &[owners, inner], Some(column @ 1..)) => {
-                let owners = self.outline(owners, None, place)?;
+        let Some(column) = word_column else { return self.ground_bound(range, place) };
+        if node.arity == 1 {
+            return self.set_with_word(range, place);
+        }
+        match (node.op, node.operands.as_slice()) {
+            (Op::Collect(level), &[owners, inner]) if column > 0 => {
+                let owners = self.ground_bound(owners, place)?;
                 self.collect(level, &owners, inner, place, |this| {
-                    this.outline(inner, Some(column - 1), place).map(Rc::new)
+                    let bound = this.bound_with_words(inner, Some(column - 1), place)?;
+                    Ok(Rc::new(bound))
                 })
             }
-            (Op::Product, &[a, b], Some(column)) => {
-                let in_b = column.checked_sub(terms[a].arity);
-                let (a, b) = (self.outline(a, words.filter(|_| in_b.is_none()), place)?, self.outline(b, in_b, place)?);
-                self.algebra.product(&a, &b)
+            (Op::Product, &[left, right]) => {
+                let (in_left, in_right) = match column.checked_sub(terms[left].arity) {
+                    None => (Some(column), None),
+                    Some(shifted) => (None, Some(shifted)),
+                };
+                let left = self.bound_with_words(left, in_left, place)?;
+                let right = self.bound_with_words(right, in_right, place)?;
+                self.algebra.product(&left, &right)
             }
-            (Op::Union, parts, Some(_)) => {
+            (Op::Union, parts) => {
                 let mut rows = Rows::new(node.arity);
                 for &part in parts {
-                    let part = self.outline(part, words, place)?;
+                    let part = self.bound_with_words(part, word_column, place)?;
                     self.algebra.extend(&mut rows, &[], &part, Lit::TRUE)?;
                 }
                 self.algebra.finish(rows)
             }
-            _ => self.relation(range, place).and_then(|listed| self.algebra.ground(&listed)),
+            _ => self.ground_bound(range, place),
         }
     }
 
-    /// The result lies within the range `when` that is true, or else always.
-    fn choose(
+    /// The objects of a set and [`Atom::SOME_INT`]; or the set itself, if it is a list of known atoms.
+    fn set_with_word(&mut self, set: Term, place: Place) -> Result<Matrix, Halt> {
+        if !self.terms[set].is_wide {
+            let listed = self.relation(set, place)?;
+            if !listed.is_symbolic() {
+                return Ok(Matrix::clone(&listed));
+            }
+        }
+        let mut rows = self.members_among(set, Vec::new(), place)?;
+        rows.push(&[Atom::SOME_INT], Lit::TRUE);
+        self.algebra.finish(rows)
+    }
+
+    /// The range with a row for each tuple that it may hold.
+    fn ground_bound(&mut self, range: Term, place: Place) -> Result<Matrix, Halt> {
+        let listed = self.relation(range, place)?;
+        self.algebra.ground(&listed)
+    }
+
+    /// Any subset of `bound` with these `lone` columns. It lies in the range wherever `must_be_in_range` holds.
+    fn choose_subset(
         &mut self,
-        possible: &Matrix,
+        bound: &Matrix,
         range: Term,
         lone: Columns,
         place: Place,
-        when: Option<Lit>,
+        must_be_in_range: Lit,
     ) -> Result<Matrix, Halt> {
-        self.algebra.expect_gates(possible.len())?;
-        let mut rows = Rows::new(possible.arity());
-        let mut rivals: BTreeMap<(usize, Row), Vec<Lit>> = BTreeMap::new();
-        for (outline, mut allowed) in possible.rows() {
-            let mut row = Row::from_slice(outline);
-            if let Some(atom) = row.iter_mut().find(|atom| **atom == Atom::SOME_INT) {
+        self.algebra.expect_gates(bound.len())?;
+        let mut rows = Rows::new(bound.arity());
+        // By a `lone` column and the atoms of the other columns, the rows that exclude each other.
+        let mut exclusive: BTreeMap<(usize, Row), Vec<Lit>> = BTreeMap::new();
+        for (row, mut is_in_range) in bound.rows() {
+            let mut row = Row::from_slice(row);
+            if let Some(column) = row.iter().position(|&atom| atom == Atom::SOME_INT) {
                 let word = self.algebra.circuit.word(self.problem.word_width);
-                *atom = self.algebra.numbers.atom(word);
-                let within = self.contains(range, &row, Atoms::InUse, place)?;
-                allowed = self.gates().and(allowed, within);
+                row[column] = self.algebra.numbers.atom(word);
+                let holds_word = self.contains(range, &row, Atoms::InUse, place)?;
+                is_in_range = self.gates().and(is_in_range, holds_word);
             }
-            if self.circuit().resolve(allowed) == Lit::FALSE {
+            if self.circuit().resolve(is_in_range) == Lit::FALSE {
                 continue;
             }
             let present = self.gates().input();
-            let applies = self.gates().and(present, when.unwrap_or(Lit::TRUE));
-            self.gates().assert_implies(applies, allowed);
-            rows.push(&row, &[], present);
+            let is_bound = self.gates().and(present, must_be_in_range);
+            self.gates().assert_implies(is_bound, is_in_range);
+            rows.push(&row, present);
             for column in (0..row.len()).filter(|&column| lone.has(column)) {
-                rivals.entry((column, without(&row, column))).or_default().push(present);
+                exclusive.entry((column, without(&row, column))).or_default().push(present);
             }
             self.algebra.step(1)?;
         }
-        for rivals in rivals.values() {
-            let at_most_one = self.gates().at_most_one(rivals);
+        // These hold unconditionally. They lose no instance, as the empty relation meets them.
+        for group in exclusive.values() {
+            let at_most_one = self.gates().at_most_one(group);
             self.gates().assert(at_most_one);
-            self.algebra.step(rivals.len())?;
+            self.algebra.step(group.len())?;
         }
         self.algebra.finish(rows)
     }
 
+    /// `some r: set range | body`, as a disjunction over every subset of the range's possible tuples.
     pub(super) fn exists_subrelation(
         &mut self,
         binder: Binder,
@@ -181,25 +249,38 @@ impl Encoder<'_> {
         body: Term,
         place: Place,
     ) -> Result<Lit, Halt> {
-        let listed = self.outline(range, None, place)?;
-        if listed.len() > MAX_ENUMERATED_TUPLES {
-            return Err(too_many_subrelations(listed.len()).at(self.terms[body].span).into());
+        let bound = self.ground_bound(range, place)?;
+        if bound.len() > MAX_ENUMERATED_TUPLES {
+            return Err(too_many_subrelations(bound.len()).at(self.terms[body].span).into());
         }
-        let mut ways = Vec::new();
-        for subset in listed.rows().powerset() {
-            let is_function = |column: usize| subset.iter().map(|(row, _)| without(row, column)).all_unique();
-            if !(0..listed.arity()).filter(|&column| binder.lone.has(column)).all(is_function) {
+        let mut cases = Vec::new();
+        for subset in bound.rows().powerset() {
+            let is_lone = |column: usize| subset.iter().map(|(row, _)| without(row, column)).all_unique();
+            let mut lone_columns = (0..bound.arity()).filter(|&column| binder.lone.has(column));
+            if !lone_columns.all(is_lone) {
                 continue;
             }
-            let mut rows = Rows::new(listed.arity());
-            subset.iter().for_each(|(row, _)| rows.push(row, &[], Lit::TRUE));
-            let value = self.algebra.finish(rows)?;
-            self.algebra.hold(value.bytes())?;
-            let value = self.value_of(value);
+            let mut rows = Rows::new(bound.arity());
+            for (row, _) in &subset {
+                rows.push(row, Lit::TRUE);
+            }
+            let matrix = self.algebra.finish(rows)?;
+            self.algebra.hold(matrix.bytes())?;
+            let value = self.value_of(matrix);
             let holds = self.with_binding(binder.level, value, |this| this.formula(body, place))?;
-            ways.push(self.gates().all(subset.iter().map(|(_, guard)| *guard).chain([holds])));
+            // The subset counts only where the range really holds all of its tuples.
+            let in_range = subset.iter().map(|&(_, guard)| guard);
+            cases.push(self.gates().all(in_range.chain([holds])));
         }
-        Ok(self.gates().any(ways))
+        Ok(self.gates().any(cases))
+    }
+}
+
+/// The atom of a set that is sure to hold just that one, so that there is nothing to choose.
+fn certain_atom(set: &Matrix) -> Option<Atom> {
+    match set.rows().exactly_one() {
+        Ok((&[atom], Lit::TRUE)) if atom != Atom::SOME_INT => Some(atom),
+        _ => None,
     }
 }
 

@@ -33,31 +33,38 @@ pub struct System {
 impl System {
     /// Whether it was shown that no path completes some number of rounds, up to `most_rounds`.
     pub fn has_no_fair_path(mut self, most_rounds: usize, backend: &Backend, budget: &Budget) -> Result<bool, Failure> {
-        let completes = self.watch_goals();
-        let (mut frames, mut earlier) = (Frames::new(backend, budget), Lit::TRUE);
+        let round_ends = self.watch_goals();
+        let mut frames = Frames::new(backend, budget);
+        // A counter in unary: each latch says that one round more has ended than the latch before says.
+        let mut has_earlier_rounds = Lit::TRUE;
         for _ in 0..most_rounds {
-            let (reached, one_more) = (self.flag(), self.circuit.and(earlier, completes));
-            self.latches.push(Latch { now: reached, next: self.circuit.or(reached, one_more) });
+            let has_this_round = self.flag();
+            let this_round_ends = self.circuit.and(has_earlier_rounds, round_ends);
+            let next = self.circuit.or(has_this_round, this_round_ends);
+            self.latches.push(Latch { now: has_this_round, next });
             if frames.never_sets_last_latch(&self)? {
                 return Ok(true);
             }
-            earlier = reached;
+            has_earlier_rounds = has_this_round;
         }
         Ok(false)
     }
 
-    /// Whether a round ends at this step.
+    /// Whether a round ends at this step. Adds a latch for each goal, which says that this round has met it.
     fn watch_goals(&mut self) -> Lit {
         let mut watched = Vec::new();
         for goal in self.goals.clone() {
-            let seen = self.flag();
-            watched.push((seen, self.circuit.or(seen, goal)));
+            let was_met = self.flag();
+            let is_met = self.circuit.or(was_met, goal);
+            watched.push((was_met, is_met));
         }
-        let completes = self.circuit.all(watched.iter().map(|&(_, met)| met));
-        for (now, met) in watched {
-            self.latches.push(Latch { now, next: self.circuit.and(met, !completes) });
+        // With no goals every step is a round, so a proof says that every path comes to a dead end.
+        let round_ends = self.circuit.all(watched.iter().map(|&(_, is_met)| is_met));
+        for (was_met, is_met) in watched {
+            let next = self.circuit.and(is_met, !round_ends);
+            self.latches.push(Latch { now: was_met, next });
         }
-        completes
+        round_ends
     }
 
     /// An input that is false at the first step.

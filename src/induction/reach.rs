@@ -1,7 +1,8 @@
 //! Property-directed reachability (Bradley's IC3, as Eén, Mishchenko and Brayton arrange it).
 //!
 //! It learns cubes of states that no path enters within so many steps, until those of some level
-//! keep each other out for ever. That invariant is then checked on a fresh solver.
+//! keep each other out for ever. That invariant is then checked on a fresh solver. A proof rests on
+//! that check alone: a mistake in the rest of this file can lose a proof, but cannot make a false one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -22,6 +23,15 @@ pub struct Frames<'a> {
     activity: Vec<u32>,
 }
 
+/// A cube that must be shown to be out of reach for `level` steps. The greatest is taken first: that
+/// of the lowest level, and there the latest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Obligation {
+    level: Reverse<usize>,
+    serial: usize,
+    cube: Cube,
+}
+
 /// Whether every state of `inner` is in `outer`.
 fn covers(outer: &[Bit], inner: &[Bit]) -> bool {
     outer.len() <= inner.len() && outer.iter().all(|bit| inner.binary_search(bit).is_ok())
@@ -34,16 +44,19 @@ impl<'a> Frames<'a> {
         Frames { backend, budget, transition, stepper, lemmas: vec![Vec::new(); 2], activity: Vec::new() }
     }
 
-    /// Between calls, the system may only gain latches and their starting values.
+    /// Between calls, the system may only gain latches and their starting values. That adds no path, so
+    /// the lemmas stay true.
     pub fn never_sets_last_latch(&mut self, system: &System) -> Result<bool, Failure> {
         let latches = self.transition.catch_up(system, self.budget)?;
         self.activity.resize(latches as usize, 0);
         self.replace_solver();
-        let bad = vec![(latches - 1, true)];
+        let bad = vec![Bit { latch: latches - 1, value: true }];
         while self.block(bad.clone())? {
             self.lemmas.push(Vec::new());
-            if let Some(level) = self.propagate()? {
-                return self.confirm(&self.lemmas[level..].concat(), &bad);
+            // If no lemma ends at some level, those above it hold one step longer whenever they hold.
+            if let Some(empty_level) = self.propagate()? {
+                let invariant = self.lemmas[empty_level..].concat();
+                return self.confirm(&invariant, &bad);
             }
         }
         Ok(false)
@@ -56,7 +69,9 @@ impl<'a> Frames<'a> {
     fn replace_solver(&mut self) {
         self.stepper = Stepper::new(&self.transition, self.backend);
         for (level, lemmas) in self.lemmas.iter().enumerate() {
-            lemmas.iter().for_each(|lemma| self.stepper.exclude(lemma, level));
+            for lemma in lemmas {
+                self.stepper.exclude(lemma, level);
+            }
         }
     }
 
@@ -69,34 +84,44 @@ impl<'a> Frames<'a> {
 
     /// Puts the cube out of reach at the last level, or finds that some path enters it.
     fn block(&mut self, bad: Cube) -> Result<bool, Failure> {
-        // The lowest level first, and there the latest cube.
-        let (mut pending, mut count) = (BinaryHeap::from([(Reverse(self.depth()), 0usize, bad)]), 0);
-        while let Some((Reverse(level), age, cube)) = pending.pop() {
-            let known =
-                (level..=self.depth()).rev().find(|&at| self.lemmas[at].iter().any(|lemma| covers(lemma, &cube)));
-            let blocked_at = match known {
-                Some(level) => level,
-                None => match self.enter(&cube, level - 1)? {
+        let mut pending = BinaryHeap::from([Obligation { level: Reverse(self.depth()), serial: 0, cube: bad }]);
+        let mut last_serial = 0;
+        while let Some(obligation) = pending.pop() {
+            let Reverse(level) = obligation.level;
+            let blocked_at = match self.highest_lemma_for(&obligation.cube, level) {
+                Some(known_level) => known_level,
+                None => match self.enter(&obligation.cube, level - 1)? {
                     Entry::Blocked(wider) => self.learn(wider, level)?,
+                    // Each obligation leads to the one that it was made for, and so in the end to `bad`.
                     Entry::FromStart => return Ok(false),
-                    Entry::From(state) => {
-                        count += 1;
-                        pending.extend([(Reverse(level), age, cube), (Reverse(level - 1), count, state)]);
+                    Entry::From(predecessor) => {
+                        last_serial += 1;
+                        pending.push(obligation);
+                        pending.push(Obligation { level: Reverse(level - 1), serial: last_serial, cube: predecessor });
                         continue;
                     }
                 },
             };
+            // The cube leads to `bad`, so it will have to be blocked at the later levels too.
             if blocked_at < self.depth() {
-                pending.push((Reverse(blocked_at + 1), age, cube));
+                pending.push(Obligation { level: Reverse(blocked_at + 1), ..obligation });
             }
         }
         Ok(true)
     }
 
+    /// The highest level, from `least` on, at which a lemma covers the cube.
+    fn highest_lemma_for(&self, cube: &[Bit], least: usize) -> Option<usize> {
+        let is_covered_at = |&level: &usize| self.lemmas[level].iter().any(|lemma| covers(lemma, cube));
+        (least..=self.depth()).rev().find(is_covered_at)
+    }
+
     /// Widens a cube that is blocked at the level, and gives the highest level at which it still is.
     fn learn(&mut self, mut cube: Cube, mut level: usize) -> Result<usize, Failure> {
-        let (mut candidates, mut needed) = (cube.clone(), Vec::new());
-        candidates.sort_by_key(|&(latch, _)| self.activity[latch as usize]);
+        // Bits that few lemmas have needed are the likeliest to be spare, so they are tried first.
+        let mut candidates = cube.clone();
+        candidates.sort_by_key(|bit| self.activity[bit.latch as usize]);
+        let mut needed = Vec::new();
         for candidate in candidates {
             let Ok(position) = cube.binary_search(&candidate) else { continue };
             let mut others = cube.clone();
@@ -109,9 +134,12 @@ impl<'a> Frames<'a> {
         while level < self.depth()
             && let Entry::Blocked(wider) = self.enter(&cube, level)?
         {
-            (cube, level) = (wider, level + 1);
+            cube = wider;
+            level += 1;
         }
-        cube.iter().for_each(|&(latch, _)| self.activity[latch as usize] += 1);
+        for bit in &cube {
+            self.activity[bit.latch as usize] += 1;
+        }
         self.record(cube, level);
         Ok(level)
     }
@@ -120,18 +148,25 @@ impl<'a> Frames<'a> {
     /// when that would lose a `needed` bit.
     fn blocked_hull(&mut self, mut cube: Cube, needed: &[Bit], level: usize) -> Result<Option<Cube>, Failure> {
         loop {
-            match self.enter(&cube, level - 1)? {
+            let predecessor = match self.enter(&cube, level - 1)? {
                 Entry::Blocked(wider) => return Ok(Some(wider)),
-                Entry::From(state) if needed.iter().all(|&bit| state[bit.0 as usize] == bit) => {
-                    cube.retain(|&bit| state[bit.0 as usize] == bit);
-                }
-                Entry::From(_) | Entry::FromStart => return Ok(None),
+                Entry::FromStart => return Ok(None),
+                Entry::From(state) => state,
+            };
+            let is_shared = |bit: &Bit| predecessor[bit.latch as usize] == *bit;
+            if !needed.iter().all(is_shared) {
+                return Ok(None);
             }
+            // The predecessor lies outside the cube, so this drops a bit, and the loop ends.
+            cube.retain(is_shared);
         }
     }
 
+    /// Adds a lemma, and drops those that it makes needless.
     fn record(&mut self, cube: Cube, level: usize) {
-        self.lemmas[..=level].iter_mut().for_each(|lemmas| lemmas.retain(|lemma| !covers(&cube, lemma)));
+        for lemmas in &mut self.lemmas[..=level] {
+            lemmas.retain(|lemma| !covers(&cube, lemma));
+        }
         self.stepper.exclude(&cube, level);
         self.lemmas[level].push(cube);
     }
@@ -140,6 +175,7 @@ impl<'a> Frames<'a> {
     fn propagate(&mut self) -> Result<Option<usize>, Failure> {
         for level in 1..self.depth() {
             for lemma in self.lemmas[level].clone() {
+                // A wider lemma may have replaced it meanwhile.
                 if self.lemmas[level].contains(&lemma)
                     && let Entry::Blocked(wider) = self.enter(&lemma, level)?
                 {
@@ -154,9 +190,12 @@ impl<'a> Frames<'a> {
     }
 
     /// Checks that no step from the start or from outside the cubes leads into one, and that they cover `bad`.
+    /// Then no path is ever in a cube, by induction on its length.
     pub(super) fn confirm(&self, cubes: &[Cube], bad: &[Bit]) -> Result<bool, Failure> {
         let mut checker = Stepper::new(&self.transition, self.backend);
-        cubes.iter().for_each(|cube| checker.exclude(cube, 1));
+        for cube in cubes {
+            checker.exclude(cube, 1);
+        }
         for cube in cubes {
             if !matches!(checker.enter(cube, 1, self.budget)?, Entry::Blocked(_)) {
                 return Ok(false);

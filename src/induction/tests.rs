@@ -1,4 +1,5 @@
 use super::reach::Frames;
+use super::step::Bit;
 use super::*;
 
 /// Starts at 0 and counts up to `last`, where it stays. Also gives whether it is at each value.
@@ -55,7 +56,10 @@ fn a_false_invariant_is_rejected() {
     system.latches.push(Latch { now: bad, next: values[8] });
     let mut frames = Frames::new(&Backend::Auto, &budget);
     assert!(frames.never_sets_last_latch(&system).unwrap());
-    let (is_bad, is_high, is_six_or_seven) = (vec![(4, true)], vec![(3, true)], vec![(1, true), (2, true)]);
+    let set = |latch| Bit { latch, value: true };
+    let is_bad = vec![set(4)];
+    let is_high = vec![set(3)];
+    let is_six_or_seven = vec![set(1), set(2)];
     let confirm = |cubes: &[&Vec<_>]| frames.confirm(&Vec::from_iter(cubes.iter().copied().cloned()), &is_bad).unwrap();
     assert!(confirm(&[&is_bad, &is_high, &is_six_or_seven]));
     assert!(!confirm(&[&is_bad, &is_high]), "7 leads to 8");

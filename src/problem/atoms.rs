@@ -57,7 +57,10 @@ impl Atoms {
             self.create(model, scopes, child)?;
             lower.extend(&self.lower[child.0 as usize]);
         }
-        if let Some(size) = scopes.of(sig).filter(|size| size.exact || model[sig].is_top_level()) {
+        // Any other signature owns nothing, and gets a share of its parent's objects later.
+        if let Some(size) = scopes.of(sig)
+            && (size.exact || model[sig].is_top_level())
+        {
             for _ in lower.len()..size.atoms as usize {
                 let object = self.add(Object { home: sig, string: None }).map_err(|halt| halt.at(model[sig].span))?;
                 if size.exact { lower.push(object) } else { self.optional[sig.0 as usize].push(object) }
@@ -67,10 +70,13 @@ impl Atoms {
         Ok(())
     }
 
+    /// Lets each descendant that has room left hold any of its parent's spare objects.
     fn share(&mut self, model: &Model, scopes: &Scopes, sig: SigId) {
         let spare = self.spare(model, sig);
         for &child in &model[sig].children {
-            if scopes.of(child).is_some_and(|size| size.atoms as usize > self.lower[child.0 as usize].len()) {
+            let certain = self.lower[child.0 as usize].len();
+            let has_room = scopes.of(child).is_some_and(|size| size.atoms as usize > certain);
+            if has_room {
                 self.optional[child.0 as usize].clone_from(&spare);
             }
             self.share(model, scopes, child);

@@ -8,10 +8,29 @@ use crate::model::{Bound, Multiplicity, Shape, SigId};
 pub struct Frame {
     /// The product of all its relations.
     pub range: Term,
-    arrow: Option<Box<[(Frame, Multiplicity); 2]>>,
+    arrow: Option<Box<[Side; 2]>>,
     is_seq: bool,
     /// Whether some of its tuples may be exempt from what an arrow around it says of each.
     exempts: bool,
+}
+
+/// The left or the right side of an arrow, with the multiplicity that is written beside it.
+struct Side {
+    frame: Frame,
+    multiplicity: Multiplicity,
+}
+
+/// The end of a relation's tuples at which its keys stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Left,
+    Right,
+}
+
+/// A column that is `lone`.
+struct LoneColumn {
+    index: usize,
+    is_wide: bool,
 }
 
 /// What is said of the image of a tuple, given the tuple and the image.
@@ -20,19 +39,26 @@ type Law<'a, 'b> = &'b mut dyn FnMut(&mut Builder<'a>, Term, Term) -> Result<Ter
 impl<'a> Builder<'a> {
     pub(super) fn frame(&mut self, shape: &Shape) -> Result<Frame, Halt> {
         let plain = |range: Term| Frame { range, arrow: None, is_seq: false, exempts: false };
-        let sides = match shape {
-            Shape::Plain(expr) => return self.lower(expr).map(plain),
-            Shape::Arrow(arrow) => [
-                (self.frame(&arrow.left)?, arrow.left_multiplicity),
-                (self.frame(&arrow.right)?, arrow.right_multiplicity),
-            ],
+        let (left, right) = match shape {
+            Shape::Plain(expr) => return Ok(plain(self.lower(expr)?)),
+            Shape::Arrow(arrow) => {
+                let left = Side { frame: self.frame(&arrow.left)?, multiplicity: arrow.left_multiplicity };
+                let right = Side { frame: self.frame(&arrow.right)?, multiplicity: arrow.right_multiplicity };
+                (left, right)
+            }
+            // `seq A` is `seq/Int -> lone A`, without gaps.
             Shape::Seq(element) => {
-                [(plain(self.sig(SigId::SEQ_INT)?), Multiplicity::Set), (self.frame(element)?, Multiplicity::Lone)]
+                let left = Side { frame: plain(self.sig(SigId::SEQ_INT)?), multiplicity: Multiplicity::Set };
+                let right = Side { frame: self.frame(element)?, multiplicity: Multiplicity::Lone };
+                (left, right)
             }
         };
-        let range = self.terms.make(Op::Product, &[sides[0].0.range, sides[1].0.range]);
-        let (is_seq, exempts) = (matches!(shape, Shape::Seq(_)), shape.can_refuse_a_tuple());
-        Ok(Frame { range, arrow: Some(Box::new(sides)), is_seq, exempts })
+        Ok(Frame {
+            range: self.terms.make(Op::Product, &[left.frame.range, right.frame.range]),
+            arrow: Some(Box::new([left, right])),
+            is_seq: matches!(shape, Shape::Seq(_)),
+            exempts: shape.can_refuse_a_tuple(),
+        })
     }
 
     /// Columns that are `lone` in every value of the bound. If one of them may hold any integer it
@@ -40,23 +66,26 @@ impl<'a> Builder<'a> {
     pub(super) fn lone_columns(&self, frame: &Frame, multiplicity: Multiplicity) -> Columns {
         let mut found = Vec::new();
         self.find_lone_columns(frame, multiplicity, 0, &mut found);
-        match found.iter().rfind(|(_, is_wide)| *is_wide) {
-            Some(&(column, _)) => Columns::only(column),
-            None => found.iter().fold(Columns::NONE, |all, &(column, _)| all.union(Columns::only(column))),
+        if let Some(wide) = found.iter().rfind(|column| column.is_wide) {
+            return Columns::only(wide.index);
         }
+        found.iter().fold(Columns::NONE, |all, column| all.union(Columns::only(column.index)))
     }
 
-    fn find_lone_columns(&self, frame: &Frame, multiplicity: Multiplicity, at: usize, found: &mut Vec<(usize, bool)>) {
+    /// `index` is that of the frame's first column in the whole bound.
+    fn find_lone_columns(&self, frame: &Frame, multiplicity: Multiplicity, index: usize, found: &mut Vec<LoneColumn>) {
         let range = &self.terms[frame.range];
-        if let Some([(left, of_left), (right, of_right)]) = frame.arrow.as_deref() {
-            if !right.exempts {
-                self.find_lone_columns(left, *of_left, at, found);
+        if let Some([left, right]) = frame.arrow.as_deref() {
+            // The encoder asserts `lone` of every tuple, which is too much where the other side exempts some.
+            if !right.frame.exempts {
+                self.find_lone_columns(&left.frame, left.multiplicity, index, found);
             }
-            if !left.exempts {
-                self.find_lone_columns(right, *of_right, at + self.terms[left.range].arity, found);
+            if !left.frame.exempts {
+                let right_index = index + self.terms[left.frame.range].arity;
+                self.find_lone_columns(&right.frame, right.multiplicity, right_index, found);
             }
         } else if range.arity == 1 && multiplicity.is_at_most_one() {
-            found.push((at, range.is_wide));
+            found.push(LoneColumn { index, is_wide: range.is_wide });
         }
     }
 
@@ -72,20 +101,11 @@ impl<'a> Builder<'a> {
     /// What the bound says of a value that lies within its range.
     pub(super) fn multiplicities(&mut self, value: Term, frame: &Frame, whole: Multiplicity) -> Result<Term, Halt> {
         let mut laws = vec![self.sized(value, whole)];
-        if let Some([(left, of_left), (right, of_right)]) = frame.arrow.as_deref() {
-            for (fixed, (free, multiplicity), from_left) in
-                [(left, (right, *of_right), true), (right, (left, *of_left), false)]
-            {
-                if multiplicity != Multiplicity::Set || free.arrow.is_some() {
-                    let law = &mut |this: &mut Self, key: Term, image: Term| {
-                        let law = this.multiplicities(image, free, multiplicity)?;
-                        if !fixed.exempts {
-                            return Ok(law);
-                        }
-                        let applies = this.multiplicities(key, fixed, Multiplicity::Set)?;
-                        Ok(this.terms.implies(applies, law))
-                    };
-                    laws.push(self.for_each_image(fixed.range, value, from_left, law)?);
+        if let Some([left, right]) = frame.arrow.as_deref() {
+            for (keys, images, end) in [(left, right, End::Left), (right, left, End::Right)] {
+                let says_something = images.multiplicity != Multiplicity::Set || images.frame.arrow.is_some();
+                if says_something {
+                    laws.push(self.images_meet(value, &keys.frame, images, end)?);
                 }
             }
         }
@@ -95,10 +115,26 @@ impl<'a> Builder<'a> {
         Ok(self.terms.and(laws))
     }
 
+    /// One direction of an arrow: the image under `value` of each of the keys is as the other side says.
+    fn images_meet(&mut self, value: Term, keys: &Frame, images: &Side, end: End) -> Result<Term, Halt> {
+        self.for_each_image(keys.range, value, end, &mut |this, key, image| {
+            let law = this.multiplicities(image, &images.frame, images.multiplicity)?;
+            if !keys.exempts {
+                return Ok(law);
+            }
+            let applies = this.multiplicities(key, keys, Multiplicity::Set)?;
+            Ok(this.terms.implies(applies, law))
+        })
+    }
+
     pub(super) fn sized(&mut self, value: Term, multiplicity: Multiplicity) -> Term {
-        let some = multiplicity.is_at_least_one().then_some(Op::Some);
-        let lone = multiplicity.is_at_most_one().then_some(Op::AtMost(1));
-        let tests: Vec<Term> = some.into_iter().chain(lone).map(|op| self.terms.make(op, &[value])).collect();
+        let mut tests = Vec::new();
+        if multiplicity.is_at_least_one() {
+            tests.push(self.terms.make(Op::Some, &[value]));
+        }
+        if multiplicity.is_at_most_one() {
+            tests.push(self.terms.make(Op::AtMost(1), &[value]));
+        }
         self.terms.and(tests)
     }
 
@@ -110,7 +146,8 @@ impl<'a> Builder<'a> {
     /// Each relation is disjoint from the union of those before it.
     pub(super) fn all_disjoint(&mut self, relations: &[Term]) -> Term {
         let Some((&first, rest)) = relations.split_first() else { return Term::TRUE };
-        let (mut earlier, mut laws) = (first, Vec::new());
+        let mut earlier = first;
+        let mut laws = Vec::new();
         for &relation in rest {
             laws.push(self.disjoint(earlier, relation));
             earlier = self.terms.intern(Op::Union, &[earlier, relation]);
@@ -118,38 +155,51 @@ impl<'a> Builder<'a> {
         self.terms.and(laws)
     }
 
-    /// For each tuple of `keys`, the law holds of what `value` has after it, or else before it.
-    fn for_each_image(&mut self, keys: Term, value: Term, from_left: bool, law: Law<'a, '_>) -> Result<Term, Halt> {
-        let atoms = self.outer_column(keys, from_left);
+    /// For each tuple of `keys`, the law holds of the rest of the tuples of `value` that have it at that end.
+    fn for_each_image(&mut self, keys: Term, value: Term, end: End, law: Law<'a, '_>) -> Result<Term, Halt> {
+        // A variable ranges over atoms, so a key is bound one column at a time.
+        let atoms = self.outer_column(keys, end);
         self.for_each_atom(atoms, |this, atom| {
-            let mut strip = |of: Term| if from_left { this.terms.join(atom, of) } else { this.terms.join(of, atom) };
-            let image = strip(value);
-            if atoms == keys {
+            let image = this.image_of(atom, value, end);
+            let is_last_column = atoms == keys;
+            if is_last_column {
                 return law(this, atom, image);
             }
-            let rest = strip(keys);
-            this.for_each_image(rest, image, from_left, &mut |this, others, image| {
-                let key = this.terms.make(Op::Product, &if from_left { [atom, others] } else { [others, atom] });
+            let other_columns = this.image_of(atom, keys, end);
+            this.for_each_image(other_columns, image, end, &mut |this, others, image| {
+                let parts = if end == End::Left { [atom, others] } else { [others, atom] };
+                let key = this.terms.make(Op::Product, &parts);
                 law(this, key, image)
             })
         })
     }
 
-    /// The first column, or else the last.
-    fn outer_column(&mut self, mut relation: Term, first: bool) -> Term {
+    /// Joins the set to that end of the relation.
+    fn image_of(&mut self, set: Term, relation: Term, end: End) -> Term {
+        match end {
+            End::Left => self.terms.join(set, relation),
+            End::Right => self.terms.join(relation, set),
+        }
+    }
+
+    /// The column at that end.
+    fn outer_column(&mut self, mut relation: Term, end: End) -> Term {
         let any = self.terms.make(Op::AnyAtom, &[]);
+        let other_end = if end == End::Left { End::Right } else { End::Left };
         while self.terms[relation].arity > 1 {
-            relation = if first { self.terms.join(relation, any) } else { self.terms.join(any, relation) };
+            relation = self.image_of(any, relation, other_end);
         }
         relation
     }
 
     /// Every index but 0 follows another.
     fn has_no_gaps(&mut self, sequence: Term) -> Term {
-        let indices = self.outer_column(sequence, true);
+        let indices = self.outer_column(sequence, End::Left);
         let terms = &mut self.terms;
-        let (next, zero) = (terms.make(Op::IntNext, &[]), terms.make(Op::Literal(0), &[]));
-        let (following, start) = (terms.join(indices, next), terms.make(Op::IntToSet, &[zero]));
+        let next = terms.make(Op::IntNext, &[]);
+        let zero = terms.make(Op::Literal(0), &[]);
+        let following = terms.join(indices, next);
+        let start = terms.make(Op::IntToSet, &[zero]);
         let allowed = terms.union([start, following]);
         terms.make(Op::Subset, &[indices, allowed])
     }

@@ -1,25 +1,18 @@
 //! Lowers typed expressions to terms, inlining calls and `let`.
 
 use super::build::Builder;
-use super::{Binder, Columns, Halt, Op, Sort, Term};
+use super::quantify::Binding;
+use super::{Halt, Op, Sort, Term};
 use crate::model::{
-    BinaryOp, Comparison, Decl, Expr, ExprKind, FuncId, Multiplicity, Quantifier, SigId, TemporalBinaryOp, TemporalOp,
+    BinaryOp, Comparison, Expr, ExprKind, FuncId, Multiplicity, Quantifier, SigId, TemporalBinaryOp, TemporalOp,
     UnaryOp, VarId,
 };
 
 const MAX_TERMS: usize = 1_000_000;
 const MAX_NESTING: u32 = 20_000;
-const MAX_LEVELS: u8 = 128;
-
-/// Lowers what stands inside some binders.
-pub type Inside<'a, 'b> = &'b mut dyn FnMut(&mut Builder<'a>) -> Result<Term, Halt>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Binding {
-    Exists,
-    Collect,
-    Sum,
-}
+/// Lowering may take long without making new terms, when inlined calls give the same ones again.
+const MAX_STEPS: usize = 16 * MAX_TERMS;
+const STEPS_PER_POLL: usize = 4096;
 
 impl<'a> Builder<'a> {
     pub(super) fn lower(&mut self, expr: &Expr) -> Result<Term, Halt> {
@@ -37,16 +30,23 @@ impl<'a> Builder<'a> {
             self.terms.here = expr.span;
         }
         self.nesting += 1;
-        let term = self.check_limits(self.nesting).and_then(|()| work(self));
-        let term = term.and_then(|term| self.check_limits(self.terms[term].height).map(|()| term));
+        let term = self.within_limits(work);
         self.nesting -= 1;
         let here = std::mem::replace(&mut self.terms.here, outer);
         term.map_err(|halt| halt.at(here))
     }
 
+    fn within_limits(&mut self, work: impl FnOnce(&mut Self) -> Result<Term, Halt>) -> Result<Term, Halt> {
+        self.check_limits(self.nesting)?;
+        let term = work(self)?;
+        // A term can be taller than the lowering was deep, since variables and calls reuse finished ones.
+        self.check_limits(self.terms[term].height)?;
+        Ok(term)
+    }
+
     fn check_limits(&mut self, nesting: u32) -> Result<(), Halt> {
         self.steps += 1;
-        if self.steps.is_multiple_of(4096) {
+        if self.steps.is_multiple_of(STEPS_PER_POLL) {
             self.budget.check()?;
         }
         if nesting > MAX_NESTING {
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
                 "with its calls inlined, this nests deeper than the limit of {MAX_NESTING}"
             )));
         }
-        if self.terms.count() > MAX_TERMS || self.steps > 16 * MAX_TERMS {
+        if self.terms.count() > MAX_TERMS || self.steps > MAX_STEPS {
             return Err(Halt::limit(format!("with its calls inlined, this passes the limit of {MAX_TERMS} terms")));
         }
         Ok(())
@@ -165,7 +165,8 @@ impl<'a> Builder<'a> {
                     let literal = terms.make(Op::Literal(value), &[]);
                     terms.make(Op::IntToSet, &[literal])
                 };
-                let (least, sides) = (singleton(-half), [singleton(0), singleton(value)]);
+                let least = singleton(-half);
+                let sides = [singleton(0), singleton(value)];
                 if value == half { least } else { terms.make(Op::Difference, &sides) }
             }
             (ExprKind::Count(_), _) => terms.make(Op::Count, operands),
@@ -208,11 +209,11 @@ impl<'a> Builder<'a> {
 
     /// Marks a test for the overflow pass.
     pub(super) fn guarded(&mut self, test: Term, operands: &[Term]) -> Term {
-        let risky = operands.iter().copied().filter(|&operand| self.terms[operand].has_arithmetic);
-        match risky.collect::<Vec<Term>>() {
-            risky if risky.is_empty() || !self.input.no_overflow => test,
-            risky => self.terms.make(Op::Guarded, &[&[test], risky.as_slice()].concat()),
+        let risky: Vec<Term> = operands.iter().copied().filter(|&operand| self.terms[operand].has_arithmetic).collect();
+        if risky.is_empty() || !self.input.no_overflow {
+            return test;
         }
+        self.terms.make(Op::Guarded, &[&[test], risky.as_slice()].concat())
     }
 
     fn iden(&mut self) -> Result<Term, Halt> {
@@ -220,7 +221,7 @@ impl<'a> Builder<'a> {
         Ok(self.terms.make(Op::Iden, &[univ]))
     }
 
-    fn counted(&mut self, quantifier: Quantifier, relation: Term) -> Term {
+    pub(super) fn counted(&mut self, quantifier: Quantifier, relation: Term) -> Term {
         match quantifier {
             Quantifier::Lone => self.sized(relation, Multiplicity::Lone),
             Quantifier::One => self.sized(relation, Multiplicity::One),
@@ -229,132 +230,12 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn quantified(&mut self, quantifier: Quantifier, decls: &[Decl], body: &Expr) -> Result<Term, Halt> {
-        if matches!(quantifier, Quantifier::Lone | Quantifier::One) && decls.iter().all(Decl::is_first_order) {
-            let tuples = self.bind(Binding::Collect, decls, &mut |this| this.lower(body))?;
-            return Ok(self.counted(quantifier, tuples));
-        }
-        let found = self.bind(Binding::Exists, decls, &mut |this| {
-            let body = this.lower(body)?;
-            Ok(this.terms.signed(body, quantifier != Quantifier::All))
-        })?;
-        Ok(match quantifier {
-            Quantifier::Some => found,
-            Quantifier::All | Quantifier::No => self.terms.not(found),
-            Quantifier::Lone => self.is_unique(decls, body)?,
-            Quantifier::One => {
-                let unique = self.is_unique(decls, body)?;
-                self.terms.and([found, unique])
-            }
-        })
-    }
-
-    /// No two different bindings satisfy the body.
-    fn is_unique(&mut self, decls: &[Decl], body: &Expr) -> Result<Term, Halt> {
-        let vars = || decls.iter().flat_map(|decl| &decl.vars);
-        let two = self.bind(Binding::Exists, decls, &mut |this| {
-            let (first, values) = (this.lower(body)?, vars().map(|var| this.values[var]).collect::<Vec<Term>>());
-            let other = this.bind(Binding::Exists, decls, &mut |this| {
-                let same =
-                    vars().zip(&values).map(|(var, &value)| this.terms.make(Op::Equal, &[this.values[var], value]));
-                let same: Vec<Term> = same.collect();
-                let same = this.terms.and(same);
-                let parts = [this.terms.not(same), this.lower(body)?];
-                Ok(this.terms.and(parts))
-            })?;
-            Ok(this.terms.and([first, other]))
-        })?;
-        Ok(self.terms.not(two))
-    }
-
-    /// One binder for each declared variable, around what `inside` gives.
-    pub(super) fn bind(&mut self, binding: Binding, decls: &[Decl], inside: Inside<'a, '_>) -> Result<Term, Halt> {
-        self.bind_from(binding, decls, 0, Term::TRUE, inside)
-    }
-
-    /// Binds from variable `index` of the first declaration on. `side` is what the declarations
-    /// have said so far beyond their ranges, and has not been stated yet.
-    fn bind_from(
-        &mut self,
-        binding: Binding,
-        decls: &[Decl],
-        index: usize,
-        side: Term,
-        inside: Inside<'a, '_>,
-    ) -> Result<Term, Halt> {
-        let Some(decl) = decls.first() else {
-            let inner = inside(self)?;
-            if binding != Binding::Sum {
-                return Ok(self.terms.and([side, inner]));
-            }
-            let zero = self.terms.make(Op::Literal(0), &[]);
-            return Ok(if side == Term::TRUE { inner } else { self.terms.make(Op::Choose, &[side, inner, zero]) });
-        };
-        let Some(&var) = decl.vars.get(index) else { return self.bind_from(binding, &decls[1..], 0, side, inside) };
-        let (frame, is_atom) = (self.frame(&decl.bound.shape)?, decl.is_first_order());
-        let lone = self.lone_columns(&frame, decl.bound.multiplicity);
-        let binder = Binder { level: self.next_level()?, var: Some(var), is_atom, lone };
-        let value = self.terms.variable(binder, self.terms[frame.range].arity);
-        self.name_skolem(var);
-        let inner = self.at_depth(binder.level + 1, |this| {
-            let mut laws = vec![side];
-            if !is_atom {
-                laws.push(this.multiplicities(value, &frame, decl.bound.multiplicity)?);
-            }
-            for earlier in decl.vars[..index].iter().filter(|_| decl.disjoint) {
-                laws.push(this.disjoint(this.values[earlier], value));
-            }
-            let side = this.terms.and(laws);
-            let (now, later) = if binding == Binding::Exists { (side, Term::TRUE) } else { (Term::TRUE, side) };
-            let inner = this.with_value(var, value, |this| this.bind_from(binding, decls, index + 1, later, inside))?;
-            Ok::<Term, Halt>(if now == Term::TRUE { inner } else { this.terms.and([now, inner]) })
-        })?;
-        let op = match binding {
-            Binding::Exists => Op::Exists(binder),
-            Binding::Collect => Op::Collect(binder.level),
-            Binding::Sum => Op::Sum(binder.level),
-        };
-        Ok(self.terms.make(op, &[frame.range, inner]))
-    }
-
-    /// `all x: set | law[x]`
-    pub(super) fn for_each_atom(
-        &mut self,
-        set: Term,
-        law: impl FnOnce(&mut Self, Term) -> Result<Term, Halt>,
-    ) -> Result<Term, Halt> {
-        let (binder, body) = self.with_atom(law)?;
-        Ok(self.terms.dual(Op::Exists(binder), set, body))
-    }
-
-    /// What `inside` makes of a fresh variable, which is yet to be bound.
-    pub(super) fn with_atom(
-        &mut self,
-        inside: impl FnOnce(&mut Self, Term) -> Result<Term, Halt>,
-    ) -> Result<(Binder, Term), Halt> {
-        let binder = Binder { level: self.next_level()?, var: None, is_atom: true, lone: Columns::first(1) };
-        let atom = self.terms.variable(binder, 1);
-        Ok((binder, self.at_depth(binder.level + 1, |this| inside(this, atom))?))
-    }
-
-    fn next_level(&self) -> Result<u8, Halt> {
-        if self.depth == MAX_LEVELS {
-            return Err(Halt::limit(format!("quantifiers nest deeper than the limit of {MAX_LEVELS} variables")));
-        }
-        Ok(self.depth)
-    }
-
-    pub(super) fn at_depth<T>(&mut self, depth: u8, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.depth, depth);
-        let result = work(self);
-        self.depth = outer;
-        result
-    }
-
     pub(super) fn with_value<T>(&mut self, var: VarId, value: Term, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.values.insert(var, value);
         let result = work(self);
-        outer.map(|outer| self.values.insert(var, outer));
+        if let Some(outer) = outer {
+            self.values.insert(var, outer);
+        }
         result
     }
 
@@ -367,22 +248,18 @@ impl<'a> Builder<'a> {
         work: impl FnOnce(&mut Self, &'a Expr) -> Result<Term, Halt>,
     ) -> Result<Term, Halt> {
         let func = &self.model[func];
-        let outer: Vec<(VarId, Term)> = (func.param_vars().zip(arguments))
-            .filter_map(|(var, &argument)| Some((var, self.values.insert(var, argument)?)))
-            .collect();
+        let mut outer = Vec::new();
+        for (var, &argument) in func.param_vars().zip(arguments) {
+            if let Some(earlier) = self.values.insert(var, argument) {
+                outer.push((var, earlier));
+            }
+        }
         let free = arguments.iter().fold(0, |free, &argument| free | self.terms[argument].free);
+        let first_unused_level = (u128::BITS - free.leading_zeros()) as u8;
         let caller = self.caller.replace(&func.name);
-        let result = self.at_depth((u128::BITS - free.leading_zeros()) as u8, |this| work(this, &func.body));
+        let result = self.at_depth(first_unused_level, |this| work(this, &func.body));
         self.caller = caller;
         self.values.extend(outer);
         result
-    }
-
-    fn name_skolem(&mut self, var: VarId) {
-        let (name, caller) = (&self.model[var].name, self.caller.filter(|label| !label.contains('$')));
-        self.skolem_names.entry(var).or_insert_with(|| match caller {
-            Some(label) => format!("${label}_{name}"),
-            None => format!("${name}"),
-        });
     }
 }

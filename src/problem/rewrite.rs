@@ -7,33 +7,44 @@ use itertools::Itertools;
 use super::term::Operands;
 use super::{Binder, Op, Sort, Term, Terms};
 
+/// Longer lists of operands stay nested, or a chain of them would be copied over and over.
+const MAX_FLATTENED_OPERANDS: usize = 64;
+
 impl Terms {
     pub(super) fn make(&mut self, op: Op, operands: &[Term]) -> Term {
         self.simplified(op, operands).unwrap_or_else(|| self.intern(op, operands))
     }
 
+    /// The operand of the term, if it applies this unary operator.
+    fn operand_of(&self, term: Term, op: Op) -> Option<Term> {
+        (self[term].op == op).then(|| self[term].operands[0])
+    }
+
+    /// A simpler term with the same value, if a rule gives one.
     fn simplified(&mut self, op: Op, operands: &[Term]) -> Option<Term> {
-        let inner = |terms: &Terms, term: Term, op: Op| (terms[term].op == op).then(|| terms[term].operands[0]);
         match (op, operands) {
             (Op::And, _) => Some(self.and(operands.iter().copied())),
             (Op::Union, _) => Some(self.union(operands.iter().copied())),
-            (Op::Not, &[a]) => inner(self, a, Op::Not),
+            (Op::Not, &[a]) => self.operand_of(a, Op::Not),
             (Op::AtMost(1..), &[a]) if self[a].arity == 1 && self[a].lone.has(0) => Some(Term::TRUE),
             (Op::Subset | Op::Equal, &[a, b]) if a == b => Some(Term::TRUE),
             (Op::Equal, &[a, b]) => {
-                let integers = [inner(self, a, Op::IntToSet)?, inner(self, b, Op::IntToSet)?];
+                let integers = [self.operand_of(a, Op::IntToSet)?, self.operand_of(b, Op::IntToSet)?];
                 Some(self.make(Op::Same, &integers))
             }
             (Op::Exists(_), &[_, Term::FALSE]) | (Op::Before, &[Term::FALSE]) => Some(Term::FALSE),
+            // A goal that never changes is met now or never.
             (Op::Until | Op::Since, &[_, goal]) if self[goal].timing.is_static() => Some(goal),
             (Op::After, &[a]) if self[a].timing.is_local() => Some(self.prime(a)),
-            (Op::SetToInt, &[a]) => inner(self, a, Op::IntToSet),
+            (Op::SetToInt, &[a]) => self.operand_of(a, Op::IntToSet),
             (Op::Transpose, &[a]) if self[a].op == Op::Iden => Some(a),
             (Op::Transpose, &[a]) if self.is_wide_union(a) => Some(self.distribute(a, op, |part| [part])),
-            (Op::Transpose, &[a]) => inner(self, a, Op::Transpose),
+            (Op::Transpose, &[a]) => self.operand_of(a, Op::Transpose),
             (Op::Closure, &[a]) if self[a].op == Op::IntNext => Some(self.intern(Op::IntLess, &[])),
+            // `^~r` is `~^r`, which shares its closure with `^r`.
             (Op::Closure, &[a]) => {
-                let closure = inner(self, a, Op::Transpose).map(|plain| self.make(Op::Closure, &[plain]))?;
+                let plain = self.operand_of(a, Op::Transpose)?;
+                let closure = self.make(Op::Closure, &[plain]);
                 Some(self.make(Op::Transpose, &[closure]))
             }
             (Op::Join, &[a, b]) => self.simplified_join(a, b),
@@ -44,6 +55,7 @@ impl Terms {
         }
     }
 
+    /// A join with the identity on a set is a restriction to that set, and a join distributes over a union.
     fn simplified_join(&mut self, a: Term, b: Term) -> Option<Term> {
         Some(if self[b].op == Op::Iden {
             self.make(Op::Range, &[a, self[b].operands[0]])
@@ -78,22 +90,27 @@ impl Terms {
     }
 
     fn distribute<const N: usize>(&mut self, union: Term, op: Op, operands: impl Fn(Term) -> [Term; N]) -> Term {
-        let parts: Operands = self[union].operands.clone().iter().map(|&part| self.make(op, &operands(part))).collect();
-        self.union(parts)
+        let parts = self[union].operands.clone();
+        let results: Operands = parts.iter().map(|&part| self.make(op, &operands(part))).collect();
+        self.union(results)
     }
 
     /// The operands of nested uses of an associative and idempotent operator, each once.
     fn flatten(&self, op: Op, operands: impl IntoIterator<Item = Term>) -> Operands {
-        /// Longer lists stay nested, or a chain of them would be copied over and over.
-        const LONGEST: usize = 64;
         let mut flat = Operands::new();
         for operand in operands {
-            match &self[operand] {
-                node if node.op == op && node.operands.len() <= LONGEST => flat.extend_from_slice(&node.operands),
-                _ => flat.push(operand),
+            let node = &self[operand];
+            if node.op == op && node.operands.len() <= MAX_FLATTENED_OPERANDS {
+                flat.extend_from_slice(&node.operands);
+            } else {
+                flat.push(operand);
             }
         }
-        if flat.len() == 2 && flat[0] != flat[1] { flat } else { flat.into_iter().unique().collect() }
+        // The commonest case needs no hash set.
+        if flat.len() == 2 && flat[0] != flat[1] {
+            return flat;
+        }
+        flat.into_iter().unique().collect()
     }
 
     pub(super) fn and(&mut self, conjuncts: impl IntoIterator<Item = Term>) -> Term {
@@ -169,6 +186,7 @@ impl Terms {
             Op::Relation { id, arity, lone, is_var, offset } => {
                 self.intern(Op::Relation { id, arity, lone, is_var, offset: offset + 1 }, &[])
             }
+            // `before` and its kin read otherwise in the first state, so a prime cannot pass through them.
             _ if self[term].sort == Sort::Formula && !self[term].timing.is_local() => self.intern(Op::After, &[term]),
             _ => self.map(term, |terms, _, operand| terms.prime(operand)),
         };

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Binder, Op, Standing, Term, Terms, Tuning};
 
 /// Up to this bitwidth, a nested quantifier over integers tries each of them.
-const LISTED_BITWIDTH: u32 = 5;
+const MAX_LISTED_BITWIDTH: u32 = 5;
 
 pub struct SkolemPass {
     tuning: Tuning,
@@ -33,7 +33,10 @@ impl SkolemPass {
         if let Some(&done) = self.done.get(&(term, positive, standing)) {
             return done;
         }
-        if let Some(hoisted) = (positive && standing != Standing::Repeated).then(|| hoist(terms, term)).flatten() {
+        if positive
+            && standing != Standing::Repeated
+            && let Some(hoisted) = hoist(terms, term)
+        {
             return self.rewrite(terms, hoisted, positive, standing);
         }
         let mut below = |terms: &mut Terms, positive: bool, standing: Standing| {
@@ -41,10 +44,12 @@ impl SkolemPass {
         };
         let result = match terms[term].op {
             Op::Not => below(terms, !positive, standing),
+            // A negated conjunction is a disjunction, of which no one part need hold.
             Op::And if !positive && standing == Standing::Required => below(terms, positive, Standing::Optional),
             Op::And => below(terms, positive, standing),
             Op::Until | Op::Since | Op::After | Op::Before => below(terms, positive, Standing::Repeated),
             Op::Exists(binder) => self.quantifier(terms, term, binder, positive, standing),
+            // A formula inside a relation or a number has no sign, so no witness could stand for it.
             _ => term,
         };
         self.done.insert((term, positive, standing), result);
@@ -59,10 +64,15 @@ impl SkolemPass {
         positive: bool,
         standing: Standing,
     ) -> Term {
-        let (range, body) = (terms[term].operands[0], terms[term].operands[1]);
-        let too_many = !binder.is_atom || terms[range].is_wide && self.bitwidth > LISTED_BITWIDTH;
-        let chosen = positive && (too_many || self.tuning.skolems && standing != Standing::Repeated);
-        let body = self.rewrite(terms, body, positive, if chosen { standing } else { Standing::Repeated });
+        let range = terms[term].operands[0];
+        let body = terms[term].operands[1];
+        let has_many_integers = terms[range].is_wide && self.bitwidth > MAX_LISTED_BITWIDTH;
+        let is_too_large_to_list = !binder.is_atom || has_many_integers;
+        let is_met_once = self.tuning.skolems && standing != Standing::Repeated;
+        // Under a negation the quantifier speaks of every value, and one chosen value would say too little.
+        let chosen = positive && (is_too_large_to_list || is_met_once);
+        let body_standing = if chosen { standing } else { Standing::Repeated };
+        let body = self.rewrite(terms, body, positive, body_standing);
         let op = if chosen { Op::Witness { binder, standing } } else { Op::Exists(binder) };
         terms.here = terms[term].span;
         terms.make(op, &[range, body])
@@ -73,9 +83,10 @@ impl SkolemPass {
 fn hoist(terms: &mut Terms, until: Term) -> Option<Term> {
     let (Op::Until, &[Term::TRUE, goal]) = (terms[until].op, terms[until].operands.as_slice()) else { return None };
     let (op @ Op::Exists(_), &[range, body]) = (terms[goal].op, terms[goal].operands.as_slice()) else { return None };
-    terms[range].timing.is_static().then(|| {
-        terms.here = terms[goal].span;
-        let eventually = terms.make(Op::Until, &[Term::TRUE, body]);
-        terms.make(op, &[range, eventually])
-    })
+    if !terms[range].timing.is_static() {
+        return None;
+    }
+    terms.here = terms[goal].span;
+    let eventually = terms.make(Op::Until, &[Term::TRUE, body]);
+    Some(terms.make(op, &[range, eventually]))
 }

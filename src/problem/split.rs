@@ -6,7 +6,7 @@
 //! the library. With every member switched off, a constraint says nothing.
 
 use super::build::Builder;
-use super::lower::Binding;
+use super::quantify::Binding;
 use super::{Halt, Members, Op, Term};
 use crate::model::{Decl, Expr, ExprKind, Quantifier, TemporalOp};
 use crate::source::Span;
@@ -104,10 +104,13 @@ impl Builder<'_> {
                     Quantifier::No => !positive,
                     Quantifier::Lone | Quantifier::One => return self.whole(formula, context),
                 };
-                match (positive == (*quantifier == Quantifier::Some), context.at_top) {
-                    (false, _) => self.split_universal(decls, body, context.signed(wants_body)),
-                    (true, true) => self.split_existential(decls, body, context.signed(wants_body)),
-                    (true, false) => self.whole(formula, context),
+                let is_existential = positive == (*quantifier == Quantifier::Some);
+                if !is_existential {
+                    self.split_universal(decls, body, context.signed(wants_body))
+                } else if context.at_top {
+                    self.split_existential(decls, body, context.signed(wants_body))
+                } else {
+                    self.whole(formula, context)
                 }
             }
             (ExprKind::Temporal(TemporalOp::Always, body), true)
@@ -124,7 +127,8 @@ impl Builder<'_> {
     }
 
     fn split_under(&mut self, condition: &Expr, holds: bool, body: &Expr, context: Context) -> Result<Term, Halt> {
-        let (condition, body) = (self.lower(condition)?, self.split(body, context.nested())?);
+        let condition = self.lower(condition)?;
+        let body = self.split(body, context.nested())?;
         let condition = self.terms.signed(condition, holds);
         Ok(self.terms.implies(condition, body))
     }
@@ -152,6 +156,7 @@ impl Builder<'_> {
         Ok(self.switched(Member { span: formula.span, role: context.role, negated: !context.positive }, term))
     }
 
+    /// The constraint, as far as the member that it comes from applies.
     fn switched(&mut self, member: Member, constraint: Term) -> Term {
         match self.input.members {
             _ if constraint == Term::TRUE => constraint,

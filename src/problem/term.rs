@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::infer::{is_wide, shape, timing};
 use crate::model::{ArithmeticOp, VarId};
 use crate::source::Span;
 
@@ -46,11 +47,11 @@ impl Columns {
         Columns(self.0 | other.0)
     }
 
-    fn common(self, other: Columns) -> Columns {
+    pub(super) fn common(self, other: Columns) -> Columns {
         Columns(self.0 & other.0)
     }
 
-    fn without_first(self) -> Columns {
+    pub(super) fn without_first(self) -> Columns {
         Columns(self.0 >> 1)
     }
 }
@@ -219,6 +220,7 @@ pub struct Node {
     pub height: u32,
     /// The user's expression that first gave rise to it.
     pub span: Span,
+    /// It is an operand of some term.
     is_used: bool,
 }
 
@@ -257,12 +259,13 @@ impl Terms {
             return term;
         }
         let node = self.describe(op, operands);
-        let loops_over = node.free | op.bound_level().map_or(0, |level| 1 << level);
-        let repeats = matches!(op, Op::Until | Op::Since | Op::Product | Op::Overflows) || node.is_wide;
+        let bound = op.bound_level().map_or(0, |level| 1 << level);
+        let asks_repeatedly = matches!(op, Op::Until | Op::Since | Op::Product | Op::Overflows) || node.is_wide;
         for operand in operands {
             let operand = &mut self.nodes[operand.0 as usize];
-            operand.is_shared |=
-                operand.is_used || repeats || operand.free != loops_over || operand.timing != node.timing;
+            // An operand that ignores a variable, or the state, comes out the same for each value of it.
+            let depends_on_less = operand.free != node.free | bound || operand.timing != node.timing;
+            operand.is_shared |= operand.is_used || asks_repeatedly || depends_on_less;
             operand.is_used = true;
         }
         let term = Term(self.nodes.len() as u32);
@@ -276,7 +279,7 @@ impl Terms {
         let (sort, arity, lone) = shape(op, &nodes);
         let free = match (op, op.bound_level()) {
             (Op::Var { level, .. }, _) => 1 << level,
-            (_, Some(level)) => nodes[0].free | nodes[1].free & !(1 << level),
+            (_, Some(level)) => nodes[0].free | (nodes[1].free & !(1 << level)),
             _ => nodes.iter().fold(0, |free, node| free | node.free),
         };
         let computes = matches!(op, Op::Literal(_) | Op::Count | Op::SetToInt | Op::Arithmetic(_) | Op::Sum(_));
@@ -305,65 +308,5 @@ impl Terms {
             Op::Transpose if self[self[term].operands[0]].op == Op::IntNext => Some(-1),
             _ => None,
         }
-    }
-}
-
-fn shape(op: Op, nodes: &[&Node]) -> (Sort, usize, Columns) {
-    let (arity, lone) = match (op, nodes) {
-        (Op::Literal(_) | Op::Count | Op::SetToInt | Op::Arithmetic(_) | Op::Sum(_), _) => {
-            return (Sort::Int, 0, Columns::NONE);
-        }
-        (Op::Choose, [_, then, otherwise]) => return (then.sort, then.arity, then.lone.common(otherwise.lone)),
-        (Op::Var { arity, lone, .. } | Op::Relation { arity, lone, .. }, _) => (arity as usize, lone),
-        (Op::Empty(arity), _) => (arity as usize, Columns::first(arity as usize)),
-        (Op::Ints | Op::AnyAtom | Op::FixedUniv, _) => (1, Columns::NONE),
-        (Op::IntToSet, _) => (1, Columns::first(1)),
-        (Op::Iden | Op::IntNext, _) => (2, Columns::first(2)),
-        (Op::IntLess | Op::Closure, _) => (2, Columns::NONE),
-        (Op::Transpose, [a]) => (2, a.lone.shifted(1).union(a.lone.without_first()).common(Columns::first(2))),
-        (Op::Union, [a, ..]) => (a.arity, Columns::NONE),
-        (Op::Difference | Op::Domain | Op::Range, [a, _]) => (a.arity, a.lone),
-        (Op::Intersection, [a, b]) => (a.arity, a.lone.union(b.lone)),
-        (Op::Override, [a, b]) => (a.arity, a.lone.common(b.lone).without_first().shifted(1)),
-        (Op::Product, [a, b]) => (a.arity + b.arity, a.lone.union(b.lone.shifted(a.arity))),
-        (Op::Collect(_), [_, inner]) => (1 + inner.arity, inner.lone.shifted(1)),
-        // One side's columns stay `lone` if the other side settles the atom that is joined away.
-        (Op::Join, [a, b]) => {
-            let kept = a.arity - 1;
-            let left = if b.lone.has(0) { a.lone.common(Columns::first(kept)) } else { Columns::NONE };
-            let right = if a.lone.has(kept) { b.lone.without_first().shifted(kept) } else { Columns::NONE };
-            (kept + b.arity - 1, left.union(right))
-        }
-        _ => return (Sort::Formula, 0, Columns::NONE),
-    };
-    (Sort::Relation, arity, lone)
-}
-
-fn timing(op: Op, nodes: &[&Node]) -> Timing {
-    let own = match op {
-        Op::Relation { is_var: true, offset, .. } => Some(offset),
-        _ => None,
-    };
-    Timing {
-        lookahead: nodes.iter().map(|node| node.timing.lookahead).fold(own, Option::max),
-        future: matches!(op, Op::Until | Op::After) || nodes.iter().any(|node| node.timing.future),
-        laps: nodes.iter().map(|node| node.timing.laps).max().unwrap_or(0)
-            + u32::from(matches!(op, Op::Since | Op::Before)),
-    }
-}
-
-fn is_wide(op: Op, nodes: &[&Node]) -> bool {
-    match (op, nodes) {
-        (Op::Ints | Op::AnyAtom | Op::FixedUniv | Op::IntNext | Op::IntLess, _) => true,
-        (Op::Difference | Op::Domain | Op::Range, [a, _]) => a.is_wide,
-        (Op::Intersection, [a, b]) => a.is_wide && b.is_wide,
-        (Op::Join, [a, b]) => {
-            let spreads = |set: &Node, wide: &Node| {
-                set.arity == 1 && !set.is_wide && wide.is_wide && wide.arity > 1 && wide.lone != Columns::first(2)
-            };
-            spreads(a, b) || spreads(b, a)
-        }
-        (Op::Closure | Op::Override, _) => false,
-        _ => nodes.iter().any(|node| node.is_wide),
     }
 }

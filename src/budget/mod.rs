@@ -1,18 +1,24 @@
-//! Limits on work: a deadline, a cancel flag, size caps and rations.
+//! Limits on work: a deadline, a cancel flag, a cap on memory, size caps and rations.
 //!
 //! Every long pass takes a [`Budget`], polls it, and returns the reason for stopping as a [`Stop`].
 //! The polls are also counted, as a measure of work that is the same on every run and machine.
+
+mod memory;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use memory::{Meter, Processes};
+pub use memory::{cap_memory, memory_cap};
+
 /// The stack that a thread needs to work on a model nested as deeply as the parser allows.
 pub const STACK_BYTES: usize = 512 << 20;
 
 /// The units of work that one call of [`Budget::check`] stands for.
 const POLL_WORK: u64 = 16;
+/// A solver's step counts once more for each so many clauses that it holds.
 const CLAUSES_PER_UNIT: u64 = 25_000;
 
 /// A switch that stops running work from another thread. Clones share the switch.
@@ -51,11 +57,26 @@ impl fmt::Display for Stop {
     }
 }
 
-/// A deadline and a cancel switch. The default has no deadline.
+#[derive(Clone, Copy, Debug)]
+struct Deadline {
+    end: Instant,
+    allowed: Duration,
+}
+
+impl Deadline {
+    /// `None` if that is later than the clock can tell.
+    fn after(allowed: Duration) -> Option<Deadline> {
+        let end = Instant::now().checked_add(allowed)?;
+        Some(Deadline { end, allowed })
+    }
+}
+
+/// A deadline, a cancel switch and the cap on memory. The default has no limit at all.
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
-    deadline: Option<(Instant, Duration)>,
+    deadline: Option<Deadline>,
     cancel: Cancel,
+    memory: Option<Arc<Meter>>,
     /// Set when a rival task has made the work needless.
     overtaken: Option<Cancel>,
     /// Shared with the budgets of side tasks.
@@ -67,41 +88,45 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// A budget whose clock starts now.
+    /// A budget whose clock starts now. It obeys [`cap_memory`].
     pub fn new(timeout: Option<Duration>, cancel: Cancel) -> Budget {
-        let deadline = timeout.and_then(|allowed| Some((Instant::now().checked_add(allowed)?, allowed)));
-        Budget { deadline, cancel, ..Budget::default() }
+        let deadline = timeout.and_then(Deadline::after);
+        let memory = memory_cap().map(|cap| Arc::new(Meter::new(cap)));
+        Budget { deadline, cancel, memory, ..Budget::default() }
     }
 
     /// A budget for a side task: it ends after `allowed`, or with this one if that is sooner.
     pub fn at_most(&self, allowed: Duration) -> Budget {
-        let own = Budget { deadline: Budget::new(Some(allowed), self.cancel.clone()).deadline, ..self.clone() };
-        match (self.deadline, own.deadline) {
-            (Some((outer, _)), Some((inner, _))) if inner < outer => own,
-            (Some(_), _) => self.clone(),
-            (None, _) => own,
-        }
+        let deadlines = [self.deadline, Deadline::after(allowed)];
+        let deadline = deadlines.into_iter().flatten().min_by_key(|deadline| deadline.end);
+        Budget { deadline, ..self.clone() }
     }
 
     /// A budget for a side task that leaves half of the time for what follows it.
     pub fn halved(&self) -> Budget {
-        self.deadline
-            .map_or_else(|| self.clone(), |(end, _)| self.at_most(end.saturating_duration_since(Instant::now()) / 2))
+        match self.deadline {
+            Some(deadline) => self.at_most(deadline.end.saturating_duration_since(Instant::now()) / 2),
+            None => self.clone(),
+        }
     }
 
     /// A budget for a side task that ends at the same point on every run: after `work` more units, or
     /// with this one if that is sooner.
     pub fn rationed(&self, work: u64) -> Budget {
-        let end = self.spent().saturating_add(work);
-        Budget { ration: Some(self.ration.map_or(end, |outer| outer.min(end))), ..self.clone() }
+        let own_end = self.spent().saturating_add(work);
+        let end = own_end.min(self.ration.unwrap_or(u64::MAX));
+        Budget { ration: Some(end), ..self.clone() }
     }
 
     /// The budgets of two tasks that race, and the switch that stops both. Each counts its work apart.
     /// `None` on a ration, where the result must not depend on who wins.
     pub fn race(&self) -> Option<(Budget, Budget, Cancel)> {
+        if self.ration.is_some() {
+            return None;
+        }
         let decided = Cancel::default();
         let racer = || Budget { overtaken: Some(decided.clone()), spent: Arc::default(), ..self.clone() };
-        self.ration.is_none().then(|| (racer(), racer(), decided.clone()))
+        Some((racer(), racer(), decided.clone()))
     }
 
     /// Takes on work that was counted apart.
@@ -129,15 +154,51 @@ impl Budget {
         self.charge(work * (1 + self.surcharge))
     }
 
+    /// Like [`Budget::check`], but it counts no work and heeds no ration. So it may be called at any
+    /// point without moving the point at which a ration runs out.
+    pub fn watch(&self) -> Result<(), Stop> {
+        self.check_switches()?;
+        self.check_resources(Processes::Own)
+    }
+
+    /// Like [`Budget::check`], while other programs do the work. Their memory counts too.
+    pub fn check_with_descendants(&self) -> Result<(), Stop> {
+        self.check_switches()?;
+        self.check_ration(POLL_WORK)?;
+        self.check_resources(Processes::WithDescendants)
+    }
+
     fn charge(&self, work: u64) -> Result<(), Stop> {
-        if self.cancel.is_cancelled() || self.overtaken.as_ref().is_some_and(Cancel::is_cancelled) {
+        self.check_switches()?;
+        self.check_ration(work)?;
+        self.check_resources(Processes::Own)
+    }
+
+    fn check_switches(&self) -> Result<(), Stop> {
+        let is_overtaken = self.overtaken.as_ref().is_some_and(Cancel::is_cancelled);
+        if self.cancel.is_cancelled() || is_overtaken {
             return Err(Stop::Cancelled);
         }
-        let spent = self.spent.fetch_add(work, Ordering::Relaxed);
-        match self.deadline {
-            _ if self.ration.is_some_and(|end| spent >= end) => Err(Stop::Limit("its share of work ran out".into())),
-            Some((end, allowed)) if Instant::now() >= end => Err(Stop::Timeout(allowed)),
-            _ => Ok(()),
+        Ok(())
+    }
+
+    fn check_ration(&self, work: u64) -> Result<(), Stop> {
+        let spent_before = self.spent.fetch_add(work, Ordering::Relaxed);
+        if self.ration.is_some_and(|end| spent_before >= end) {
+            return Err(Stop::Limit("its share of work ran out".into()));
+        }
+        Ok(())
+    }
+
+    fn check_resources(&self, processes: Processes) -> Result<(), Stop> {
+        if let Some(deadline) = self.deadline
+            && Instant::now() >= deadline.end
+        {
+            return Err(Stop::Timeout(deadline.allowed));
+        }
+        match &self.memory {
+            Some(meter) => meter.check(processes),
+            None => Ok(()),
         }
     }
 }
