@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::guard::{Bug, guarded, spawn_deep};
+use crate::budget::memory_cap;
 
 /// A task's place in the output. No two tasks have the same.
 pub type Rank = (usize, usize);
@@ -101,7 +102,9 @@ impl Pool {
     /// Gives the number that the system granted.
     fn start_workers(&self) -> usize {
         let cores = || std::thread::available_parallelism().ok();
-        let wanted = self.jobs.or_else(cores).map_or(1, NonZeroUsize::get);
+        // Under a cap on memory, a task that passes it would stop the others that run beside it.
+        let default = if memory_cap().is_some() { None } else { cores() };
+        let wanted = self.jobs.or(default).map_or(1, NonZeroUsize::get);
         if wanted == 1 {
             return 0;
         }

@@ -109,6 +109,14 @@ pub fn save(path: &std::path::Path, text: &str) -> Status {
     api::files::replace(path, text).map_or_else(fail, |()| Status::AsHoped)
 }
 
+/// Parses the value of `--memory`, and gives it in bytes.
+pub fn gigabytes(text: &str) -> Result<u64, String> {
+    match text.parse::<f64>() {
+        Ok(value) if value > 0.0 => Ok((value * 1e9).round().max(1.0) as u64),
+        _ => Err("expected a positive number, such as 16 or 0.5".to_owned()),
+    }
+}
+
 /// Parses the value of `--timeout`.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let positive = text.parse::<f64>().ok().filter(|value| *value > 0.0);

@@ -9,7 +9,9 @@ use super::common::{self, Format};
 use super::signals;
 use crate::answer::Request;
 use crate::api::Service;
+use crate::budget::cap_memory;
 use crate::model::Dialect;
+use crate::sat::Program;
 use crate::solve::SolverChoice;
 
 #[derive(Args, Clone)]
@@ -20,13 +22,16 @@ pub struct ModelOptions {
     /// Give up on a command after this long, and answer `unknown`
     #[arg(long, value_name = "SECONDS", value_parser = common::seconds)]
     pub timeout: Option<Duration>,
+    /// Answer `unknown` once temper and its solver hold more than this many gigabytes
+    #[arg(long, value_name = "GB", value_parser = common::gigabytes)]
+    memory: Option<u64>,
     /// Leave out instances that rest on integer overflow, instead of wrapping around
     #[arg(long)]
     pub no_overflow: bool,
     /// The version of Alloy in which the models are written
     #[arg(long, value_enum, default_value_t)]
     dialect: DialectName,
-    /// The SAT solver: auto, varisat, cadical, or a program that solves DIMACS files
+    /// The SAT solver: auto, varisat, cadical, or a program that solves DIMACS files, with any arguments
     #[arg(long, value_name = "SOLVER", default_value = "auto", value_parser = solver)]
     pub solver: SolverChoice,
 }
@@ -50,18 +55,15 @@ fn solver(name: &str) -> Result<SolverChoice, String> {
         "varisat" => Ok(SolverChoice::Varisat),
         "cadical" if cfg!(feature = "cadical") => Ok(SolverChoice::Cadical),
         "cadical" => Err("this build lacks CaDiCaL; to use a program of that name, give its path".into()),
-        program if is_program(Path::new(program)) => Ok(SolverChoice::External(PathBuf::from(program))),
-        _ => Err("expected auto, varisat, cadical or a program, but found no program of that name".into()),
+        program if Program::find(Path::new(program)).is_some() => Ok(SolverChoice::External(PathBuf::from(program))),
+        _ => {
+            let built_in = if cfg!(feature = "cadical") { "auto, varisat, cadical" } else { "auto, varisat" };
+            Err(format!(
+                "found no program of that name that can be run. The choices are {built_in} or a program. \
+                 The solvers that come with Alloy, such as sat4j and minisat.prover, are not part of temper"
+            ))
+        }
     }
-}
-
-/// Whether the path names a file, or the bare name one on the `PATH`.
-fn is_program(program: &Path) -> bool {
-    let exists = |path: PathBuf| path.is_file() || path.with_extension(std::env::consts::EXE_EXTENSION).is_file();
-    if program.components().count() > 1 {
-        return exists(program.to_owned());
-    }
-    std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| exists(folder.join(program)))
 }
 
 impl ModelOptions {
@@ -73,8 +75,11 @@ impl ModelOptions {
         }
     }
 
-    /// The service with these options, which Ctrl-C stops.
+    /// The service with these options, which Ctrl-C stops. The cap on memory is for the whole process.
     pub fn service(&self) -> Service {
+        if let Some(bytes) = self.memory {
+            cap_memory(bytes);
+        }
         let request = Request {
             timeout: self.timeout,
             cancel: signals::interrupt(),

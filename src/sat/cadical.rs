@@ -1,11 +1,11 @@
-//! CaDiCaL.
+//! CaDiCaL, which asks now and then whether to stop, and can go on from where it did.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use cadical_sys::{CaDiCal, Status, Terminator};
 
-use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
+use super::{Answer, Assignment, CLAUSES_PER_POLL, Cnf, Failure, Literal, Solver};
 use crate::budget::Budget;
 
 /// CaDiCaL first tries a few simple assignments, which on a large formula can take longer than the search.
@@ -13,6 +13,7 @@ const MAX_LUCKY_VARIABLES: usize = 30_000;
 
 pub struct Cadical {
     solver: CaDiCal,
+    /// How many clauses it has been given.
     loaded: usize,
     budget: Rc<RefCell<Budget>>,
 }
@@ -47,23 +48,29 @@ impl Solver for Cadical {
             self.solver.resize(variables);
         }
         for (index, clause) in cnf.clauses(self.loaded).enumerate() {
-            if index % 4096 == 4095 {
+            if (index + 1).is_multiple_of(CLAUSES_PER_POLL) {
                 budget.check()?;
             }
-            clause.iter().for_each(|literal| self.solver.add(literal.to_dimacs()));
+            for literal in clause {
+                self.solver.add(literal.to_dimacs());
+            }
             self.solver.add(0);
             self.loaded += 1;
         }
-        assumptions.iter().for_each(|literal| self.solver.assume(literal.to_dimacs()));
+        for literal in assumptions {
+            self.solver.assume(literal.to_dimacs());
+        }
         match self.solver.solve() {
             Status::SATISFIABLE => {
                 let set = (1..=variables).filter(|&variable| self.solver.val(variable) > 0);
                 Ok(Ok(Assignment::new(cnf, set.map(Literal::from_dimacs))))
             }
             Status::UNSATISFIABLE => {
-                Ok(Err(assumptions.iter().copied().filter(|literal| self.solver.failed(literal.to_dimacs())).collect()))
+                let failed = assumptions.iter().copied().filter(|literal| self.solver.failed(literal.to_dimacs()));
+                Ok(Err(failed.collect()))
             }
             Status::UNKNOWN => {
+                // A budget that has stopped the work once does so again, and says why.
                 budget.check()?;
                 Err(Failure::Broken("CaDiCaL stopped without an answer".into()))
             }

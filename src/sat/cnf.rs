@@ -14,6 +14,19 @@ impl Literal {
     pub(super) fn to_dimacs(self) -> i32 {
         self.0
     }
+
+    /// The literal itself if `positive`, else its negation.
+    pub fn signed(self, positive: bool) -> Literal {
+        if positive { self } else { !self }
+    }
+
+    fn variable(self) -> usize {
+        self.0.unsigned_abs() as usize
+    }
+
+    fn is_positive(self) -> bool {
+        self.0 > 0
+    }
 }
 
 impl std::ops::Not for Literal {
@@ -54,7 +67,7 @@ impl Cnf {
     /// The clauses after the first `skipped`.
     pub(super) fn clauses(&self, skipped: usize) -> impl Iterator<Item = &[Literal]> {
         (skipped..self.ends.len()).map(|index| {
-            let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+            let start = if index == 0 { 0 } else { self.ends[index - 1] };
             &self.literals[start..self.ends[index]]
         })
     }
@@ -85,14 +98,15 @@ impl Assignment {
     pub(super) fn new(cnf: &Cnf, true_literals: impl IntoIterator<Item = Literal>) -> Assignment {
         let mut values = vec![false; cnf.variables + 1];
         for literal in true_literals {
-            if let Some(value) = values.get_mut(literal.0.unsigned_abs() as usize) {
-                *value = literal.0 > 0;
+            if let Some(value) = values.get_mut(literal.variable()) {
+                *value = literal.is_positive();
             }
         }
         Assignment(values)
     }
 
     pub fn of(&self, literal: Literal) -> bool {
-        self.0.get(literal.0.unsigned_abs() as usize).is_some_and(|value| *value) == (literal.0 > 0)
+        let value = self.0.get(literal.variable()).copied().unwrap_or(false);
+        value == literal.is_positive()
     }
 }

@@ -11,6 +11,10 @@ use std::path::PathBuf;
 
 use crate::budget::{Budget, Stop};
 pub use cnf::{Assignment, Cnf, Literal};
+pub use external::Program;
+
+/// How many clauses a solver is given between looks at the budget.
+const CLAUSES_PER_POLL: usize = 4096;
 
 /// An assignment, or assumptions that cannot hold together (not always the fewest).
 pub type Answer = Result<Assignment, Vec<Literal>>;
@@ -37,6 +41,7 @@ pub enum Backend {
     Cadical,
     /// varisat, with every proof of unsatisfiability checked.
     Certified,
+    /// A command line, as [`Program::find`] takes it.
     External(PathBuf),
 }
 
@@ -82,7 +87,9 @@ impl Engine {
             None => self.start(cnf)?,
         };
         let answer = solver.solve(cnf, assumptions, budget);
-        self.solver = Some(solver).filter(|_| answer.is_ok() || self.backend.can_resume());
+        if answer.is_ok() || self.backend.can_resume() {
+            self.solver = Some(solver);
+        }
         answer
     }
 
@@ -104,7 +111,7 @@ impl Engine {
             }
             Backend::Varisat => Box::new(varisat::Varisat::new()),
             Backend::Certified => Box::new(varisat::Certified),
-            Backend::External(program) => Box::new(external::External::new(program.clone())),
+            Backend::External(command_line) => Box::new(external::External::new(command_line)?),
         })
     }
 }

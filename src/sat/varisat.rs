@@ -10,7 +10,7 @@ use std::rc::Rc;
 use varisat::{ExtendFormula, Lit, ProofFormat};
 use varisat_checker::{CheckedProofStep, Checker, CheckerData, ProofProcessor};
 
-use super::{Answer, Assignment, Cnf, Failure, Literal, Solver};
+use super::{Answer, Assignment, CLAUSES_PER_POLL, Cnf, Failure, Literal, Solver};
 use crate::budget::{Budget, Stop};
 
 const MAX_PROOF_BYTES: usize = 2 << 30;
@@ -61,7 +61,8 @@ pub struct Varisat {
 
 impl Varisat {
     pub fn new() -> Varisat {
-        let (mut solver, sink) = (varisat::Solver::new(), Sink::default());
+        let mut solver = varisat::Solver::new();
+        let sink = Sink::default();
         solver.write_proof(sink.clone(), ProofFormat::Varisat);
         Varisat { solver, loaded: 0, sink }
     }
@@ -72,8 +73,10 @@ impl Varisat {
     }
 
     fn failure(&self, error: impl std::fmt::Display) -> Failure {
-        let stop = self.sink.0.borrow_mut().stop.take();
-        stop.map_or_else(|| Failure::Broken(format!("varisat failed: {error}")), Failure::Stopped)
+        match self.sink.0.borrow_mut().stop.take() {
+            Some(stop) => Failure::Stopped(stop),
+            None => Failure::Broken(format!("varisat failed: {error}")),
+        }
     }
 }
 
@@ -81,18 +84,21 @@ impl Solver for Varisat {
     fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure> {
         self.sink.0.borrow_mut().budget = budget.clone();
         for (index, clause) in cnf.clauses(self.loaded).enumerate() {
-            if index % 4096 == 4095 {
+            if (index + 1).is_multiple_of(CLAUSES_PER_POLL) {
                 budget.check()?;
             }
             self.solver.add_clause(&to_varisat(clause));
         }
         self.loaded = cnf.clause_count();
         if self.is_satisfiable(assumptions)? {
-            return Ok(Ok(Assignment::new(cnf, self.solver.model().unwrap_or_default().iter().map(from_varisat))));
+            let values = self.solver.model().unwrap_or_default();
+            return Ok(Ok(Assignment::new(cnf, values.iter().map(from_varisat))));
         }
         // varisat 0.2.2 can leave out a failed assumption after it has reused the number of a variable.
+        // So its answer is solved again, and all assumptions are blamed if those few can hold together.
         let failed: Vec<Literal> = self.solver.failed_core().unwrap_or_default().iter().map(from_varisat).collect();
-        let is_enough = assumptions.iter().all(|each| failed.contains(each)) || !self.is_satisfiable(&failed)?;
+        let blames_all = assumptions.iter().all(|each| failed.contains(each));
+        let is_enough = blames_all || !self.is_satisfiable(&failed)?;
         Ok(Err(if is_enough { failed } else { assumptions.to_vec() }))
     }
 
@@ -107,10 +113,15 @@ pub struct Certified;
 impl Solver for Certified {
     fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure> {
         let mut whole = cnf.clone();
-        assumptions.chunks(1).for_each(|unit| whole.add(unit));
+        for &assumption in assumptions {
+            whole.add(&[assumption]);
+        }
         match prove(&whole, budget)? {
             Ok(assignment) => Ok(Ok(assignment)),
-            Err(proof) => check_proof(&whole, &proof, budget).map(|()| Err(assumptions.to_vec())),
+            Err(proof) => {
+                check_proof(&whole, &proof, budget)?;
+                Ok(Err(assumptions.to_vec()))
+            }
         }
     }
 
@@ -142,12 +153,15 @@ impl ProofProcessor for Conclusion {
 }
 
 /// A proof that cannot be read once the budget has run out.
-struct Rationed<'a>(&'a [u8], &'a Budget);
+struct BudgetedProof<'a> {
+    unread: &'a [u8],
+    budget: &'a Budget,
+}
 
-impl Read for Rationed<'_> {
+impl Read for BudgetedProof<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.check().map_err(|_| io::Error::from(io::ErrorKind::Other))?;
-        self.0.read(buffer)
+        self.budget.check().map_err(|_| io::Error::from(io::ErrorKind::Other))?;
+        self.unread.read(buffer)
     }
 }
 
@@ -156,8 +170,9 @@ pub(super) fn check_proof(cnf: &Cnf, proof: &[u8], budget: &Budget) -> Result<()
     let mut checker = Checker::new();
     checker.add_processor(&mut conclusion);
     let loaded = cnf.clauses(0).try_for_each(|clause| checker.add_clause(&to_varisat(clause)));
-    let checked = loaded.and_then(|()| checker.check_proof(Rationed(proof, budget)));
+    let checked = loaded.and_then(|()| checker.check_proof(BudgetedProof { unread: proof, budget }));
     drop(checker);
+    // A proof that the budget cut short was not rejected.
     budget.check()?;
     match checked {
         Ok(()) if conclusion.0 => Ok(()),

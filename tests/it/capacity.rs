@@ -60,3 +60,12 @@ fn quantifiers_over_relations() {
 fn recursion() {
     stops("sig A {} pred p[a: A] { p[a] }", "run p", "error", "calls itself");
 }
+
+#[test]
+fn memory() {
+    let text = "sig Town { roads: set Town }\nrun { roads.roads.roads = roads } for 100\nrun { some roads } for 2";
+    let report = check(text, &["--memory", "0.08", "--format", "json", "--verdict-only"]).json();
+    assert_eq!(each(&report["commands"], "verdict"), ["unknown", "sat"], "{report}");
+    assert_eq!(each(&report["commands"][0]["diagnostics"], "message"), ["the memory limit of 0.08 GB was passed"]);
+    check(text, &["--memory", "0"]).assert(2, &["expected a positive number"]);
+}

@@ -33,11 +33,13 @@ fn trivial_and_temporal_commands_are_certified_too() {
 
 #[cfg(unix)]
 mod unix {
-    use std::io::{BufRead, BufReader};
+    use std::fs::File;
+    use std::io::{BufRead, BufReader, Read};
     use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
 
     use super::*;
-    use crate::common::{Folder, Run, finish, program};
+    use crate::common::{Folder, Run, finish, program, tree};
 
     #[test]
     fn an_interrupt_is_unknown() {
@@ -48,18 +50,23 @@ mod unix {
             let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
             assert!(lines.next().unwrap().contains("quick.als"), "results come as they are ready");
             let signal = format!("sleep 0.3; kill -INT {}", child.id());
-            assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+            assert!(Command::new("sh").args(["-c", &signal]).status().unwrap().success());
             assert!(lines.next().unwrap().contains(r#""code":"interrupted""#));
             assert_eq!(finish(child).status, 3);
         }
     }
 
-    /// Solves a model that has one instance with a shell script, which gets the DIMACS file as `$1`.
-    fn with_script(script: &str, flags: &[&str]) -> Run {
+    /// A model that has one instance, and a shell script with this name.
+    fn folder_with_script(name: &str, script: &str) -> Folder {
         let model = "lone sig A, B {} run { some A + B and (some A implies no B) and (no B implies no A) }";
-        let folder = Folder::with(&[("m.als", model), ("solve", &format!("#!/bin/sh\n{script}\n"))]);
-        std::fs::set_permissions(folder.path("solve"), PermissionsExt::from_mode(0o755)).unwrap();
-        folder.temper(&[&["check", "m.als", "--solver", "./solve"], flags].concat())
+        let folder = Folder::with(&[("m.als", model), (name, &format!("#!/bin/sh\n{script}\n"))]);
+        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+        folder
+    }
+
+    /// Solves that model with the script, which gets the DIMACS file as `$1`.
+    fn with_script(script: &str, flags: &[&str]) -> Run {
+        folder_with_script("solve", script).temper(&[&["check", "m.als", "--solver", "./solve"], flags].concat())
     }
 
     #[test]
@@ -77,6 +84,8 @@ mod unix {
         with_script(tries_every_assignment, &["--stats"]).assert(0, &["A = {}", "B = {B$0}", "(external)"]);
         let like_minisat = format!(r#"echo SATISFIABLE; [ -z "$2" ] || {tries_every_assignment} | tr -d v > "$2""#);
         with_script(&like_minisat, &[]).assert(0, &["A = {}", "B = {B$0}"]);
+        let by_exit_code = format!("{tries_every_assignment} | grep -v SAT; exit 10");
+        with_script(&by_exit_code, &[]).assert(0, &["A = {}", "B = {B$0}"]);
     }
 
     #[test]
@@ -84,6 +93,74 @@ mod unix {
         with_script("echo s SATISFIABLE; echo v -1 -2 0", &[]).assert(2, &["do not satisfy the formula"]);
         with_script("exit 7", &[]).assert(2, &["printed neither", "7"]);
         with_script("exec sleep 60", &["--timeout", "0.3"]).assert(3, &["time limit"]);
+        with_script("echo c reading; echo 'no licence found' >&2; exit 1", &[])
+            .assert(2, &["it said: no licence found"]);
+        with_script("echo s UNKNOWN", &[]).assert(3, &["? run", "gave up"]);
+        with_script("echo INDETERMINATE", &[]).assert(3, &["gave up"]);
+    }
+
+    #[test]
+    fn an_external_unsat_counts_only_if_nothing_speaks_against_it() {
+        for script in ["echo s UNSATISFIABLE", "exit 20", r"printf 's UNSATISFIABLE\r\n'; exit 20"] {
+            with_script(script, &["--verdict-only"]).assert(1, &["no instance"]);
+        }
+        with_script("echo s UNSATISFIABLE; exit 10", &[]).assert(2, &["its exit code means SATISFIABLE"]);
+        with_script("echo s SATISFIABLE; exit 20", &[]).assert(2, &["its exit code means UNSATISFIABLE"]);
+        with_script("echo s UNKNOWN; exit 20", &[]).assert(2, &["said UNKNOWN"]);
+        with_script("echo s UNSATISFIABLE; echo s SATISFIABLE", &[]).assert(2, &["said both"]);
+        with_script("echo s UNSATISFIABLE; echo disk full >&2; exit 1", &[]).assert(2, &["then failed", "disk full"]);
+    }
+
+    #[test]
+    fn an_external_solver_takes_arguments_and_its_path_may_have_spaces() {
+        let folder = folder_with_script("my tools/solve", r#"echo "$#:$1:$2" >&2; exit 1"#);
+        let solve = |solver| folder.temper(&["check", "m.als", "--solver", solver]);
+        solve("my tools/solve").assert(2, &["it said: 1:"]);
+        solve("'my tools/solve' --quick 'a b'").assert(2, &["it said: 3:--quick:a b"]);
+    }
+
+    #[test]
+    fn a_name_with_a_suffix_is_not_taken_for_another_program() {
+        let folder = folder_with_script("minisat", "exit 20");
+        let solve = |solver| {
+            let mut command = program(&folder.path(""), &["check", "m.als", "--verdict-only", "--solver", solver]);
+            finish(command.env("PATH", folder.path("")).spawn().unwrap())
+        };
+        solve("minisat").assert(1, &["no instance"]);
+        for name in ["minisat.prover", "sat4j", "electrod.nuxmv", "m.als", ""] {
+            solve(name).assert(2, &["invalid value", "The choices are auto, varisat"]);
+        }
+    }
+
+    #[test]
+    fn a_stopped_solver_leaves_no_process_and_no_file() {
+        for signal in [None, Some("-INT"), Some("-TERM")] {
+            // The child holds a named pipe open, so reading that ends only when the child does.
+            let folder = folder_with_script("solve", "sleep 1000 > alive & wait");
+            let run_here =
+                |words: &[&str]| Command::new(words[0]).args(&words[1..]).current_dir(folder.path("")).status();
+            assert!(run_here(&["mkfifo", "alive"]).unwrap().success());
+            let temporary = Folder::with(&[]);
+            let timeout = if signal.is_some() { "1000" } else { "2" };
+            let mut command =
+                program(&folder.path(""), &["check", "m.als", "--solver", "./solve", "--timeout", timeout]);
+            let temper = command.env("TMPDIR", temporary.path("")).spawn().unwrap();
+
+            let mut alive = File::open(folder.path("alive")).unwrap();
+            assert_eq!(tree(&temporary.path("")).len(), 1, "the formula is there while the solver runs");
+            if let Some(signal) = signal {
+                assert!(run_here(&["sh", "-c", &format!("kill {signal} {}", temper.id())]).unwrap().success());
+            }
+            finish(temper).assert(3, &["unknown"]);
+            assert!(tree(&temporary.path("")).is_empty(), "{signal:?}");
+            assert_eq!(alive.read(&mut [0]).unwrap(), 0);
+        }
+    }
+
+    #[test]
+    fn the_memory_of_an_external_solvers_children_counts() {
+        let hungry = r#"awk 'BEGIN { s = "x"; for (i = 0; i < 28; i++) s = s s; system("sleep 1000") }' & wait"#;
+        with_script(hungry, &["--memory", "0.15", "--timeout", "60"]).assert(3, &["the memory limit of 0.15 GB"]);
     }
 }
 

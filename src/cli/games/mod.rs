@@ -12,9 +12,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::common::{Progress, Status, complain, fail, print, seconds};
+use super::common::{Progress, Status, complain, fail, gigabytes, print, seconds};
 use crate::api::{GameLimits, Halt};
-use crate::budget::{Cancel, Stop};
+use crate::budget::{Cancel, Stop, cap_memory};
 use crate::games::{Board, Resources, is_numeric, parse_board, parse_drawing};
 use crate::source::{decode, printable};
 
@@ -27,7 +27,7 @@ struct Limits {
     /// Give up on a computation after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// Refuse a job that needs more gigabytes than this [default: the free memory]
+    /// Refuse or stop a job that needs more gigabytes than this [default: the free memory]
     #[arg(long, value_name = "GB", value_parser = gigabytes)]
     memory: Option<u64>,
     /// Sieve on this many threads [default: one for each core]
@@ -46,6 +46,9 @@ impl Limits {
         cancel: Cancel,
         work: impl FnOnce(&Resources) -> Result<T, Stop>,
     ) -> Result<T, Halt> {
+        if let Some(bytes) = self.memory {
+            cap_memory(bytes);
+        }
         let limits = GameLimits {
             timeout: self.timeout,
             memory: self.memory,
@@ -56,11 +59,6 @@ impl Limits {
         let progress = Progress::start(activity);
         limits.run(&cancel, &|share| progress.set_share(share), work)
     }
-}
-
-fn gigabytes(text: &str) -> Result<u64, String> {
-    let positive = text.parse::<f64>().ok().filter(|value| *value > 0.0);
-    positive.map(|value| (value * 1e9) as u64).ok_or_else(|| "expected a positive number, such as 16 or 0.5".to_owned())
 }
 
 /// Reports that a limit was reached: on standard error, and as an object if JSON was asked for.
