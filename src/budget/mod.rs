@@ -71,14 +71,22 @@ impl Deadline {
     }
 }
 
+/// The part of a task in a race.
+#[derive(Clone, Debug)]
+struct Race {
+    /// Set when a rival task has made the work needless.
+    decided: Cancel,
+    /// The work that the task may do even so.
+    head_start: u64,
+}
+
 /// A deadline, a cancel switch and the cap on memory. The default has no limit at all.
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
     deadline: Option<Deadline>,
     cancel: Cancel,
     memory: Option<Arc<Meter>>,
-    /// Set when a rival task has made the work needless.
-    overtaken: Option<Cancel>,
+    race: Option<Race>,
     /// Shared with the budgets of side tasks.
     spent: Arc<AtomicU64>,
     /// The value of `spent` at which the work stops.
@@ -118,15 +126,16 @@ impl Budget {
         Budget { ration: Some(end), ..self.clone() }
     }
 
-    /// The budgets of two tasks that race, and the switch that stops both. Each counts its work apart.
-    /// `None` on a ration, where the result must not depend on who wins.
-    pub fn race(&self) -> Option<(Budget, Budget, Cancel)> {
-        if self.ration.is_some() {
-            return None;
-        }
-        let decided = Cancel::default();
-        let racer = || Budget { overtaken: Some(decided.clone()), spent: Arc::default(), ..self.clone() };
-        Some((racer(), racer(), decided.clone()))
+    /// The budget of a task that races with others, and stops once `decided` is thrown and it has done
+    /// `head_start` units of work. It counts its work apart.
+    pub fn racing(&self, decided: &Cancel, head_start: u64) -> Budget {
+        let race = Race { decided: decided.clone(), head_start };
+        Budget { race: Some(race), spent: Arc::default(), ..self.clone() }
+    }
+
+    /// Whether the work ends after a set number of units. The result must then not depend on who wins a race.
+    pub fn is_rationed(&self) -> bool {
+        self.ration.is_some()
     }
 
     /// Takes on work that was counted apart.
@@ -175,7 +184,8 @@ impl Budget {
     }
 
     fn check_switches(&self) -> Result<(), Stop> {
-        let is_overtaken = self.overtaken.as_ref().is_some_and(Cancel::is_cancelled);
+        let is_overtaken =
+            self.race.as_ref().is_some_and(|race| race.decided.is_cancelled() && self.spent() >= race.head_start);
         if self.cancel.is_cancelled() || is_overtaken {
             return Err(Stop::Cancelled);
         }

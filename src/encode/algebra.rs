@@ -40,6 +40,10 @@ impl Algebra {
         Algebra { circuit, numbers: Numbers::new(bitwidth), budget: budget.clone(), steps: 0, held_bytes: 0 }
     }
 
+    pub fn set_budget(&mut self, budget: &Budget) {
+        self.budget = budget.clone();
+    }
+
     /// Accounts for some work, and fails once the budget or the circuit is used up.
     pub fn step(&mut self, work: usize) -> Result<(), Halt> {
         self.expect_gates(0)?;

@@ -1,7 +1,9 @@
 //! Shows the unknowns of a trace, so that an analysis can put further conditions on its instances.
 
+use super::decode::{ROWS_PER_POLL, check_instance_tuples};
 use super::matrix::{Atom, Matrix};
 use super::{Encoder, Trace};
+use crate::budget::{Budget, Stop};
 use crate::circuit::{Circuit, Lit, Valuation, Word};
 use crate::instance::{self, Tuple};
 
@@ -20,15 +22,32 @@ pub enum Entry {
 
 impl Encoder<'_> {
     /// For each state, the cells of each signature and then of each field.
-    pub fn cells(&self, trace: &Trace) -> Vec<Vec<Vec<Cell>>> {
-        let entry = |&atom: &Atom| match atom.is_int() {
-            true => Entry::Int(self.algebra.numbers.word(atom).clone()),
-            false => Entry::Object(atom.index() as u32),
+    pub fn cells(&self, trace: &Trace, budget: &Budget) -> Result<Vec<Vec<Vec<Cell>>>, Stop> {
+        check_instance_tuples(trace.states.iter().flatten().map(|matrix| matrix.len()).sum())?;
+        let mut states = Vec::new();
+        for matrices in trace.states.iter() {
+            let relations = matrices.iter().map(|matrix| self.cells_of(matrix, budget));
+            states.push(relations.collect::<Result<_, Stop>>()?);
+        }
+        Ok(states)
+    }
+
+    fn cells_of(&self, matrix: &Matrix, budget: &Budget) -> Result<Vec<Cell>, Stop> {
+        let entry = |&atom: &Atom| {
+            if atom.is_int() {
+                Entry::Int(self.algebra.numbers.word(atom).clone())
+            } else {
+                Entry::Object(atom.index() as u32)
+            }
         };
-        let cells = |matrix: &Matrix| {
-            matrix.rows().map(|(row, present)| Cell { present, entries: row.iter().map(entry).collect() }).collect()
-        };
-        trace.states.iter().map(|state| state.iter().map(|matrix| cells(matrix)).collect()).collect()
+        let mut cells = Vec::with_capacity(matrix.len());
+        for (index, (row, present)) in matrix.rows().enumerate() {
+            if index % ROWS_PER_POLL == 0 {
+                budget.watch()?;
+            }
+            cells.push(Cell { present, entries: row.iter().map(entry).collect() });
+        }
+        Ok(cells)
     }
 }
 
@@ -60,23 +79,29 @@ impl Cell {
 
     /// It is present, as this tuple.
     pub fn holds(&self, gates: &mut Circuit, tuple: &[instance::Atom]) -> Lit {
-        let mut laws = vec![self.present];
+        let mut conditions = vec![self.present];
         for pair in self.entries.iter().zip(tuple) {
             match pair {
                 (Entry::Object(own), instance::Atom::Object(other)) if own == other => {}
-                (Entry::Int(word), instance::Atom::Int(value)) => laws.push(gates.equal(word, &Word::constant(*value))),
+                (Entry::Int(word), instance::Atom::Int(value)) => {
+                    conditions.push(gates.equal(word, &Word::constant(*value)))
+                }
                 _ => return Lit::FALSE,
             }
         }
-        gates.all(laws)
+        gates.all(conditions)
     }
 
     /// It is absent, or none of its integers is further from zero than `most`.
     pub fn is_within(&self, gates: &mut Circuit, most: i64) -> Lit {
-        let (low, high) = (Word::constant(-most), Word::constant(most));
-        let beyond: Vec<Lit> =
-            self.words().flat_map(|word| [gates.less(word, &low), gates.less(&high, word)]).collect();
-        let beyond = gates.any(beyond);
-        gates.implies(self.present, !beyond)
+        let low = Word::constant(-most);
+        let high = Word::constant(most);
+        let mut excesses = Vec::new();
+        for word in self.words() {
+            excesses.push(gates.less(word, &low));
+            excesses.push(gates.less(&high, word));
+        }
+        let is_beyond = gates.any(excesses);
+        gates.implies(self.present, !is_beyond)
     }
 }

@@ -121,6 +121,11 @@ impl<'a> Encoder<'a> {
         Encoder { symmetry: Symmetry::new(&[]), ..self }
     }
 
+    /// An encoder that a budget has stopped must not be asked for another trace.
+    pub fn set_budget(&mut self, budget: &Budget) {
+        self.algebra.set_budget(budget);
+    }
+
     pub fn circuit(&self) -> &Circuit {
         &self.algebra.circuit
     }

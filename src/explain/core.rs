@@ -100,7 +100,7 @@ fn near_miss(
         let found = search.under(ration.clone(), |search| search.short_instance(&others));
         let Ok(Some(found)) = found else { continue };
         let found = shrink(query, search, &others, found, Aim::Everything, 0);
-        let instance = search.instance(query.model, &found);
+        let Ok(instance) = search.instance(query.model, &found) else { continue };
         let checker = query.rationed(NEAR_MISS_WORK);
         let is_off = |number: &&usize| **number != core[position] && !others.contains(number);
         let excused = all.iter().filter(is_off).map(|&number| members[number].span).collect_vec();

@@ -56,7 +56,10 @@ impl<'a> Frames<'a> {
             // If no lemma ends at some level, those above it hold one step longer whenever they hold.
             if let Some(empty_level) = self.propagate()? {
                 let invariant = self.lemmas[empty_level..].concat();
-                return self.confirm(&invariant, &bad);
+                if !self.confirm(&invariant, &bad)? {
+                    return Err(Failure::Broken("its invariant did not hold when it was checked".into()));
+                }
+                return Ok(true);
             }
         }
         Ok(false)

@@ -22,6 +22,7 @@ pub(super) struct Builder<'a> {
     pub atoms: Atoms,
     pub classes: Vec<Vec<u32>>,
     pub ordered: FxHashSet<u32>,
+    pub filled: Vec<SigId>,
     pub relations: Vec<Relation>,
     pub sigs: Vec<Option<Term>>,
     pub fields: Vec<Option<Term>>,
@@ -67,7 +68,9 @@ pub fn build<'a>(input: Input<'a>, budget: &'a Budget) -> Result<Problem, Halt> 
     builder.caller = Some(&goal.name);
     stated.push(builder.constraint(&goal.formula, Role::Goal, goal.is_positive())?);
     builder.pad_strings()?;
-    stated.extend(input.kept.map(|kept| builder.keep(kept, &fields)));
+    if let Some(kept) = input.kept {
+        stated.push(builder.keep(kept, &fields));
+    }
     Ok(builder.finish(sigs, fields, stated))
 }
 
@@ -83,6 +86,7 @@ impl<'a> Builder<'a> {
             classes: atoms.classes(),
             atoms,
             ordered: FxHashSet::default(),
+            filled: Vec::new(),
             relations: Vec::new(),
             sigs: vec![None; model.sigs.len()],
             fields: vec![None; model.fields.len()],
@@ -102,6 +106,7 @@ impl<'a> Builder<'a> {
         })
     }
 
+    /// Makes up strings until `String` has as many as its scope asks for.
     fn pad_strings(&mut self) -> Result<(), Halt> {
         let wanted = self.input.scopes.of(SigId::STRING).map_or(0, |size| size.atoms as usize);
         for number in 0.. {
@@ -123,10 +128,12 @@ impl<'a> Builder<'a> {
                 let mut free = unmatched.iter().map(|&object| &self.atoms.objects[object as usize]);
                 free.position(|new| new.home == home && new.string == old.string)
             });
-            position.map(|position| unmatched.remove(position))
+            Some(unmatched.remove(position?))
         };
         let matched: Vec<Option<u32>> = kept.objects.iter().map(&mut counterpart).collect();
-        self.classes.iter_mut().for_each(|class| class.retain(|object| unmatched.contains(object)));
+        for class in &mut self.classes {
+            class.retain(|object| unmatched.contains(object));
+        }
         let translate = |atom: &Atom| match *atom {
             Atom::Object(old) => matched[old as usize].map(Atom::Object),
             int => Some(int),
@@ -152,9 +159,12 @@ impl<'a> Builder<'a> {
                 Relation::Constant(_) => None,
             });
             let mut pass = OverflowPass::default();
-            declared.iter_mut().chain(&mut fields).chain(ranges).for_each(|term| *term = pass.apply(&mut terms, *term));
+            for term in declared.iter_mut().chain(&mut fields).chain(ranges) {
+                *term = pass.apply(&mut terms, *term);
+            }
         }
-        let (mut pass, mut constraints) = (SkolemPass::new(tuning, scopes.bitwidth), Vec::new());
+        let mut pass = SkolemPass::new(tuning, scopes.bitwidth);
+        let mut constraints = Vec::new();
         for constraint in declared {
             let constraint = pass.apply(&mut terms, constraint);
             match &terms[constraint] {
@@ -175,10 +185,14 @@ impl<'a> Builder<'a> {
             Relation::Constant(_) => None,
         });
         let roots = constraints.iter().chain(&fields).chain(ranges);
+        let lookahead = roots.filter_map(|&root| terms[root].timing.lookahead).max().unwrap_or(0);
+        let by_number = self.selectors.into_iter().sorted_by_key(|&(_, number)| number);
+        let members = by_number.map(|(member, _)| member).collect();
         Problem {
-            lookahead: roots.filter_map(|&root| terms[root].timing.lookahead).max().unwrap_or(0),
+            lookahead,
             terms,
             ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
+            filled: self.filled,
             objects: atoms.objects,
             no_overflow: input.no_overflow,
             relations,
@@ -186,12 +200,7 @@ impl<'a> Builder<'a> {
             fields,
             constraints,
             classes,
-            members: self
-                .selectors
-                .into_iter()
-                .sorted_by_key(|(_, number)| *number)
-                .map(|(member, _)| member)
-                .collect(),
+            members,
             skolem_names: self.skolem_names,
             scopes: scopes.clone(),
             word_width,

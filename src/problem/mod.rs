@@ -134,6 +134,8 @@ pub struct Problem {
     pub classes: Vec<Vec<u32>>,
     /// The objects of signatures whose order is fixed.
     pub ordered: Vec<bool>,
+    /// The signatures whose scopes are exact because their order is fixed.
+    pub filled: Vec<SigId>,
     /// By the number of their [`Op::Selector`].
     pub members: Vec<Member>,
     /// The name of each quantified variable when it is shown as a skolem.

@@ -39,6 +39,14 @@ impl Scopes {
         self.sigs[sig.0 as usize]
     }
 
+    pub fn make_exact(&mut self, sigs: &[SigId]) {
+        for sig in sigs {
+            if let Some(size) = &mut self.sigs[sig.0 as usize] {
+                size.exact = true;
+            }
+        }
+    }
+
     /// `command` is the place blamed for a scope that is missing.
     pub fn derive(model: &Model, spec: &ScopeSpec, command: Span, temporal: bool) -> Result<Scopes, Diagnostic> {
         let mut table = Table { model, sizes: vec![None; model.sigs.len()] };
@@ -46,7 +54,13 @@ impl Scopes {
             table.state(scope)?;
         }
         table.apply_multiplicities();
-        while table.share_abstract() || table.apply_overall(spec, command)? || table.inherit() {}
+        // Each rule applies only once those before it have nothing more to add.
+        loop {
+            let has_changed = table.share_abstract() || table.apply_overall(spec, command)? || table.inherit();
+            if !has_changed {
+                break;
+            }
+        }
         for &sig in model[SigId::UNIV].children.iter().filter(|sig| !sig.is_builtin()) {
             table.raise(sig);
         }
@@ -74,8 +88,9 @@ fn max_seq(spec: &ScopeSpec, bitwidth: u32) -> Result<u32, Diagnostic> {
     let largest = if bitwidth == 0 { 0 } else { (1u32 << (bitwidth - 1)) - 1 };
     match spec.seq {
         Some((length, span)) if length > largest => {
+            let bits_needed = u32::BITS - length.leading_zeros() + 1;
             Err(bad_scope(format!("with {bitwidth} Int a sequence has at most {largest} elements, not {length}"), span)
-                .hint(format!("add `{} Int` to the scopes", 33 - length.leading_zeros())))
+                .hint(format!("add `{bits_needed} Int` to the scopes")))
         }
         Some((length, _)) => Ok(length),
         None => Ok(spec.overall.map_or(DEFAULT_SEQ, |(overall, _)| overall).min(largest)),
@@ -200,7 +215,8 @@ impl Table<'_> {
 
     /// Reaches every level at once, so that no sum is taken of scopes that were only inherited.
     fn inherit(&mut self) -> bool {
-        let (mut pending, mut changed) = (self.model[SigId::UNIV].children.clone(), false);
+        let mut pending = self.model[SigId::UNIV].children.clone();
+        let mut changed = false;
         while let Some(parent) = pending.pop() {
             let Some(size) = self.atoms(parent) else { continue };
             for &child in &self.model[parent].children {
@@ -219,7 +235,8 @@ impl Table<'_> {
         let sig = &self.model[id];
         let needed = sig.children.iter().map(|&child| self.raise(child)).fold(0, u32::saturating_add);
         let stated = self.sizes[id.0 as usize].unwrap_or(Size { atoms: 0, exact: false });
-        let (atoms, exact) = (stated.atoms.max(needed), stated.exact || sig.made_exact.is_some());
+        let atoms = stated.atoms.max(needed);
+        let exact = stated.exact || sig.made_exact.is_some();
         self.set(id, atoms, exact);
         if exact && !sig.is_abstract && sig.children.iter().any(|&child| self.model[child].is_var) {
             self.withhold_from_children(id);

@@ -1,26 +1,49 @@
-//! Lists different instances, shortest first.
+//! Lists or counts different instances, shortest first.
+//!
+//! The solver never gives one assignment twice, but it may give a renaming of an earlier instance, or
+//! another lasso for the same infinite trace. Those are recognised here, and left out.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
+use super::canonical::CanonicalForm;
 use super::search::{Found, Search};
 use super::{Query, Solution};
-use crate::instance::{Instance, Relation};
+use crate::budget::Stop;
+use crate::instance::{Instance, State};
 use crate::problem::Halt;
 
-/// The same for all lassos that unroll to one infinite trace: the shortest of them.
-fn behaviour(instance: &Instance) -> (Vec<Vec<Relation>>, usize) {
-    let mut states: Vec<Vec<Relation>> =
-        instance.states.iter().map(|state| [&state.sigs[..], &state.fields].concat()).collect();
-    let mut start = instance.loop_to.unwrap_or(0);
-    let cycle = &states[start..];
-    let repeats_after = |&period: &usize| cycle.iter().eq(cycle.iter().cycle().skip(period).take(cycle.len()));
-    let period = (1..cycle.len()).find(repeats_after).unwrap_or(cycle.len());
-    states.truncate(start + period);
-    while start > 0 && states.last() == Some(&states[start - 1]) {
-        states.pop();
-        start -= 1;
+/// The same for all lassos that unroll to one infinite trace, whatever their atoms are called.
+#[derive(PartialEq, Eq, Hash)]
+struct Behaviour {
+    length: usize,
+    loop_to: usize,
+    form: CanonicalForm,
+}
+
+impl Behaviour {
+    fn of(instance: &Instance, query: &Query) -> Result<Behaviour, Stop> {
+        let (states, loop_to) = shortest_lasso(&instance.states, instance.loop_to.unwrap_or(0));
+        // One form for all states, since a renaming must be the same in each.
+        let relations = states.iter().flat_map(|state| state.sigs.iter().chain(&state.fields));
+        // A string is known by its text. With symmetry off, every renaming is wanted.
+        let may_rename =
+            |object: u32| query.settings.tuning.symmetry && instance.objects[object as usize].string.is_none();
+        let form = CanonicalForm::of(relations, may_rename, &query.budget)?;
+        Ok(Behaviour { length: states.len(), loop_to, form })
     }
-    (states, start)
+}
+
+/// The states and the start of the loop of the shortest lasso that unrolls to the same trace.
+fn shortest_lasso(states: &[State], mut loop_to: usize) -> (&[State], usize) {
+    let cycle = &states[loop_to..];
+    let repeats_after =
+        |&period: &usize| cycle.len().is_multiple_of(period) && cycle[period..] == cycle[..cycle.len() - period];
+    let period = (1..cycle.len()).find(repeats_after).unwrap_or(cycle.len());
+    // If the state before the loop is also its last, the loop can start one state earlier.
+    while loop_to > 0 && states[loop_to - 1] == states[loop_to - 1 + period] {
+        loop_to -= 1;
+    }
+    (&states[..loop_to + period], loop_to)
 }
 
 /// Adds the first instance to the solution, and as many more as are wanted.
@@ -31,25 +54,47 @@ pub(super) fn list_instances(
     wanted: usize,
     solution: &mut Solution,
 ) -> Result<(), Halt> {
-    let mut seen = BTreeSet::new();
+    let mut seen = FxHashSet::default();
     loop {
-        let instance = search.instance(query.model, &found);
-        if wanted <= 1 || seen.insert(behaviour(&instance)) {
-            let doubt = query.recheck(&instance)?;
-            solution.diagnostics.extend(doubt.filter(|doubt| !solution.diagnostics.contains(doubt)));
-            solution.instances.push(instance);
+        let instance = search.instance(query.model, &found)?;
+        let mut is_new = true;
+        if wanted > 1 {
+            let behaviour = Behaviour::of(&instance, query)?;
+            is_new = seen.insert(behaviour);
+        }
+        if is_new {
+            accept(query, instance, solution)?;
         }
         if solution.instances.len() >= wanted {
             return Ok(());
         }
-        search.exclude(&found);
-        let mut attempts = (found.length..=search.longest()).map(|length| search.attempt(length, &[]));
-        match attempts.find_map(|attempt| attempt.map(Result::ok).transpose()).transpose()? {
-            Some(next) => found = next,
-            None => {
-                solution.exhausted = query.scopes.steps.is_none_or(|steps| steps.max.is_some());
-                return Ok(());
-            }
+
+        search.exclude(&found)?;
+        let Some(next) = next_instance(search, found.length)? else {
+            // Without a bound on the steps, longer traces were not searched.
+            solution.exhausted = !query.is_unbounded();
+            return Ok(());
+        };
+        found = next;
+    }
+}
+
+fn accept(query: &Query, instance: Instance, solution: &mut Solution) -> Result<(), Halt> {
+    if let Some(doubt) = query.recheck(&instance)?
+        && !solution.diagnostics.contains(&doubt)
+    {
+        solution.diagnostics.push(doubt);
+    }
+    solution.instances.push(instance);
+    Ok(())
+}
+
+/// An instance that has not been excluded, of the least length from `least` on that has one.
+fn next_instance(search: &mut Search, least: u32) -> Result<Option<Found>, Halt> {
+    for length in least..=search.longest() {
+        if let Ok(found) = search.attempt(length, &[])? {
+            return Ok(Some(found));
         }
     }
+    Ok(None)
 }

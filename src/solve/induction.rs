@@ -1,21 +1,26 @@
 //! Looks for a proof that a temporal problem has no instance of any length, beside the search for one.
 //!
-//! Only the search gives instances, and a proof agrees with it, so the answer does not depend on
-//! which of the two ends first.
+//! Only the search gives instances, and a proof agrees with it, so the verdict does not depend on
+//! which of the two ends first. Where they disagree, one of them is wrong, and there is no verdict.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use crate::budget::{Budget, STACK_BYTES};
+use crate::budget::{Budget, Cancel, STACK_BYTES};
 use crate::encode;
 use crate::problem::{Halt, Problem};
-use crate::sat::Backend;
+use crate::sat::{Backend, Failure};
+use crate::source::{Code, Diagnostic};
 
 /// Most searches have ended by then, and need no second core.
-const HEAD_START: Duration = Duration::from_millis(20);
+const PROOF_DELAY: Duration = Duration::from_millis(20);
+/// No proof stops the search before it has done this much work, which takes about as long as that delay.
+/// So a small command is answered by the search on every run, however busy the machine is.
+const HEAD_START: u64 = 600;
 /// The proof is given up once a path has met all its liveness goals this many times.
 const MAX_ROUNDS: usize = 32;
 
+#[derive(Debug, PartialEq, Eq)]
 pub enum Conclusion<T> {
     Found(T),
     /// There is no instance of the lengths that were searched.
@@ -30,45 +35,191 @@ impl<T> From<Option<T>> for Conclusion<T> {
     }
 }
 
-/// Whether a proof was found within the budget.
-pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> bool {
-    let is_proved = |system: crate::induction::System| system.has_no_fair_path(MAX_ROUNDS, backend, budget) == Ok(true);
-    encode::system(problem, budget).is_ok_and(is_proved)
+/// How an attempt at a proof ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Proof {
+    Found,
+    NotFound,
+    /// The prover has a bug; holds a clause that says how it showed.
+    Broken(String),
 }
 
-/// Runs `search` here and [`prove`] on another thread, until either settles the matter. With
-/// `needs_proof`, a search that finds nothing does not settle it.
+/// What a proof is good for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Use {
+    /// The steps are bounded, so either a proof or the search gives the verdict.
+    Alternative,
+    /// They are not, and only a proof can say that there is no instance.
+    Needed,
+    /// They are not, and a proof only cuts the search short.
+    Shortcut,
+}
+
+/// How a search ended.
+pub struct Searched<T> {
+    pub result: Result<Option<T>, Halt>,
+    /// Whether it met a trace, even if it was then stopped on its way to a shorter one.
+    pub met_trace: bool,
+}
+
+pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> Proof {
+    // Not every problem has a transition system, and the search reports whatever else is wrong with it.
+    let Ok(system) = encode::system(problem, budget) else { return Proof::NotFound };
+    match system.has_no_fair_path(MAX_ROUNDS, backend, budget) {
+        Ok(true) => Proof::Found,
+        Ok(false) | Err(Failure::Stopped(_)) => Proof::NotFound,
+        Err(Failure::Broken(why)) => Proof::Broken(why),
+    }
+}
+
+/// Runs `search` here and `prove` on another thread, until the matter is settled.
 pub fn race<T>(
-    problem: &Problem,
-    backend: &Backend,
     budget: &Budget,
-    needs_proof: bool,
-    search: impl FnOnce(Budget) -> Result<Option<T>, Halt>,
+    proof_use: Use,
+    search: impl FnOnce(&Budget) -> Searched<T>,
+    prove: impl FnOnce(&Budget) -> Proof + Send,
 ) -> Result<Conclusion<T>, Halt> {
-    let Some((own, rival, decided)) = budget.race() else {
-        return Ok(search(budget.clone())?.into());
+    let decided = Cancel::default();
+    let search_budget = budget.racing(&decided, HEAD_START);
+    let proof_budget = budget.racing(&decided, 0);
+    // A message says that the proof is wanted at once. Closing the channel says that it is not wanted.
+    let (wanted, is_wanted) = channel::<()>();
+    let prover = {
+        let decided = decided.clone();
+        move || {
+            if proof_use != Use::Needed && is_wanted.recv_timeout(PROOF_DELAY) == Err(RecvTimeoutError::Disconnected) {
+                return Proof::NotFound;
+            }
+            let proof = prove(&proof_budget);
+            if proof != Proof::NotFound {
+                decided.cancel();
+            }
+            proof
+        }
     };
-    let (ended, ending) = channel::<()>();
-    std::thread::scope(|scope| {
-        let (rival, decided) = (&rival, &decided);
-        let prover = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
-            let is_wanted = needs_proof || ending.recv_timeout(HEAD_START) == Err(RecvTimeoutError::Timeout);
-            (is_wanted && prove(problem, backend, rival)).then(|| decided.cancel()).is_some()
-        });
-        let result = search(own.clone());
-        if !needs_proof || matches!(result, Ok(Some(_))) {
+
+    let (searched, proof) = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prover);
+        let searched = search(&search_budget);
+        if still_wants_proof(&searched, proof_use) {
+            // The prover may have ended already, and no longer listen.
+            let _ = wanted.send(());
+        } else {
             decided.cancel();
         }
-        drop(ended);
-        match (result, prover.is_ok_and(|prover| prover.join().unwrap_or(false))) {
-            (Ok(Some(found)), _) => {
-                // Only work that no proof could have cut short is the same on every run.
-                budget.count(own.spent());
-                Ok(Conclusion::Found(found))
-            }
-            (_, true) => Ok(Conclusion::Proved),
-            (Ok(None), false) if needs_proof => budget.check().map(|()| Conclusion::Exhausted).map_err(Halt::from),
-            (result, false) => result.map(|_| Conclusion::Exhausted),
+        drop(wanted);
+        let proof = match thread {
+            Ok(thread) => thread.join().unwrap_or_else(|_| Proof::Broken("it crashed".into())),
+            // Where the system grants no thread, the search is on its own.
+            Err(_) => Proof::NotFound,
+        };
+        (searched, proof)
+    });
+
+    match (searched.result, proof) {
+        (_, Proof::Broken(why)) => Err(internal_error(format!("the proof by induction failed: {why}"))),
+        (_, Proof::Found) if searched.met_trace => {
+            Err(internal_error("the search found a trace, but a proof by induction says that there is none".into()))
         }
-    })
+        (Ok(Some(found)), _) => {
+            // Only work that no proof could have cut short is the same on every run.
+            budget.count(search_budget.spent());
+            Ok(Conclusion::Found(found))
+        }
+        // A search that came to its end has the credit, whether or not a proof came too.
+        (Ok(None), _) if proof_use != Use::Needed => Ok(Conclusion::Exhausted),
+        (_, Proof::Found) => Ok(Conclusion::Proved),
+        (Ok(None), Proof::NotFound) => {
+            // If the budget ended the attempt, that is the reason to report.
+            budget.check()?;
+            Ok(Conclusion::Exhausted)
+        }
+        (Err(halt), Proof::NotFound) => Err(halt),
+    }
+}
+
+/// Whether a proof could still give the verdict. After a size limit it could, and it must get the time
+/// that it would have had beside a slower search.
+fn still_wants_proof<T>(searched: &Searched<T>, proof_use: Use) -> bool {
+    if searched.met_trace {
+        return false;
+    }
+    match proof_use {
+        Use::Needed => true,
+        Use::Alternative => searched.result.is_err(),
+        Use::Shortcut => false,
+    }
+}
+
+fn internal_error(message: String) -> Halt {
+    let hint = "this is a bug in temper, not in the model; please report it with the model";
+    Diagnostic::error(Code::InternalError, message).hint(hint).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wait_until_stopped(budget: &Budget) -> Halt {
+        loop {
+            if let Err(stop) = budget.check() {
+                return stop.into();
+            }
+            std::thread::yield_now();
+        }
+    }
+
+    fn ended(result: Result<Option<()>, Halt>) -> Searched<()> {
+        Searched { met_trace: matches!(result, Ok(Some(()))), result }
+    }
+
+    fn is_internal_error(result: Result<Conclusion<()>, Halt>) -> bool {
+        matches!(result, Err(Halt::Invalid(diagnostic)) if diagnostic.code == Code::InternalError)
+    }
+
+    #[test]
+    fn a_trace_that_the_proof_denies_is_an_internal_error() {
+        let budget = Budget::default();
+        assert!(is_internal_error(race(&budget, Use::Needed, |_| ended(Ok(Some(()))), |_| Proof::Found)));
+        let stopped_on_the_way = |own: &Budget| Searched { result: Err(wait_until_stopped(own)), met_trace: true };
+        assert!(is_internal_error(race(&budget, Use::Alternative, stopped_on_the_way, |_| Proof::Found)));
+    }
+
+    #[test]
+    fn a_prover_that_panics_is_an_internal_error_whatever_the_search_says() {
+        for found in [None, Some(())] {
+            let result = race(&Budget::default(), Use::Needed, |_| ended(Ok(found)), |_| panic!("on purpose"));
+            assert!(is_internal_error(result));
+        }
+    }
+
+    #[test]
+    fn a_proof_counts_also_if_the_search_reaches_a_size_limit_first() {
+        let too_large = |_: &Budget| ended(Err(Halt::limit("too many gates".into())));
+        let slow_proof = |own: &Budget| {
+            std::thread::sleep(2 * PROOF_DELAY);
+            if own.check().is_ok() { Proof::Found } else { Proof::NotFound }
+        };
+        let budget = Budget::default();
+        assert_eq!(race(&budget, Use::Alternative, too_large, slow_proof).unwrap(), Conclusion::Proved);
+        assert!(matches!(race(&budget, Use::Alternative, too_large, |_| Proof::NotFound), Err(Halt::Stopped(..))));
+    }
+
+    #[test]
+    fn a_search_with_little_work_has_the_credit_however_slow_it_is() {
+        let (proved, is_proved) = channel();
+        let slow_search = |own: &Budget| {
+            is_proved.recv().unwrap();
+            std::thread::sleep(PROOF_DELAY);
+            ended(own.check().map(|()| None).map_err(Halt::from))
+        };
+        let quick_proof = move |_: &Budget| {
+            proved.send(()).unwrap();
+            Proof::Found
+        };
+        let budget = Budget::default();
+        assert_eq!(race(&budget, Use::Alternative, slow_search, quick_proof).unwrap(), Conclusion::Exhausted);
+        let endless = |own: &Budget| ended(Err(wait_until_stopped(own)));
+        assert_eq!(race(&budget, Use::Alternative, endless, |_| Proof::Found).unwrap(), Conclusion::Proved);
+    }
 }

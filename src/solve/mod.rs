@@ -3,6 +3,7 @@
 //! It knows nothing of who asks. A user's command is one maker of queries; audits, sweeps and comparisons
 //! are others.
 
+pub mod canonical;
 mod enumerate;
 mod induction;
 mod portfolio;
@@ -13,7 +14,7 @@ pub mod shrink;
 mod solution;
 
 #[cfg(test)]
-pub use induction::prove;
+pub use induction::{Proof, prove};
 pub use query::Query;
 pub use search::{OPEN_ENDED_STEPS, Search};
 pub use settings::{Settings, SolverChoice};

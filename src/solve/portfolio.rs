@@ -13,37 +13,54 @@ const FIRST_TURN: u64 = 20_000;
 /// A larger formula is not held twice.
 const MAX_CLAUSES: usize = 1_000_000;
 
+enum Turn {
+    /// An instance, if there is one.
+    Answered(Option<Found>),
+    Unfinished,
+}
+
 /// An instance, if there is one. It belongs to `search`, which may have been replaced.
+///
+/// Either search may say that there is none, since breaking symmetries keeps a renaming of every instance.
 pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>, Halt> {
-    let (mut rival, mut work) = (search.without_symmetry(), FIRST_TURN);
+    let mut rival = search.without_symmetry();
+    let mut work = FIRST_TURN;
     loop {
-        if let Some(answer) = turn(search, budget, work)? {
+        if let Turn::Answered(answer) = turn(search, budget, work)? {
             return Ok(answer);
         }
-        let Some(mut other) = rival.take().filter(|_| search.stats().clauses <= MAX_CLAUSES) else {
-            return Ok(search.attempt(1, &[])?.ok());
-        };
-        match turn(&mut other, budget, work) {
-            Ok(Some(answer)) => {
+        if search.stats().clauses > MAX_CLAUSES {
+            rival = None;
+        }
+        let Some(mut other) = rival else { return Ok(search.attempt(1, &[])?.ok()) };
+        let others_turn = turn(&mut other, budget, work);
+        search.charge_for(&mut other);
+        rival = match others_turn {
+            Ok(Turn::Answered(answer)) => {
                 other.charge_for(search);
                 *search = other;
                 return Ok(answer);
             }
-            unfinished => {
-                search.charge_for(&mut other);
-                // Without pinned witnesses it may outgrow a limit that the first search keeps.
-                (rival, work) = (unfinished.is_ok().then_some(other), work + work / 2);
-            }
-        }
+            Ok(Turn::Unfinished) => Some(other),
+            // Without pinned witnesses it may outgrow a limit that the first search keeps. If the
+            // whole budget has run out, the first search says so on its next turn.
+            Err(_) => None,
+        };
+        work += work / 2;
     }
 }
 
-/// `None` if the turn ends without an answer.
-fn turn(search: &mut Search, budget: &Budget, work: u64) -> Result<Option<Option<Found>>, Halt> {
+fn turn(search: &mut Search, budget: &Budget, work: u64) -> Result<Turn, Halt> {
+    // Only the solver can go on from where it was stopped, so the encoding is no part of the turn.
     search.prepare(1, &[])?;
     let share = budget.rationed(work);
     match search.under(share.clone(), |search| search.attempt(1, &[])) {
-        Err(_) if share.check().is_err() => Ok(budget.check().map(|()| None)?),
-        answer => Ok(Some(answer?.ok())),
+        Ok(answer) => Ok(Turn::Answered(answer.ok())),
+        Err(_) if share.check().is_err() => {
+            // The share also ends with the whole budget, and then there is no further turn.
+            budget.check()?;
+            Ok(Turn::Unfinished)
+        }
+        Err(halt) => Err(halt),
     }
 }

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::Stats;
-use super::induction::{self, Conclusion};
+use super::induction::{self, Conclusion, Searched, Use};
 use crate::budget::Budget;
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
@@ -34,6 +34,8 @@ pub struct Search<'a> {
     budget: Budget,
     solving: Duration,
     cleared: Option<u32>,
+    /// Whether any attempt has found an instance.
+    met_trace: bool,
 }
 
 impl<'a> Search<'a> {
@@ -46,15 +48,17 @@ impl<'a> Search<'a> {
             budget: budget.clone(),
             solving: Duration::ZERO,
             cleared: None,
+            met_trace: false,
         }
     }
 
     /// A fresh search that keeps every renaming of an instance, unless this one does so too.
     pub fn without_symmetry(&self) -> Option<Search<'a>> {
-        let fresh = || Search::new(self.problem, self.engine.backend(), &self.budget);
-        (!self.problem.classes.is_empty())
-            .then(fresh)
-            .map(|search| Search { encoder: search.encoder.without_symmetry(), ..search })
+        if self.problem.classes.is_empty() {
+            return None;
+        }
+        let fresh = Search::new(self.problem, self.engine.backend(), &self.budget);
+        Some(Search { encoder: fresh.encoder.without_symmetry(), ..fresh })
     }
 
     /// Takes over the other search's account of its time in the solver.
@@ -64,7 +68,8 @@ impl<'a> Search<'a> {
 
     /// The most states that an instance is looked for with.
     pub fn longest(&self) -> u32 {
-        self.problem.scopes.steps.map_or(1, |steps| steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS)))
+        let Some(steps) = self.problem.scopes.steps else { return 1 };
+        steps.max.unwrap_or(steps.min.max(OPEN_ENDED_STEPS))
     }
 
     /// The length up to which [`Search::conclude`] has shown that there is no trace.
@@ -86,12 +91,25 @@ impl<'a> Search<'a> {
     /// Like [`Search::shortest`], with a proof for traces of every length sought beside it. With
     /// `needs_proof`, that attempt goes on after the search has ended.
     pub fn conclude(&mut self, needs_proof: bool) -> Result<Conclusion<Found>, Halt> {
-        let (problem, backend, budget) = (self.problem, self.engine.backend().clone(), self.budget.clone());
-        if problem.scopes.steps.is_none() || !problem.tuning.induction || !backend.is_incremental() {
-            return Ok(self.shortest()?.into());
-        }
-        let conclusion =
-            induction::race(problem, &backend, &budget, needs_proof, |own| self.under(own, Search::shortest))?;
+        let problem = self.problem;
+        let backend = self.engine.backend().clone();
+        let budget = self.budget.clone();
+        let may_race = problem.tuning.induction && backend.is_incremental() && !budget.is_rationed();
+        let proof_use = match problem.scopes.steps {
+            Some(steps) if may_race && steps.max.is_some() => Use::Alternative,
+            Some(_) if may_race && needs_proof => Use::Needed,
+            Some(_) if may_race => Use::Shortcut,
+            _ => return Ok(self.shortest()?.into()),
+        };
+
+        let search = |own: &Budget| {
+            // A proof may stop the encoder halfway, since no trace is asked for after one.
+            self.encoder.set_budget(own);
+            let result = self.under(own.clone(), Search::shortest);
+            self.encoder.set_budget(&budget);
+            Searched { result, met_trace: self.met_trace }
+        };
+        let conclusion = induction::race(&budget, proof_use, search, |own| induction::prove(problem, &backend, own))?;
         if matches!(conclusion, Conclusion::Proved) {
             self.cleared = Some(self.longest());
         }
@@ -101,25 +119,39 @@ impl<'a> Search<'a> {
     /// An instance with as few states as any.
     pub fn shortest(&mut self) -> Result<Option<Found>, Halt> {
         let Some(steps) = self.problem.scopes.steps else { return Ok(self.attempt(1, &[])?.ok()) };
-        let (mut least, mut best) = (steps.min, None);
-        loop {
-            let length = match &best {
-                None if least > self.longest() => return Ok(None),
-                None if least == steps.min => least,
-                None => self.longest().min(least + (least - 1) / 2),
-                Some(Found { length, .. }) if least == *length => return Ok(best),
-                Some(Found { length, .. }) => least.midpoint(length - 1),
-            };
-            match self.attempt(length, &[]) {
-                Ok(Ok(found)) => best = Some(found),
-                Ok(Err(_)) => {
-                    let trace = self.encoder.trace(length)?;
-                    self.encoder.abandon(&trace);
-                    (least, self.cleared) = (length + 1, Some(length));
-                }
-                Err(halt) => return Err(halt),
+        // No instance is shorter than this.
+        let mut least = steps.min;
+        let mut best = loop {
+            if least > self.longest() {
+                return Ok(None);
+            }
+            // Each stride is half as long as the way so far, but the first goes nowhere.
+            let stride = if least == steps.min { 0 } else { (least - 1) / 2 };
+            let length = self.longest().min(least.saturating_add(stride));
+            match self.find_or_clear(length)? {
+                Some(found) => break found,
+                None => least = length + 1,
+            }
+        };
+        while least < best.length {
+            let length = least.midpoint(best.length - 1);
+            match self.find_or_clear(length)? {
+                Some(shorter) => best = shorter,
+                None => least = length + 1,
             }
         }
+        Ok(Some(best))
+    }
+
+    /// An instance of this length. If there is none, the length is given up for good.
+    fn find_or_clear(&mut self, length: u32) -> Result<Option<Found>, Halt> {
+        if let Ok(found) = self.attempt(length, &[])? {
+            return Ok(Some(found));
+        }
+        let trace = self.encoder.trace(length)?;
+        self.encoder.abandon(&trace);
+        self.cleared = Some(length);
+        Ok(None)
     }
 
     /// An instance in which the members with these numbers hold, with at most twice as many states as the
@@ -156,17 +188,20 @@ impl<'a> Search<'a> {
         let budget = self.budget.for_clauses(self.clauses.cnf().clause_count());
         let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &budget);
         self.solving += start.elapsed();
-        Ok(match answer {
+        match answer {
             Ok(Ok(assignment)) => {
-                Ok(Found { length, trace, valuation: self.clauses.valuation(self.encoder.circuit(), &assignment) })
+                self.met_trace = true;
+                let valuation = self.clauses.valuation(self.encoder.circuit(), &assignment);
+                Ok(Ok(Found { length, trace, valuation }))
             }
             Ok(Err(failed)) => {
+                // The selectors of the members come first among the assumptions, in the same order.
                 let blamed = members.iter().zip(&assumptions).filter(|(_, literal)| failed.contains(literal));
-                Err(blamed.map(|(&member, _)| member).collect())
+                Ok(Err(blamed.map(|(&member, _)| member).collect()))
             }
-            Err(Failure::Stopped(stop)) => return Err(stop.into()),
-            Err(Failure::Broken(why)) => return Err(Diagnostic::error(Code::Solver, why).into()),
-        })
+            Err(Failure::Stopped(stop)) => Err(stop.into()),
+            Err(Failure::Broken(why)) => Err(Diagnostic::error(Code::Solver, why).into()),
+        }
     }
 
     pub fn dimacs(&mut self) -> Result<String, Halt> {
@@ -182,16 +217,19 @@ impl<'a> Search<'a> {
         let trace = self.encoder.trace(length)?;
         let circuit = self.encoder.circuit();
         self.clauses.catch_up(circuit, &self.budget)?;
-        let selectors = members.iter().map(|&member| self.encoder.selectors()[member]);
-        let assumed = selectors.chain(Some(trace.is_chosen()).filter(|&chosen| chosen != Lit::TRUE));
-        let assumptions = assumed.map(|lit| self.clauses.literal(circuit, lit)).collect();
+        let mut assumed: Vec<Lit> = members.iter().map(|&member| self.encoder.selectors()[member]).collect();
+        // A static problem has no loop to choose.
+        if trace.is_chosen() != Lit::TRUE {
+            assumed.push(trace.is_chosen());
+        }
+        let assumptions = assumed.into_iter().map(|lit| self.clauses.literal(circuit, lit)).collect();
         Ok((trace, assumptions))
     }
 
     /// For each state of a trace of this length, the tuples that each signature and then each field may hold.
     pub fn cells(&mut self, length: u32) -> Result<Vec<Vec<Vec<Cell>>>, Halt> {
         let (trace, _) = self.prepare(length, &[])?;
-        Ok(self.encoder.cells(&trace))
+        Ok(self.encoder.cells(&trace, &self.budget)?)
     }
 
     pub fn gates(&mut self) -> &mut Circuit {
@@ -206,12 +244,12 @@ impl<'a> Search<'a> {
         result
     }
 
-    pub fn instance(&self, model: &Model, found: &Found) -> Instance {
-        self.encoder.instance(model, &found.trace, &found.valuation)
+    pub fn instance(&self, model: &Model, found: &Found) -> Result<Instance, Halt> {
+        Ok(self.encoder.instance(model, &found.trace, &found.valuation, &self.budget)?)
     }
 
     /// Later attempts at the same length find something else.
-    pub fn exclude(&mut self, found: &Found) {
-        self.encoder.exclude(&found.trace, &found.valuation);
+    pub fn exclude(&mut self, found: &Found) -> Result<(), Halt> {
+        self.encoder.exclude(&found.trace, &found.valuation)
     }
 }

@@ -47,7 +47,9 @@ pub fn shrink(query: &Query, search: &mut Search, members: &[usize], found: Foun
     // The instance is yet to be re-checked, so half of the time that is left stays for that.
     let query = query.on(query.budget.halved());
     let mut step = |work: &dyn Fn(&mut Shrinking, &mut Search) -> Result<(), Halt>| {
-        search.under(query.rationed(WORK + effort / 8).budget, |search| work(&mut shrinking, search)).ok();
+        let ration = query.rationed(WORK + effort / 8).budget;
+        // A step that is stopped keeps what it has gained, and the next has a ration of its own.
+        let _ = search.under(ration, |search| work(&mut shrinking, search));
     };
     if aim == Aim::Everything && atoms.len() <= MAX_ATOMS {
         step(&|this, search| this.fewest_atoms(search, &atoms));
@@ -55,7 +57,12 @@ pub fn shrink(query: &Query, search: &mut Search, members: &[usize], found: Foun
     step(&|this, search| this.nearest_zero(search, &numbers));
     if aim == Aim::Everything {
         step(&|this, search| this.fewest_tuples(search, &cells));
-        step(&|this, search| numbers.chunks(1).try_for_each(|number| this.nearest_zero(search, number)));
+        step(&|this, search| {
+            for &number in &numbers {
+                this.nearest_zero(search, &[number])?;
+            }
+            Ok(())
+        });
     }
     shrinking.found
 }
@@ -71,21 +78,33 @@ impl Shrinking<'_> {
     /// Moves on to an instance that meets the condition, if there is one.
     fn improve(&mut self, search: &mut Search, condition: Lit) -> Result<bool, Halt> {
         let conditions = [&self.kept[..], &[condition]].concat();
-        let better = search.attempt_assuming(self.found.length, self.members, &conditions)?;
-        Ok(better.map(|better| self.found = better).is_ok())
+        let Ok(better) = search.attempt_assuming(self.found.length, self.members, &conditions)? else {
+            return Ok(false);
+        };
+        self.found = better;
+        Ok(true)
     }
 
+    /// Lowers a measure as far as it goes, and keeps it there. `at_most` is the condition on it.
     fn minimise(
         &mut self,
         search: &mut Search,
         measure: impl Fn(&Valuation) -> i64,
         at_most: impl Fn(&mut Circuit, i64) -> Lit,
     ) -> Result<(), Halt> {
-        let (mut least, mut result) = (0, Ok(()));
+        // No instance has a measure below this.
+        let mut least = 0;
+        let mut result = Ok(());
         while result.is_ok() && least < measure(&self.found.valuation) {
-            let bound = (2 * least).min(least.midpoint(measure(&self.found.valuation) - 1));
+            // The minimum is usually small, so the bound doubles from below before it bisects.
+            let halfway = least.midpoint(measure(&self.found.valuation) - 1);
+            let bound = halfway.min(2 * least);
             let condition = at_most(search.gates(), bound);
-            result = self.improve(search, condition).map(|improved| least = if improved { least } else { bound + 1 });
+            match self.improve(search, condition) {
+                Ok(true) => {}
+                Ok(false) => least = bound + 1,
+                Err(halt) => result = Err(halt),
+            }
         }
         self.kept.push(at_most(search.gates(), measure(&self.found.valuation)));
         result

@@ -27,6 +27,15 @@ fn tuples() {
 }
 
 #[test]
+fn tuples_of_an_instance() {
+    let lasting = "run {} for exactly 4000 Seat, 3000..3000 steps";
+    stops("sig Seat {} var lone sig Bell {}", lasting, "unknown", "10000000 tuples");
+    let fields: Vec<String> = (0..150).map(|number| format!("view{number} = Seat -> Seat")).collect();
+    let declarations = format!("sig Seat {{}} one sig Hall {{ {} }}", fields.join(", "));
+    stops(&declarations, "run {} for exactly 300 Seat", "unknown", "10000000 tuples");
+}
+
+#[test]
 fn gates() {
     stops("sig A { r: set A }", "run { r.r.r.r = r } for 300", "unknown", "000 gates");
 }

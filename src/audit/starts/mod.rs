@@ -109,7 +109,7 @@ pub fn plainest_instance(query: &Query, states: &States, starts: &Starts) -> Res
     search.gates().assert(is_start);
     let Some(found) = search.shortest()? else { return Ok(None) };
     let found = shrink(query, &mut search, &[], found, Aim::Everything, 0);
-    let instance = search.instance(query.model, &found);
+    let instance = search.instance(query.model, &found)?;
     query.recheck(&instance).map(|_| Some(instance))
 }
 
