@@ -4,7 +4,7 @@ use crate::audit::Swept;
 use crate::explain::{Core, Step};
 use crate::instance::Instance;
 use crate::problem::Scopes;
-use crate::solve::{Solution, Stats, Verdict};
+use crate::solve::{Count, Method, Solution, Stats, Verdict};
 use crate::source::Diagnostic;
 
 #[derive(Clone, Debug)]
@@ -15,8 +15,12 @@ pub struct Outcome {
     pub scopes: Option<Scopes>,
     /// Re-checked, and pairwise different in their signatures or fields. Empty unless sat.
     pub instances: Vec<Instance>,
+    /// It includes those that were only counted.
+    pub count: Count,
     /// Whether the search for further instances showed that there are none.
     pub exhausted: bool,
+    /// `None` unless unsat.
+    pub method: Option<Method>,
     pub core: Option<Core>,
     /// Why the first instance of a check is a counterexample.
     pub blame: Vec<Step>,
@@ -33,14 +37,19 @@ impl Outcome {
     }
 
     /// With nothing explained yet.
-    pub(super) fn of(solution: Solution, scopes: Option<Scopes>) -> Outcome {
-        let Solution { verdict, diagnostics, instances, exhausted, certified, stats } = solution;
+    pub(super) fn of(solution: Solution, mut scopes: Option<Scopes>) -> Outcome {
+        let Solution { verdict, diagnostics, instances, count, exhausted, method, filled, certified, stats } = solution;
+        if let Some(scopes) = &mut scopes {
+            scopes.make_exact(&filled);
+        }
         Outcome {
             verdict,
             diagnostics,
             scopes,
             instances,
+            count,
             exhausted,
+            method,
             core: None,
             blame: Vec::new(),
             sweep: Vec::new(),

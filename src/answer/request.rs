@@ -35,6 +35,8 @@ pub struct Request {
     pub sweep: bool,
     /// How many different instances to look for; at least 1.
     pub repeat: usize,
+    /// Keeps only the first of them, and counts the others.
+    pub count: bool,
     /// Has the proof of an unsatisfiable answer checked. It implies varisat.
     pub certify: bool,
     /// Answers a command with no bound on its steps by a proof, if one is found.
@@ -55,6 +57,7 @@ impl Default for Request {
             shrink: true,
             sweep: false,
             repeat: 1,
+            count: false,
             certify: false,
             prove: false,
             tuning: Tuning::default(),
@@ -78,6 +81,7 @@ impl Request {
         let aim = if is_run { Aim::Integers } else { Aim::Everything };
         Wanted {
             instances: self.repeat,
+            only_counts: self.count,
             shrink: self.shrink.then_some(aim),
             is_likely: command.expect.unwrap_or(is_run),
             extending: None,

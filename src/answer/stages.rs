@@ -48,6 +48,7 @@ pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
             outcome.diagnostics.push(Diagnostic::warning(Code::Limit, message).at(command.span));
             return Outcome {
                 verdict: if is_run { Verdict::Sat } else { Verdict::Unknown },
+                method: None,
                 certified: false,
                 ..outcome
             };

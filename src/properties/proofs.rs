@@ -76,6 +76,11 @@ fn machine(number: u64) -> String {
     }
     let progress = pick(rng, &["Done in Done'", "lone Done' - Done", "Done' = Job - Done", "one Done - Done'"]);
     text += &format!("fact {{ always (({}) implies {progress} else Done' = Done) }}\n", state_formula(rng, false));
+    if rng.bool() {
+        // Two goals that no one state meets.
+        let wavering = state_formula(rng, false);
+        text += &format!("fact {{ always eventually {wavering} and always eventually not {wavering} }}\n");
+    }
     let goal = temporal_formula(rng, 4, false);
     text + &format!("run {{ {goal} }} for 2 but 8 steps\ncheck {{ {goal} }} for 2 but 8 steps\n")
 }

@@ -86,10 +86,10 @@ fn periodic_traces() {
 
 fn count_instances(text: &str) -> usize {
     let model = model_of(text);
-    let request = Request { repeat: usize::MAX, cores: Cores::Never, audits: false, ..Request::default() };
+    let request = Request { repeat: usize::MAX, count: true, cores: Cores::Never, audits: false, ..Request::default() };
     let outcome = answer(&model, &model.commands[0], &request);
-    assert!(outcome.exhausted || outcome.instances.is_empty(), "{:?} in\n{text}", outcome.diagnostics);
-    outcome.instances.len()
+    assert!(outcome.exhausted || outcome.count.instances == 0, "{:?} in\n{text}", outcome.diagnostics);
+    outcome.count.instances
 }
 
 /// The least of all renamings of the first states. Two lassos of up to `steps` states that agree on three

@@ -53,6 +53,8 @@ pub struct Checked<'a> {
     pub no_overflow: bool,
     /// Whether more than one instance was asked for.
     pub repeated: bool,
+    /// If the instances were only to be counted, how many at most.
+    pub counted_up_to: Option<usize>,
     /// Statistics are reported only when this is given.
     pub times: Option<Times>,
     /// The files written for it.
@@ -75,8 +77,18 @@ pub struct Times {
 impl<'a> Checked<'a> {
     /// With no times and no exports.
     pub fn new(model: &'a Model, index: usize, outcome: &'a Outcome, request: &Request) -> Checked<'a> {
-        let (no_overflow, repeated) = (request.no_overflow, request.repeat > 1);
-        Checked { model, index, outcome, no_overflow, repeated, times: None, exports: &[], told: &[], budget: None }
+        Checked {
+            model,
+            index,
+            outcome,
+            no_overflow: request.no_overflow,
+            repeated: request.repeat > 1 && !request.count,
+            counted_up_to: request.count.then_some(request.repeat),
+            times: None,
+            exports: &[],
+            told: &[],
+            budget: None,
+        }
     }
 
     pub fn command(&self) -> &'a Command {
@@ -101,10 +113,14 @@ impl<'a> Checked<'a> {
         })
     }
 
-    /// Whether a `run` has an instance and a `check` none, or the `expect` is met; `None` without a verdict.
+    /// Whether a `run` has an instance and a `check` none, or the `expect` is met; `None` without a verdict,
+    /// and for a count that was not finished.
     pub fn as_hoped(&self) -> Option<bool> {
         let hoped = self.command().expect.unwrap_or(self.command().kind == CommandKind::Run);
+        let is_below_most = self.counted_up_to.is_some_and(|most| self.outcome.count.instances < most);
+        let is_count_unfinished = is_below_most && !self.outcome.exhausted;
         match self.outcome.verdict {
+            Verdict::Sat if is_count_unfinished => None,
             Verdict::Sat => Some(hoped),
             Verdict::Unsat => Some(!hoped),
             Verdict::Unknown | Verdict::Error => None,

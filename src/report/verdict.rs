@@ -8,9 +8,11 @@ use super::names::{is_constant, shown_sigs};
 use super::style::{Ink, Style, hanging, indent};
 use super::sweep::sweep_text;
 use super::{Checked, counted, diagnostics, inert, instance_text, title};
+use crate::answer::Outcome;
 use crate::model::{CommandKind, Model, ScopeSpec, SigId};
 use crate::problem::{Scopes, Size, Steps};
-use crate::solve::Verdict;
+use crate::solve::canonical::MAX_RENAMED_OBJECTS;
+use crate::solve::{Method, Verdict};
 use crate::source::Span;
 
 /// The verdict, its scopes and its diagnostics; with `details`, also the instances and the core.
@@ -23,6 +25,8 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
     }
     facts += if checked.command().span.range().is_empty() { "the model has no command of its own\n" } else { "" };
     facts += if outcome.certified { "the solver's proof was checked\n" } else { "" };
+    facts += method_line(outcome);
+    facts += &renamings_line(outcome).unwrap_or_default();
     facts += &statistics(checked).unwrap_or_default();
     for path in checked.exports {
         facts += &format!("wrote {}\n", inert(path, Style::Plain));
@@ -35,7 +39,8 @@ pub fn command_text(checked: Checked, details: bool, style: Style) -> String {
     }
 
     let mut paragraphs = vec![diagnostics(&model.sources, &news, style)];
-    if details {
+    let is_only_counted = checked.counted_up_to.is_some() && outcome.verdict == Verdict::Sat;
+    if details && !is_only_counted {
         let mut shown = 0;
         for (instance, number) in checked.instances().zip(1..) {
             shown = number;
@@ -67,7 +72,7 @@ fn noun(checked: Checked) -> &'static str {
 fn headline(checked: Checked, style: Style) -> String {
     let (mark, ink) = match checked.as_hoped() {
         Some(true) => ("✓", Ink::Good),
-        None if checked.outcome.verdict == Verdict::Unknown => ("?", Ink::Doubtful),
+        None if checked.outcome.verdict != Verdict::Error => ("?", Ink::Doubtful),
         _ => ("✗", Ink::Bad),
     };
     format!("{} {}: {}", style.paint(ink, mark), style.paint(Ink::Strong, &title(checked.command())), answer(checked))
@@ -77,10 +82,7 @@ fn headline(checked: Checked, style: Style) -> String {
 pub fn answer(checked: Checked) -> String {
     let (noun, outcome) = (noun(checked), checked.outcome);
     let answer = match outcome.verdict {
-        Verdict::Sat if checked.repeated => {
-            let end = if outcome.exhausted { ", and no others up to renaming" } else { "" };
-            format!("{} found within this scope{end}", counted(outcome.instances.len(), noun))
-        }
+        Verdict::Sat if checked.repeated || checked.counted_up_to.is_some() => count_words(checked),
         Verdict::Sat => format!("{noun} found within this scope"),
         Verdict::Unsat => format!("no {noun} within this scope"),
         Verdict::Unknown => "unknown, no answer was reached".to_owned(),
@@ -92,6 +94,35 @@ pub fn answer(checked: Checked) -> String {
         _ => String::new(),
     };
     answer + &expectation
+}
+
+/// How many instances were found, and what that says of how many there are.
+fn count_words(checked: Checked) -> String {
+    let outcome = checked.outcome;
+    let found = counted(outcome.count.instances, noun(checked));
+    match (outcome.exhausted, outcome.count.are_distinct()) {
+        (true, true) => format!("{found} found within this scope, and no others up to renaming"),
+        (true, false) => format!("at most {found} within this scope, up to renaming"),
+        (false, true) if checked.counted_up_to.is_some() => format!("at least {found} within this scope"),
+        (false, _) => format!("{found} found within this scope"),
+    }
+}
+
+fn renamings_line(outcome: &Outcome) -> Option<String> {
+    if outcome.count.are_distinct() {
+        return None;
+    }
+    Some(format!("with more than {MAX_RENAMED_OBJECTS} atoms, an instance may be counted again under other names\n"))
+}
+
+/// What showed that there is no trace. A static command has only the search, so it gets no line.
+fn method_line(outcome: &Outcome) -> &'static str {
+    let is_temporal = outcome.scopes.as_ref().is_some_and(|scopes| scopes.steps.is_some());
+    match outcome.method {
+        Some(Method::Search) if is_temporal => "shown by search\n",
+        Some(Method::Induction) => "shown by induction\n",
+        Some(Method::Search) | None => "",
+    }
 }
 
 /// The scopes that tell something: those of singletons, and those that a child merely inherits, do not.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::canonical::CanonicalForm;
 use super::search::{Found, Search};
-use super::{Query, Solution};
+use super::{Query, Solution, Wanted};
 use crate::budget::Stop;
 use crate::instance::{Instance, State};
 use crate::problem::Halt;
@@ -51,21 +51,22 @@ pub(super) fn list_instances(
     query: &Query,
     search: &mut Search,
     mut found: Found,
-    wanted: usize,
+    wanted: Wanted,
     solution: &mut Solution,
 ) -> Result<(), Halt> {
     let mut seen = FxHashSet::default();
     loop {
         let instance = search.instance(query.model, &found)?;
         let mut is_new = true;
-        if wanted > 1 {
+        if wanted.instances > 1 {
             let behaviour = Behaviour::of(&instance, query)?;
+            solution.count.has_large_instance |= !behaviour.form.is_exact();
             is_new = seen.insert(behaviour);
         }
         if is_new {
-            accept(query, instance, solution)?;
+            accept(query, instance, wanted, solution)?;
         }
-        if solution.instances.len() >= wanted {
+        if solution.count.instances >= wanted.instances {
             return Ok(());
         }
 
@@ -79,13 +80,17 @@ pub(super) fn list_instances(
     }
 }
 
-fn accept(query: &Query, instance: Instance, solution: &mut Solution) -> Result<(), Halt> {
+/// An instance is re-checked even if it is only counted.
+fn accept(query: &Query, instance: Instance, wanted: Wanted, solution: &mut Solution) -> Result<(), Halt> {
     if let Some(doubt) = query.recheck(&instance)?
         && !solution.diagnostics.contains(&doubt)
     {
         solution.diagnostics.push(doubt);
     }
-    solution.instances.push(instance);
+    solution.count.instances += 1;
+    if solution.instances.is_empty() || !wanted.only_counts {
+        solution.instances.push(instance);
+    }
     Ok(())
 }
 

@@ -18,7 +18,7 @@ pub use induction::{Proof, prove};
 pub use query::Query;
 pub use search::{OPEN_ENDED_STEPS, Search};
 pub use settings::{Settings, SolverChoice};
-pub use solution::{Solution, Stats, Verdict, describe_halt};
+pub use solution::{Count, Method, Solution, Stats, Verdict, describe_halt};
 
 use std::time::Instant;
 
@@ -33,6 +33,8 @@ use crate::source::{Code, Diagnostic};
 pub struct Wanted<'a> {
     /// How many different instances to look for; at least 1.
     pub instances: usize,
+    /// Whether to keep only the first, and count the others.
+    pub only_counts: bool,
     /// What to make small in the first one.
     pub shrink: Option<Aim>,
     /// Whether an instance is likely to exist, which steers the search.
@@ -43,7 +45,8 @@ pub struct Wanted<'a> {
 
 impl Wanted<'_> {
     /// One instance, as it comes.
-    pub const ANY: Wanted<'static> = Wanted { instances: 1, shrink: None, is_likely: false, extending: None };
+    pub const ANY: Wanted<'static> =
+        Wanted { instances: 1, only_counts: false, shrink: None, is_likely: false, extending: None };
     pub const SMALLEST: Wanted<'static> = Wanted { shrink: Some(Aim::Everything), ..Wanted::ANY };
 }
 
@@ -56,6 +59,7 @@ pub fn solve(query: &Query, wanted: Wanted) -> Solution {
         if solution.instances.is_empty() || verdict == Verdict::Error {
             solution.verdict = verdict;
             solution.instances.clear();
+            solution.count = Count::default();
         }
     }
     solution.certified = query.settings.certify && solution.verdict == Verdict::Unsat;
@@ -71,6 +75,7 @@ pub fn dimacs(query: &Query) -> Result<String, Halt> {
 fn build_and_search(query: &Query, wanted: Wanted, solution: &mut Solution) -> Result<(), Halt> {
     let start = Instant::now();
     let problem = problem::build(Input { kept: wanted.extending, ..query.input() }, &query.budget)?;
+    solution.filled.clone_from(&problem.filled);
     let mut search = Search::new(&problem, &query.settings.backend(), &query.budget);
     let result = decide(query, wanted, &mut search, solution);
     solution.stats = search.stats();
@@ -96,24 +101,29 @@ fn decide(query: &Query, wanted: Wanted, search: &mut Search, solution: &mut Sol
             {
                 found = shrink::shrink(query, search, &[], found, aim, query.budget.spent());
             }
-            enumerate::list_instances(query, search, found, wanted.instances, solution)
+            enumerate::list_instances(query, search, found, wanted, solution)
         }
         Ok(Conclusion::Proved) if needs_proof => {
             solution.verdict = Verdict::Unsat;
+            solution.method = Some(Method::Induction);
             let message = "this is proved by induction, for traces of every length";
             solution.diagnostics.push(Diagnostic::note(Code::Proved, message).at(query.goal.span));
             Ok(())
         }
         // Within a bound on the steps, either the search has seen every length or the proof covers them.
-        Ok(Conclusion::Proved | Conclusion::Exhausted) if !query.is_unbounded() => {
+        Ok(none @ (Conclusion::Proved | Conclusion::Exhausted)) if !query.is_unbounded() => {
             solution.verdict = Verdict::Unsat;
+            solution.method = Some(if matches!(none, Conclusion::Proved) { Method::Induction } else { Method::Search });
             Ok(())
         }
         // Without a bound, finding no trace shows nothing. A proof counts only if it was asked for, since
         // whether one is found in time differs from run to run.
         unfinished => {
-            solution.diagnostics.extend(search.cleared().map(|states| steps_reached(query, states)));
-            unfinished.map(drop)
+            if let Some(states) = search.cleared() {
+                solution.diagnostics.push(steps_reached(query, states));
+            }
+            unfinished?;
+            Ok(())
         }
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::budget::Stop;
 use crate::instance::Instance;
+use crate::model::SigId;
 use crate::problem::Halt;
 use crate::source::{Code, Diagnostic, Span};
 
@@ -21,13 +22,44 @@ pub enum Verdict {
     Error,
 }
 
+/// What showed that there is no instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// The solver ruled out every instance within the scopes.
+    Search,
+    /// An invariant rules out traces of every length.
+    Induction,
+}
+
+/// How many instances were found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Count {
+    pub instances: usize,
+    /// Whether one of them has too many atoms for its renamings to be recognised.
+    pub(super) has_large_instance: bool,
+}
+
+impl Count {
+    /// Whether it is sure that none is a renaming of another.
+    pub fn are_distinct(self) -> bool {
+        !self.has_large_instance || self.instances == 1
+    }
+}
+
 pub struct Solution {
     pub verdict: Verdict,
     pub diagnostics: Vec<Diagnostic>,
     /// Re-checked, and pairwise different in their signatures or fields. Empty unless sat.
     pub instances: Vec<Instance>,
+    /// It includes those that were only counted.
+    pub count: Count,
     /// Whether the search for further instances showed that there are none.
     pub exhausted: bool,
+    /// `None` unless unsat.
+    pub method: Option<Method>,
+    /// The signatures that an order makes fill their scopes.
+    pub filled: Vec<SigId>,
     /// Whether the solver's proof was checked.
     pub certified: bool,
     pub stats: Stats,
@@ -39,7 +71,10 @@ impl Solution {
             verdict: Verdict::Unknown,
             diagnostics: Vec::new(),
             instances: Vec::new(),
+            count: Count::default(),
             exhausted: false,
+            method: None,
+            filled: Vec::new(),
             certified: false,
             stats: Stats::default(),
         }

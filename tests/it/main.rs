@@ -20,6 +20,7 @@ mod lessons;
 mod models;
 mod proofs;
 mod recursion;
+mod repeat;
 mod serve;
 mod sizes;
 mod solvers;

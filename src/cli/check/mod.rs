@@ -37,9 +37,12 @@ pub struct Arguments {
     /// Run each command at smaller and larger scopes too, and warn where the verdict flips
     #[arg(long)]
     sweep: bool,
-    /// Look for up to N different instances of each command
+    /// Look for up to N different instances of each command; 0 lists them all
     #[arg(long, value_name = "N")]
-    repeat: Option<NonZeroUsize>,
+    repeat: Option<usize>,
+    /// Count the different instances of each command, and show none
+    #[arg(long)]
+    count: bool,
     /// Have the solver's proof checked when there is no instance (solves with varisat)
     #[arg(long)]
     certify: bool,
@@ -106,7 +109,12 @@ impl Arguments {
                 (false, true) => Cores::Always,
                 (false, false) => Cores::ForRuns,
             };
-            request.repeat = self.repeat.map_or(1, NonZeroUsize::get);
+            request.repeat = match self.repeat {
+                None if !self.count => 1,
+                None | Some(0) => usize::MAX,
+                Some(most) => most,
+            };
+            request.count = self.count;
             request.certify = self.certify;
             request.prove = self.prove;
             request.unroll = self.unroll;
