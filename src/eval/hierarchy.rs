@@ -18,7 +18,7 @@ pub fn check_form(
 ) -> Result<(), Rejection> {
     check_trace(model, scopes, instance, command)?;
     for state in &instance.states {
-        budget.check().map_err(Rejection::Stopped)?;
+        budget.watch().map_err(Rejection::Stopped)?;
         for id in model.sig_ids() {
             check_tuples(instance, &model[id].name, model[id].span, 1, state.sig(id))?;
             check_kind_of_atoms(model, instance, id, state)?;
@@ -47,7 +47,7 @@ fn check_fixed(model: &Model, first: &State, state: &State) -> Result<(), Reject
 pub fn check_scopes(model: &Model, scopes: &Scopes, instance: &Instance, budget: &Budget) -> Result<(), Rejection> {
     for id in model.sig_ids() {
         if let Some(size) = scopes.of(id) {
-            budget.check().map_err(Rejection::Stopped)?;
+            budget.watch().map_err(Rejection::Stopped)?;
             check_scope(model, instance, id, size)?;
         }
     }
