@@ -1,8 +1,39 @@
 //! Rebuilds an expression with other operands. A rewrite calls this for the nodes that it leaves alone.
 
-use super::{Arrow, Bound, Decl, Expr, ExprKind, Shape};
+use super::{Arrow, Bound, Decl, Expr, ExprKind, Shape, VarId};
+use crate::source::Span;
 
 type Change<'c> = &'c mut dyn FnMut(&Expr) -> Expr;
+
+impl Expr {
+    pub fn with_operands(&self, change: Change) -> Expr {
+        Expr::new(self.kind.map(change), self.ty.clone(), self.span)
+    }
+
+    /// The same expression, as if it were written at another place.
+    pub fn at(&self, span: Span) -> Expr {
+        Expr::new(self.kind.clone(), self.ty.clone(), span)
+    }
+
+    /// Puts values in place of the outermost nodes that have one. Each takes the span of the node that it replaces.
+    pub fn replaced(&self, value_of: &dyn Fn(&Expr) -> Option<Expr>) -> Expr {
+        match value_of(self) {
+            Some(value) => value.at(self.span),
+            None => self.with_operands(&mut |operand| operand.replaced(value_of)),
+        }
+    }
+
+    /// Puts values in place of variables. The expression must bind none of these, and none that a value mentions.
+    pub fn substituted(&self, values: &[(VarId, Expr)]) -> Expr {
+        if values.is_empty() {
+            return self.clone();
+        }
+        self.replaced(&|node| {
+            let ExprKind::Var(var) = node.kind else { return None };
+            values.iter().find(|(name, _)| *name == var).map(|(_, value)| value.clone())
+        })
+    }
+}
 
 impl ExprKind {
     /// The same operator on changed operands, which are visited in the order of [`Expr::children`].

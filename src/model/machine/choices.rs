@@ -6,7 +6,6 @@
 
 use itertools::Itertools;
 
-use super::build::{self, bare};
 use super::events::{Conjunct, Event, Origin, Role};
 use super::inline::{inline, unfold};
 use super::laws::Law;
@@ -25,7 +24,7 @@ pub struct Choices {
 
 pub fn of(time: &Time, laws: &[Law], step: &Expr) -> Choices {
     let mut splitter = Splitter { time, laws, found: Choices { events: Vec::new(), is_exhaustive: true } };
-    splitter.split(Path { span: bare(step).span, ..Path::default() }, step);
+    splitter.split(Path { span: step.bare().span, ..Path::default() }, step);
     splitter.found
 }
 
@@ -128,11 +127,11 @@ impl Splitter<'_> {
         let changes = effects.iter().copied().filter(|&at| !self.is_frame(&parts[at])).collect_vec();
         let others =
             |kept: &[usize]| (0..parts.len()).filter(|at| !kept.contains(at)).map(|at| parts[at].clone()).collect_vec();
-        let is_case = |&at: &usize| matches!(bare(&parts[at]).kind, ExprKind::Implies(..));
+        let is_case = |&at: &usize| matches!(parts[at].bare().kind, ExprKind::Implies(..));
         if !path.has_chosen && effects.len() > 1 && effects.iter().all(is_case) {
             path.shared.extend(others(&effects));
             for &at in &effects {
-                self.split(path.clone(), bare(&parts[at]));
+                self.split(path.clone(), parts[at].bare());
             }
             return;
         }
@@ -145,7 +144,7 @@ impl Splitter<'_> {
             _ => None,
         };
         let is_followed = |&at: &usize| {
-            let is_first_choice = !path.has_chosen && !matches!(bare(&parts[at]).kind, ExprKind::Equal(..));
+            let is_first_choice = !path.has_chosen && !matches!(parts[at].bare().kind, ExprKind::Equal(..));
             path.name.is_none() && (is_first_choice || self.call(unbraced(&parts[at])).is_some())
         };
         match effects.iter().copied().find(lists_events).or(leading.filter(is_followed)) {
@@ -174,7 +173,7 @@ impl Splitter<'_> {
         let model = self.time.model;
         let name = path.name.unwrap_or_else(|| {
             let vars = path.decls.iter().flat_map(|decl| &decl.vars);
-            let arguments = vars.map(|&var| build::var(model, var, path.span)).collect();
+            let arguments = vars.map(|&var| model.var_expr(var, path.span)).collect();
             Name { text: model.sources.excerpt(path.span), origin: Origin::Inline, definition: path.span, arguments }
         });
         let ties = path.ties.into_iter().map(|formula| Conjunct { formula, role: Role::Tie, is_shared: true });

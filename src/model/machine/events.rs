@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::build;
 use super::inline::{inline, unfold};
 use super::reads::When;
 use super::time::{Part, Time};
@@ -68,12 +67,12 @@ impl Event {
 
     /// All the conjuncts, with the variables of `decls` free.
     pub fn body(&self) -> Expr {
-        build::all_of(self.conjuncts.iter().map(|conjunct| conjunct.formula.clone()), self.span)
+        Expr::all_of(self.conjuncts.iter().map(|conjunct| conjunct.formula.clone()), self.span)
     }
 
     /// Binds the variables of `decls` in a formula by `some`.
     pub fn for_some_parameters(&self, formula: Expr) -> Expr {
-        build::quantified(Quantifier::Some, self.decls.clone(), formula, self.span)
+        formula.quantified(Quantifier::Some, &self.decls, self.span)
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Conjunct> {
@@ -119,7 +118,11 @@ impl Event {
     }
 
     pub(super) fn declare(&mut self, time: &Time, decls: &[Decl]) {
-        self.decls.extend(decls.iter().map(|decl| build::map_decl(decl, &mut |range| inline(time.model, range))));
+        self.decls.extend(
+            decls
+                .iter()
+                .map(|decl| Decl { bound: decl.bound.map(&mut |range| inline(time.model, range)), ..decl.clone() }),
+        );
     }
 
     fn declares(&self, decl: &Decl) -> bool {
@@ -128,7 +131,7 @@ impl Event {
 }
 
 fn has_several_lines(formula: &Expr) -> bool {
-    match &build::bare(formula).kind {
+    match &formula.bare().kind {
         ExprKind::And(_) => true,
         ExprKind::Quantified { quantifier: Quantifier::Some, body, .. } => has_several_lines(body),
         _ => false,

@@ -1,25 +1,24 @@
 //! Formulas about steps and traces, which read the same whichever way the model writes time.
 
 use super::Machine;
-use super::build;
-use super::laws::LawKind;
+use super::laws::{Law, LawKind};
 use super::time::{Order, Part, Time};
-use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
+use crate::model::{Decl, Expr, ExprKind, Model, Paragraph, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
 use crate::source::Span;
 
 impl Time<'_> {
     /// In a step formula, the atom of the present state (0) or of a later one. `None` in a model with `var`.
     pub fn state(&self, offset: i32) -> Option<Expr> {
         let order = self.order.as_ref()?;
-        let now = build::var(self.model, order.now, self.model[order.sig].span);
-        Some((0..offset).fold(now, |state, _| build::join(&state, &order.next)))
+        let now = self.model.var_expr(order.now, self.model[order.sig].span);
+        Some((0..offset).fold(now, |state, _| state.joined(&order.next)))
     }
 
     /// The part itself: with an order, it has its column of states.
     pub fn relation(&self, part: Part) -> Expr {
         match part {
-            Part::Sig(sig) => build::sig(self.model, sig, self.model[sig].span),
-            Part::Field(field) => build::field(self.model, field, self.model[field].span),
+            Part::Sig(sig) => self.model.sig_expr(sig, self.model[sig].span),
+            Part::Field(field) => self.model.field_expr(field, self.model[field].span),
         }
     }
 
@@ -29,53 +28,40 @@ impl Time<'_> {
         let span = relation.span;
         let same = |value: &dyn Fn(&Expr) -> Expr| match [self.state(1), self.state(0)] {
             [Some(next), Some(now)] => ExprKind::Equal(value(&next), value(&now)),
-            _ => ExprKind::Equal(build::unary(UnaryOp::Prime, &relation), relation.clone()),
+            _ => ExprKind::Equal(relation.unary(UnaryOp::Prime), relation.clone()),
         };
         match (part, self.state_column(part)) {
             (Part::Field(field), Some(1)) if relation.ty.arity() > 2 => {
                 let owner = self.model[field].owner;
-                let row = build::join(&build::var(self.model, self.model[owner].this, span), &relation);
-                let each = build::decl(self.model[owner].this, build::sig(self.model, owner, span));
-                let body = Expr::formula(same(&|state| build::join(state, &row)), span);
-                build::quantified(Quantifier::All, vec![each], body, span)
+                let row = self.model.var_expr(self.model[owner].this, span).joined(&relation);
+                let each = Decl::atom_of(self.model[owner].this, self.model.sig_expr(owner, span));
+                let body = Expr::formula(same(&|state| state.joined(&row)), span);
+                body.quantified(Quantifier::All, &[each], span)
             }
-            (_, Some(0)) => Expr::formula(same(&|state| build::join(state, &relation)), span),
-            _ => Expr::formula(same(&|state| build::join(&relation, state)), span),
+            (_, Some(0)) => Expr::formula(same(&|state| state.joined(&relation)), span),
+            _ => Expr::formula(same(&|state| relation.joined(state)), span),
         }
     }
 
     /// A step formula: nothing changes.
     pub fn stutters(&self, span: Span) -> Expr {
-        build::all_of(self.parts.iter().map(|&part| self.unchanged(part)), span)
+        Expr::all_of(self.parts.iter().map(|&part| self.unchanged(part)), span)
     }
 
     /// Reads a step formula, or an expression of any sort, at the step from the state with this number, counted from 0.
     pub fn at_step(&self, index: usize, expr: Expr) -> Expr {
         let Some(order) = &self.order else {
-            return (0..index).fold(expr, |expr, _| self.one_later(expr));
+            return (0..index).fold(expr, |expr, _| expr.in_next_state());
         };
-        let state = (0..index).fold(order.first.clone(), |state, _| build::join(&state, &order.next));
+        let state = (0..index).fold(order.first.clone(), |state, _| state.joined(&order.next));
         let (ty, span) = (expr.ty.clone(), expr.span);
         Expr::new(ExprKind::Let { var: order.now, value: state, body: expr }, ty, span)
-    }
-
-    fn one_later(&self, expr: Expr) -> Expr {
-        use crate::model::Type;
-        let span = expr.span;
-        match expr.ty {
-            Type::Formula => build::temporal(TemporalOp::After, expr),
-            Type::Relation { .. } => build::unary(UnaryOp::Prime, &expr),
-            Type::Int => {
-                let set = Expr::new(ExprKind::IntToSet(expr), Type::of(crate::model::SigId::INT), span);
-                Expr::new(ExprKind::SetToInt(build::unary(UnaryOp::Prime, &set)), Type::Int, span)
-            }
-        }
     }
 
     /// Closes a step formula: it holds at some step.
     pub fn at_some_step(&self, formula: Expr) -> Expr {
         match &self.order {
-            None => build::temporal(TemporalOp::Eventually, formula),
+            None => formula.temporal(TemporalOp::Eventually),
             Some(order) => order.quantify(Quantifier::Some, order.all_but_last(self.model), formula),
         }
     }
@@ -83,14 +69,14 @@ impl Time<'_> {
     /// Closes a step formula: it holds at every step.
     pub fn at_every_step(&self, formula: Expr) -> Expr {
         match &self.order {
-            None => build::temporal(TemporalOp::Always, formula),
+            None => formula.temporal(TemporalOp::Always),
             Some(order) => order.quantify(Quantifier::All, order.all_but_last(self.model), formula),
         }
     }
 
     /// Closes a step formula: it holds at the first `count` steps, of which an order must have as many.
     pub fn for_first_steps(&self, count: usize, formula: &Expr) -> Expr {
-        build::all_of((0..count).map(|index| self.at_step(index, formula.clone())), formula.span)
+        Expr::all_of((0..count).map(|index| self.at_step(index, formula.clone())), formula.span)
     }
 
     /// Closes two step formulas: `goal` holds at some step, and `step` at each one before it.
@@ -99,27 +85,27 @@ impl Time<'_> {
         let (Some(order), Some(now)) = (&self.order, self.state(0)) else {
             return Expr::formula(ExprKind::TemporalBinary(TemporalBinaryOp::Until, step, goal), span);
         };
-        let earlier = build::join(&build::unary(UnaryOp::Closure, &order.next), &now);
+        let earlier = order.next.unary(UnaryOp::Closure).joined(&now);
         let before = order.quantify(Quantifier::All, earlier, step);
-        self.at_some_step(build::all_of([goal, before], span))
+        self.at_some_step(Expr::all_of([goal, before], span))
     }
 }
 
 impl Order {
     fn all_but_last(&self, model: &Model) -> Expr {
-        build::join(&self.next, &build::sig(model, self.sig, self.next.span))
+        self.next.joined(&model.sig_expr(self.sig, self.next.span))
     }
 
     fn quantify(&self, quantifier: Quantifier, states: Expr, formula: Expr) -> Expr {
         let span = formula.span;
-        build::quantified(quantifier, vec![build::decl(self.now, states)], formula, span)
+        formula.quantified(quantifier, &[Decl::atom_of(self.now, states)], span)
     }
 }
 
 impl Machine<'_> {
     /// A step formula: all that is asked of every step.
     pub fn transition(&self) -> Expr {
-        build::all_of(self.step_formulas().cloned(), self.step().span)
+        Expr::all_of(self.step_formulas().cloned(), self.step().span)
     }
 
     /// The model without the facts that speak of every step, so that a goal can ask for some steps only: see
@@ -129,19 +115,22 @@ impl Machine<'_> {
     }
 
     /// The model with just these laws, premises among them, as the user's facts.
-    pub fn keeping(&self, is_kept: impl Fn(&super::Law) -> bool) -> Model {
-        let mut model = self.time.model.clone();
-        let sources = &self.time.model.sources;
-        model.facts.retain(|fact| sources.in_library(fact.span));
-        for sig in model.sigs.iter_mut().filter(|sig| !sources.in_library(sig.span)) {
+    pub fn keeping(&self, is_kept: impl Fn(&Law) -> bool) -> Model {
+        let mut model = self.time.model.without_facts();
+        let kept = self.laws.iter().filter(|law| is_kept(law));
+        model.facts.extend(kept.map(|law| Paragraph { name: None, span: law.span, body: law.formula.clone() }));
+        model
+    }
+}
+
+impl Model {
+    /// The model with its declarations and the library's facts only.
+    pub fn without_facts(&self) -> Model {
+        let mut bare = self.clone();
+        bare.facts.retain(|fact| self.sources.in_library(fact.span));
+        for sig in bare.sigs.iter_mut().filter(|sig| !self.sources.in_library(sig.span)) {
             sig.fact = None;
         }
-        let kept = self.laws.iter().filter(|law| is_kept(law));
-        model.facts.extend(kept.map(|law| crate::model::Paragraph {
-            name: None,
-            span: law.span,
-            body: law.formula.clone(),
-        }));
-        model
+        bare
     }
 }

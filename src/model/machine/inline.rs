@@ -5,8 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::build;
-use crate::model::{Expr, ExprKind, Model, VarId};
+use crate::model::{Expr, ExprKind, Model, Type, VarId};
 
 /// The most nodes that a formula may have once it is inlined.
 const MAX_NODES: usize = 50_000;
@@ -27,44 +26,22 @@ pub fn is_small(model: &Model, expr: &Expr) -> bool {
 
 pub fn inline(model: &Model, expr: &Expr) -> Expr {
     match unfold(model, expr) {
-        Some(body) if body.ty == crate::model::Type::Formula => build::all_of([inline(model, &body)], expr.span),
-        Some(body) => respanned(&inline(model, &body), expr),
-        None => build::map_children(expr, &mut |child| inline(model, child)),
+        Some(body) if body.ty == Type::Formula => Expr::all_of([inline(model, &body)], expr.span),
+        Some(body) => inline(model, &body).at(expr.span),
+        None => expr.with_operands(&mut |child| inline(model, child)),
     }
 }
 
 /// The body of a `let`, or of a call of the user's own function, with the values in place of their names.
 pub fn unfold(model: &Model, expr: &Expr) -> Option<Expr> {
     match &expr.kind {
-        ExprKind::Let { var, value, body } => Some(substitute(body, &[(*var, value.clone())])),
+        ExprKind::Let { var, value, body } => Some(body.substituted(&[(*var, value.clone())])),
         ExprKind::Call(func, arguments) if !model.sources.in_library(model[*func].span) => {
             let values: Vec<_> = model[*func].param_vars().zip(arguments.iter().cloned()).collect();
-            Some(substitute(&model[*func].body, &values))
+            Some(model[*func].body.substituted(&values))
         }
         _ => None,
     }
-}
-
-pub fn substitute(expr: &Expr, values: &[(VarId, Expr)]) -> Expr {
-    if values.is_empty() {
-        return expr.clone();
-    }
-    replace(expr, &|node| {
-        let ExprKind::Var(var) = node.kind else { return None };
-        values.iter().find(|(name, _)| *name == var).map(|(_, value)| value.clone())
-    })
-}
-
-/// Puts values in place of the outermost nodes that have one.
-pub fn replace(expr: &Expr, value_of: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
-    match value_of(expr) {
-        Some(value) => respanned(&value, expr),
-        None => build::map_children(expr, &mut |child| replace(child, value_of)),
-    }
-}
-
-fn respanned(value: &Expr, place: &Expr) -> Expr {
-    Expr::new(value.kind.clone(), value.ty.clone(), place.span)
 }
 
 /// Counts the nodes that inlining would give, without building them.

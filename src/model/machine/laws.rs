@@ -1,10 +1,9 @@
 //! Splits the facts and premises into conjuncts, and tells what each speaks of: the start, every state or every step.
 
-use super::build::{self, bare};
-use super::inline::{inline, is_small, substitute, unfold};
+use super::inline::{inline, is_small, unfold};
 use super::reads::When;
 use super::time::{Landmark, Time};
-use crate::model::{BinaryOp, Command, CommandKind, Decl, Expr, ExprKind, Quantifier, SigId, TemporalOp, VarId};
+use crate::model::{BinaryOp, CommandKind, Decl, Expr, ExprKind, Goal, Quantifier, SigId, TemporalOp, VarId};
 use crate::source::Span;
 
 /// One conjunct of a fact, or of a premise of the command.
@@ -32,7 +31,7 @@ pub enum LawKind {
 }
 
 /// `None` if a fact is too large to read.
-pub fn of(time: &Time, command: &Command) -> Option<Vec<Law>> {
+pub fn of(time: &Time, goal: &Goal) -> Option<Vec<Law>> {
     let model = time.model;
     let mut reader = Reader { time, laws: Vec::new(), is_premise: false };
     for fact in model.facts.iter().filter(|fact| !model.sources.in_library(fact.span)) {
@@ -44,10 +43,10 @@ pub fn of(time: &Time, command: &Command) -> Option<Vec<Law>> {
         }
     }
     reader.is_premise = true;
-    if is_small(model, &command.formula) {
-        match command.kind {
-            CommandKind::Run => reader.conjuncts(&command.formula, None),
-            CommandKind::Check => reader.premises(&command.formula),
+    if is_small(model, &goal.formula) {
+        match goal.kind {
+            CommandKind::Run => reader.conjuncts(&goal.formula, None),
+            CommandKind::Check => reader.premises(&goal.formula),
         }
     }
     Some(reader.laws)
@@ -62,14 +61,14 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Reads what a claim assumes.
     fn premises(&mut self, claim: &Expr) {
-        match &bare(claim).kind {
+        match &claim.bare().kind {
             ExprKind::Implies(premise, conclusion) => {
                 self.conjuncts(premise, None);
                 self.premises(conclusion);
             }
             ExprKind::Not(premise) => self.conjuncts(premise, None),
             _ => {
-                if let Some(body) = unfold(self.time.model, bare(claim)) {
+                if let Some(body) = unfold(self.time.model, claim.bare()) {
                     self.premises(&body);
                 }
             }
@@ -90,16 +89,16 @@ impl Reader<'_> {
 
     fn sig_fact(&mut self, sig: SigId, fact: &Expr) {
         let model = self.time.model;
-        let conjuncts = match &bare(fact).kind {
+        let conjuncts = match &fact.bare().kind {
             ExprKind::And(parts) => parts.as_slice(),
-            _ => std::slice::from_ref(bare(fact)),
+            _ => std::slice::from_ref(fact.bare()),
         };
         for conjunct in conjuncts {
             let span = conjunct.span;
-            let this = build::decl(model[sig].this, build::sig(model, sig, span));
-            let mut formula = build::quantified(Quantifier::All, vec![this], conjunct.clone(), span);
+            let this = Decl::atom_of(model[sig].this, model.sig_expr(sig, span));
+            let mut formula = conjunct.quantified(Quantifier::All, &[this], span);
             if self.time.order.is_none() {
-                formula = build::temporal(TemporalOp::Always, formula);
+                formula = formula.temporal(TemporalOp::Always);
             }
             self.add(formula, span);
         }
@@ -122,15 +121,15 @@ impl Reader<'_> {
 
 /// The `F` of `always F`. An `all` over what does not change may stand in front, and moves inside.
 fn always(time: &Time, formula: &Expr) -> Option<Expr> {
-    match &bare(formula).kind {
+    match &formula.bare().kind {
         ExprKind::Temporal(TemporalOp::Always, body) => Some(body.clone()),
         ExprKind::Quantified { quantifier: Quantifier::All, decls, body } => {
-            let range = build::quantified(Quantifier::All, decls.clone(), build::all_of([], body.span), body.span);
+            let range = Expr::all_of([], body.span).quantified(Quantifier::All, decls, body.span);
             let is_fixed = time.reads(&inline(time.model, &range)).is_empty();
             let body = always(time, body).filter(|_| is_fixed)?;
-            Some(build::quantified(Quantifier::All, decls.clone(), body, formula.span))
+            Some(body.quantified(Quantifier::All, decls, formula.span))
         }
-        _ => always(time, &unfold(time.model, bare(formula))?),
+        _ => always(time, &unfold(time.model, formula.bare())?),
     }
 }
 
@@ -138,9 +137,9 @@ fn always(time: &Time, formula: &Expr) -> Option<Expr> {
 fn for_every_state(time: &Time, formula: &Expr) -> Option<Expr> {
     let (decls, body) = universal_prefix(formula)?;
     let (states, others): (Vec<Decl>, Vec<Decl>) =
-        decls.into_iter().partition(|decl| build::range(decl).is_some_and(|range| time.is_state(range)));
+        decls.into_iter().partition(|decl| decl.range().is_some_and(|range| time.is_state(range)));
     let vars: Vec<(VarId, &Expr)> =
-        states.iter().flat_map(|decl| decl.vars.iter().filter_map(|&var| Some((var, build::range(decl)?)))).collect();
+        states.iter().flat_map(|decl| decl.vars.iter().filter_map(|&var| Some((var, decl.range()?)))).collect();
     let placements: &[&[i32]] = match vars.len() {
         1 => &[&[0], &[1]],
         2 => &[&[0, 1], &[1, 0]],
@@ -149,19 +148,19 @@ fn for_every_state(time: &Time, formula: &Expr) -> Option<Expr> {
     let place = |offsets: &&[i32]| {
         let values: Vec<(VarId, Expr)> =
             vars.iter().zip(*offsets).map(|(&(var, _), &at)| Some((var, time.state(at)?))).collect::<Option<_>>()?;
-        let ranges = vars.iter().zip(&values).map(|((_, range), (_, state))| build::subset(state, range));
+        let ranges = vars.iter().zip(&values).map(|((_, range), (_, state))| state.is_in(range));
         let (conditions, rest) = conditions(time, &body);
-        let conditions = ranges.chain(conditions).map(|it| inline(time.model, &substitute(&it, &values)));
+        let conditions = ranges.chain(conditions).map(|it| inline(time.model, &it.substituted(&values)));
         let (settled, open): (Vec<Expr>, Vec<Expr>) = conditions.partition(|it| holds_at_every_step(time, it));
         let is_tied = vars.len() == 1 || settled.iter().any(|condition| ties_two_states(time, condition));
         let mut body = rest;
         if !open.is_empty() {
-            body = Expr::formula(ExprKind::Implies(build::all_of(open, body.span), body.clone()), formula.span);
+            body = Expr::formula(ExprKind::Implies(Expr::all_of(open, body.span), body.clone()), formula.span);
         }
         if !others.is_empty() {
-            body = build::quantified(Quantifier::All, others.clone(), body, formula.span);
+            body = body.quantified(Quantifier::All, &others, formula.span);
         }
-        let body = substitute(&body, &values);
+        let body = body.substituted(&values);
         let looks_back = time.states(&inline(time.model, &body)).contains(&When::Step(-1));
         (is_tied && !looks_back).then_some(body)
     };
@@ -170,18 +169,18 @@ fn for_every_state(time: &Time, formula: &Expr) -> Option<Expr> {
 
 /// The declarations of the `all`s that a formula starts with, and what follows them.
 fn universal_prefix(formula: &Expr) -> Option<(Vec<Decl>, Expr)> {
-    let ExprKind::Quantified { quantifier: Quantifier::All, decls, body } = &bare(formula).kind else { return None };
+    let ExprKind::Quantified { quantifier: Quantifier::All, decls, body } = &formula.bare().kind else { return None };
     let (inner, body) = universal_prefix(body).unwrap_or((Vec::new(), body.clone()));
     Some(([decls.clone(), inner].concat(), body))
 }
 
 /// Splits `A and B implies F`, or `s = last or F`, into its conditions and `F`.
 fn conditions(time: &Time, formula: &Expr) -> (Vec<Expr>, Expr) {
-    let formula = bare(formula);
+    let formula = formula.bare();
     let is_end = |it: &Expr| holds_at_every_step(time, &inline(time.model, it).negated());
     match &formula.kind {
         ExprKind::Let { .. } => conditions(time, &unfold(time.model, formula).unwrap_or_else(|| formula.clone())),
-        ExprKind::Implies(condition, rest) => match &bare(condition).kind {
+        ExprKind::Implies(condition, rest) => match &condition.bare().kind {
             ExprKind::And(parts) => (parts.clone(), rest.clone()),
             _ => (vec![condition.clone()], rest.clone()),
         },
@@ -197,11 +196,11 @@ fn conditions(time: &Time, formula: &Expr) -> (Vec<Expr>, Expr) {
 fn holds_at_every_step(time: &Time, condition: &Expr) -> bool {
     use Landmark::*;
     let is_at = |state: &Expr, when: When| time.position(state) == Some(when);
-    match &bare(condition).kind {
+    match &condition.bare().kind {
         ExprKind::Size(Quantifier::Some | Quantifier::One, state) => {
             is_at(state, When::NEXT) || is_at(state, When::NOW)
         }
-        ExprKind::Not(inner) => match (&bare(inner).kind, &bare(inner).children()[..]) {
+        ExprKind::Not(inner) => match (&inner.bare().kind, &inner.bare().children()[..]) {
             (ExprKind::Size(Quantifier::No, _), [state]) => time.is_state(state) && is_successor(time, state),
             (ExprKind::Equal(..) | ExprKind::In(..), [a, b]) => [(a, b), (b, a)].iter().any(|(state, end)| {
                 let end = time.landmark(end);
@@ -210,7 +209,7 @@ fn holds_at_every_step(time: &Time, condition: &Expr) -> bool {
             }),
             _ => false,
         },
-        ExprKind::In(state, bound) => match build::plain(bound).and_then(|range| time.landmark(range)) {
+        ExprKind::In(state, bound) => match bound.plain().and_then(|range| time.landmark(range)) {
             Some(Every) => time.is_state(state),
             Some(AllButLast) => is_at(state, When::NOW),
             Some(AllButFirst) => is_at(state, When::NEXT),
@@ -226,7 +225,7 @@ fn is_successor(time: &Time, state: &Expr) -> bool {
 
 /// Whether a condition is `t = s.next`, `t in s.next` or `s -> t in next`, and true by the choice of `s` and `t`.
 pub fn ties_two_states(time: &Time, condition: &Expr) -> bool {
-    let condition = bare(condition);
+    let condition = condition.bare();
     let (ExprKind::Equal(..) | ExprKind::In(..), &[a, b]) = (&condition.kind, &condition.children()[..]) else {
         return false;
     };

@@ -13,7 +13,6 @@
 //!
 //! Recognition goes by shape and asks no solver. A shape that is not recognised gives no machine, or a coarser event.
 
-mod build;
 mod choices;
 mod events;
 mod formulas;
@@ -25,15 +24,13 @@ mod reads;
 mod tests;
 mod time;
 
-#[allow(unused_imports)]
 pub use events::{Conjunct, Event, Origin, Role};
 pub use laws::{Law, LawKind};
 #[allow(unused_imports)]
 pub use reads::{FuncRole, When};
-#[allow(unused_imports)]
 pub use time::{Order, Part, Time};
 
-use super::{Command, Expr, Model};
+use super::{Command, Expr, Goal, Model};
 
 /// A model as a transition system, as one command sees it.
 #[derive(Clone)]
@@ -53,12 +50,16 @@ impl<'a> Machine<'a> {
     /// `None` unless a fact or a premise of the command says what each step does. Where several do, the step is the
     /// one that says most, and a fact is preferred to a premise.
     pub fn of(model: &'a Model, command: &Command) -> Option<Machine<'a>> {
-        let machines = Time::candidates(model).into_iter().filter_map(|time| Machine::in_time(time, command));
+        Machine::of_goal(model, &command.goal())
+    }
+
+    pub fn of_goal(model: &'a Model, goal: &Goal) -> Option<Machine<'a>> {
+        let machines = Time::candidates(model).into_iter().filter_map(|time| Machine::in_time(time, goal));
         machines.min_by_key(|machine| std::cmp::Reverse(weight(&machine.time, &machine.events)))
     }
 
-    fn in_time(time: Time<'a>, command: &Command) -> Option<Machine<'a>> {
-        let laws = laws::of(&time, command)?;
+    fn in_time(time: Time<'a>, goal: &Goal) -> Option<Machine<'a>> {
+        let laws = laws::of(&time, goal)?;
         let steps = laws.iter().enumerate().filter_map(|(index, law)| match &law.kind {
             LawKind::Step(body) => Some((index, choices::of(&time, &laws, body))),
             _ => None,
@@ -79,6 +80,11 @@ impl<'a> Machine<'a> {
     /// The laws that speak of the first state alone.
     pub fn start(&self) -> impl Iterator<Item = &Law> {
         self.laws.iter().filter(|law| matches!(law.kind, LawKind::Start))
+    }
+
+    /// Whether some event mentions the part in the next state.
+    pub fn is_written(&self, part: Part) -> bool {
+        self.events.iter().any(|event| event.written.contains(&part))
     }
 
     /// The step formulas that the facts ask of every step: the step itself, even as a premise, and any others.

@@ -5,8 +5,7 @@
 
 use itertools::Itertools;
 
-use super::build::{self, bare};
-use super::inline::{inline, replace, substitute, unfold};
+use super::inline::{inline, unfold};
 use super::laws::Law;
 use super::reads::When;
 use super::time::Time;
@@ -43,18 +42,18 @@ impl Move {
             }
             ExprKind::Size(Quantifier::Some | Quantifier::One, set) if !time.links.is_empty() => {
                 let sig = sig_of(model, set)?;
-                let atom = build::var(model, model[sig].this, set.span);
-                let decl = build::decl(model[sig].this, build::sig(model, sig, set.span));
+                let atom = model.var_expr(model[sig].this, set.span);
+                let decl = Decl::atom_of(model[sig].this, model.sig_expr(sig, set.span));
                 (vec![decl], memberships(&atom, &inline(model, set)))
             }
             _ => return None,
         };
         let (var, family) = decls.iter().find_map(|decl| {
-            let sig = sig_of(model, build::range(decl)?)?;
+            let sig = sig_of(model, decl.range()?)?;
             let has_link = |&link: &FieldId| time.is_link_of_move(link) && is_within(model, sig, model[link].owner);
             time.links.iter().any(has_link).then_some((decl.vars[0], sig))
         })?;
-        let atom = build::var(model, var, formula.span);
+        let atom = model.var_expr(var, formula.span);
         let kinds = model.sig_ids().filter(|&sig| is_within(model, sig, family));
         let kinds = kinds.filter(|&sig| !model[sig].is_abstract || model[sig].children.is_empty());
         let one_kind = |sig: SigId| {
@@ -63,14 +62,13 @@ impl Move {
             if ties.is_empty() {
                 return None;
             }
-            ties.push(build::subset(&atom, &build::sig(model, sig, atom.span)));
-            let others = model[sig].children.iter().map(|&child| build::sig(model, child, atom.span));
-            ties.extend(others.map(|child| build::subset(&atom, &child).negated()));
+            ties.push(atom.is_in(&model.sig_expr(sig, atom.span)));
+            let others = model[sig].children.iter().map(|&child| model.sig_expr(child, atom.span));
+            ties.extend(others.map(|child| atom.is_in(&child).negated()));
             let fields = model.field_ids().filter(|&id| is_within(model, sig, model[id].owner));
-            let fields =
-                fields.filter(|&id| !time.has_states(&build::join(&atom, &build::field(model, id, atom.span)).ty));
-            let arguments = fields.map(|id| build::join(&atom, &build::field(model, id, atom.span))).collect();
-            Some(Move { sig, decls: decls.clone(), ties, arguments, body: build::all_of(lines, formula.span) })
+            let fields = fields.filter(|&id| !time.has_states(&atom.joined(&model.field_expr(id, atom.span)).ty));
+            let arguments = fields.map(|id| atom.joined(&model.field_expr(id, atom.span))).collect();
+            Some(Move { sig, decls: decls.clone(), ties, arguments, body: Expr::all_of(lines, formula.span) })
         };
         kinds.map(one_kind).collect()
     }
@@ -86,7 +84,7 @@ fn untie(time: &Time, var: VarId, lines: &mut Vec<Expr>) -> Vec<Expr> {
         _ => None,
     };
     let tie = |line: &Expr| {
-        let line = bare(line);
+        let line = line.bare();
         let (ExprKind::Equal(..) | ExprKind::In(..), &[a, b]) = (&line.kind, &line.children()[..]) else { return None };
         [(a, b), (b, a)].into_iter().find_map(|(link, state)| {
             let is_placed = matches!(time.position(state), Some(When::NOW | When::NEXT));
@@ -97,7 +95,7 @@ fn untie(time: &Time, var: VarId, lines: &mut Vec<Expr>) -> Vec<Expr> {
     while let Some((at, (link, state))) = lines.iter().enumerate().find_map(|(at, line)| Some((at, tie(line)?))) {
         ties.push(lines.remove(at));
         for line in lines.iter_mut() {
-            *line = replace(line, &|node| (link_of(node) == Some(link)).then(|| state.clone()));
+            *line = line.replaced(&|node| (link_of(node) == Some(link)).then(|| state.clone()));
         }
     }
     // What is left of `post = pre.next` says nothing.
@@ -110,8 +108,8 @@ fn facts_about(model: &Model, laws: &[Law], sig: SigId, atom: &Expr) -> Vec<Expr
     let about = |law: &Law| {
         let ExprKind::Quantified { quantifier: Quantifier::All, decls, body } = &law.formula.kind else { return None };
         let (decl, var) = (decls.iter().exactly_one().ok()?, decls[0].vars.iter().exactly_one().ok()?);
-        let covers = is_within(model, sig, build::plain_sig(&decl.bound)?);
-        covers.then(|| lines(model, &substitute(body, &[(*var, atom.clone())])))
+        let covers = is_within(model, sig, decl.bound.plain_sig()?);
+        covers.then(|| lines(model, &body.substituted(&[(*var, atom.clone())])))
     };
     laws.iter().filter(|law| !law.is_premise).filter_map(about).flatten().collect()
 }
@@ -132,9 +130,9 @@ fn memberships(atom: &Expr, set: &Expr) -> Vec<Expr> {
         ExprKind::Binary(BinaryOp::Join, link, state)
             if matches!(link.kind, ExprKind::Field(_)) && link.ty.arity() == 2 =>
         {
-            vec![build::subset(state, &build::join(atom, link))]
+            vec![state.is_in(&atom.joined(link))]
         }
-        _ => vec![build::subset(atom, set)],
+        _ => vec![atom.is_in(set)],
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::build;
-use super::inline::{inline, substitute};
+use super::inline::inline;
 use super::time::{Landmark, Part, Time};
-use crate::model::{BinaryOp, Expr, ExprKind, FuncId, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
+use crate::model::{BinaryOp, Expr, ExprKind, FuncId, Model, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
 
 /// The state in which a step formula reads something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +119,7 @@ impl Time<'_> {
             match (self.position(expr), &expr.kind) {
                 (Some(when), _) if when != When::Any => found.push(when),
                 // In `s in Finished`, the signature says what kind of state `s` is.
-                (_, ExprKind::In(state, bound)) if self.is_state(state) && build::plain_sig(bound).is_some() => {
+                (_, ExprKind::In(state, bound)) if self.is_state(state) && bound.plain_sig().is_some() => {
                     pending.push(state);
                 }
                 (position, _) => {
@@ -187,9 +186,9 @@ impl Time<'_> {
         if !super::inline::is_small(self.model, &func.body) {
             return FuncRole::Property;
         }
-        let is_state = |&var: &_| self.is_state(&build::var(self.model, var, func.span));
+        let is_state = |&var: &_| self.is_state(&self.model.var_expr(var, func.span));
         let values: Vec<_> = func.param_vars().filter(is_state).zip((0..2).filter_map(|at| self.state(at))).collect();
-        let body = substitute(&inline(self.model, &func.body), &values);
+        let body = inline(self.model, &func.body).substituted(&values);
         let states = self.states(&body);
         let takes_move = values.is_empty() && func.param_vars().any(|var| self.has_states(&self.model[var].ty));
         if states.is_empty() {
@@ -201,5 +200,16 @@ impl Time<'_> {
         } else {
             FuncRole::Property
         }
+    }
+}
+
+impl Model {
+    /// Whether a formula looks any number of states ahead.
+    pub fn is_lasting(&self, formula: &Expr) -> bool {
+        self.nodes([formula]).iter().any(|node| match node.kind {
+            ExprKind::Temporal(op, _) => matches!(op, TemporalOp::Always | TemporalOp::Eventually),
+            ExprKind::TemporalBinary(op, ..) => matches!(op, TemporalBinaryOp::Until | TemporalBinaryOp::Releases),
+            _ => false,
+        })
     }
 }

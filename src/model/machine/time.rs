@@ -2,9 +2,8 @@
 
 use itertools::Itertools;
 
-use super::build;
 use crate::model::{
-    BinaryOp, Command, Expr, ExprKind, FieldBody, FieldId, Model, Multiplicity, SigId, Type, UnaryOp, VarId,
+    BinaryOp, Command, Expr, ExprKind, FieldBody, FieldId, Goal, Model, Multiplicity, SigId, Type, UnaryOp, VarId,
 };
 
 /// Something that changes from state to state.
@@ -55,10 +54,14 @@ pub(super) enum Landmark {
 impl<'a> Time<'a> {
     /// The time of the command's machine. Without one, that of `var`, or of an order that the model steps through.
     pub fn of(model: &'a Model, command: &Command) -> Option<Time<'a>> {
-        if let Some(machine) = super::Machine::of(model, command) {
+        Time::of_goal(model, &command.goal())
+    }
+
+    pub fn of_goal(model: &'a Model, goal: &Goal) -> Option<Time<'a>> {
+        if let Some(machine) = super::Machine::of_goal(model, goal) {
             return Some(machine.time);
         }
-        let nodes = build::reached(model, command);
+        let nodes = model.reached(&goal.formula);
         let is_stepped = |time: &Time| {
             let is_step = |node: &Expr| matches!(time.landmark(node), Some(Landmark::Next | Landmark::Prev));
             time.order.is_none() || nodes.iter().any(|node| !model.sources.in_library(node.span) && is_step(node))
@@ -154,8 +157,8 @@ impl<'a> Time<'a> {
                 if self.model.sources.in_library(body.span) { self.landmark(body) } else { None }
             }
             ExprKind::Unary(UnaryOp::Transpose, next) if self.landmark(next)? == Next => Some(Prev),
-            _ if field_of(expr) == Some(order.first_field) => Some(First),
-            _ if field_of(expr) == Some(order.next_field) => Some(Next),
+            _ if self.model.singleton_field(expr) == Some(order.first_field) => Some(First),
+            _ if self.model.singleton_field(expr) == Some(order.next_field) => Some(Next),
             ExprKind::Binary(op, left, right) => match (op, self.landmark(left)?, self.landmark(right)?) {
                 (BinaryOp::Join, Next, Every) | (BinaryOp::Join, Every, Prev) => Some(AllButLast),
                 (BinaryOp::Join, Every, Next) | (BinaryOp::Join, Prev, Every) => Some(AllButFirst),
@@ -169,29 +172,22 @@ impl<'a> Time<'a> {
     }
 }
 
-/// The signatures that `util/ordering` orders, less the `enum`s.
+/// The orders that the facts impose, less those of `enum`s.
 fn orders(model: &Model) -> Vec<Order> {
-    let order = |fact: &Expr| {
-        let ExprKind::TotalOrder { set, first, next } = &build::bare(fact).kind else { return None };
-        let ExprKind::Sig(sig) = set.kind else { return None };
-        let order = Order {
-            sig,
-            first_field: field_of(first)?,
-            next_field: field_of(next)?,
-            first: first.clone(),
-            next: next.clone(),
-            now: model[sig].this,
+    let of_states = |order: crate::model::Order| {
+        let fields = order.fields.filter(|_| !model[order.sig].is_enum && model[order.sig].parent().is_some())?;
+        let value = |field: FieldId| {
+            let span = model[order.sig].span;
+            model.sig_expr(model[field].owner, span).joined(&model.field_expr(field, span))
         };
-        (!model[sig].is_enum && model[sig].parent().is_some()).then_some(order)
+        Some(Order {
+            sig: order.sig,
+            first_field: fields.first,
+            next_field: fields.next,
+            first: value(fields.first),
+            next: value(fields.next),
+            now: model[order.sig].this,
+        })
     };
-    model.facts.iter().filter_map(|fact| order(&fact.body)).collect()
-}
-
-/// The `f` of `S.f`.
-fn field_of(expr: &Expr) -> Option<FieldId> {
-    let ExprKind::Binary(BinaryOp::Join, left, right) = &expr.kind else { return None };
-    match (&left.kind, &right.kind) {
-        (ExprKind::Sig(_), ExprKind::Field(field)) => Some(*field),
-        _ => None,
-    }
+    model.orders().into_iter().filter_map(of_states).collect()
 }
