@@ -3,9 +3,12 @@
 use itertools::Itertools;
 
 use super::Audit;
-use super::starts::{self, Starts, States};
-use crate::model::{Context, Expr, ExprKind, Frame, Model, Quantifier, TemporalBinaryOp, TemporalOp, VarId};
-use crate::source::{Code, Diagnostic};
+use super::starts::{Starts, Survey};
+use crate::model::machine::Time;
+use crate::model::{Context, Expr, ExprKind, Frame, Model, Quantifier, VarId};
+use crate::source::{Code, Diagnostic, Span};
+
+const QUESTION: &str = "the premise excludes starts";
 
 /// A whole claim of the form `all x, … | P1 implies P2 implies … Q`.
 struct Hypothesis<'a> {
@@ -19,51 +22,59 @@ struct Hypothesis<'a> {
 
 impl<'a> Hypothesis<'a> {
     fn of(model: &'a Model, claim: &'a Expr) -> Option<Hypothesis<'a>> {
-        let (outer, premises, parts) = Default::default();
-        let (mut this, mut names) =
-            (Hypothesis { outer, premises, parts, conclusion: claim.bare() }, Context::default());
-        loop {
-            let next = match &this.conclusion.kind {
-                ExprKind::Implies(premise, conclusion) => {
-                    this.premises.push(premise);
-                    this.parts.extend(names.conjuncts(model, premise));
-                    conclusion
-                }
-                _ if !this.premises.is_empty() => return Some(this),
-                ExprKind::Quantified { quantifier: Quantifier::All, decls, body } => {
-                    this.outer = this.outer.with([Frame::All(decls.clone())]);
-                    body
-                }
-                _ => {
-                    let (inner, body) = Context::default().enter(model, this.conclusion)?;
-                    (this.outer, names) = (this.outer.with(inner.0.clone()), names.with(inner.0));
-                    body
-                }
-            };
-            this.conclusion = next.bare();
+        let mut outer = Context::default();
+        // What `let` and calls have named, which a conjunct needs in order to be read alone.
+        let mut names = Context::default();
+        let mut rest = claim.bare();
+        while !matches!(rest.kind, ExprKind::Implies(..)) {
+            if let ExprKind::Quantified { quantifier: Quantifier::All, decls, body } = &rest.kind {
+                outer = outer.with([Frame::All(decls.clone())]);
+                rest = body.bare();
+            } else {
+                let (Context(frames), body) = Context::default().enter(model, rest)?;
+                outer = outer.with(frames.clone());
+                names = names.with(frames);
+                rest = body.bare();
+            }
         }
+        let mut premises = Vec::new();
+        while let ExprKind::Implies(premise, conclusion) = &rest.kind {
+            premises.push(premise);
+            rest = conclusion.bare();
+        }
+        let parts = premises.iter().flat_map(|premise| names.conjuncts(model, premise)).collect();
+        Some(Hypothesis { outer, premises, parts, conclusion: rest })
     }
 
     /// Whether a premise speaks of a variable that ranges over states, and so of no start in particular.
-    fn is_local(&self, states: &States) -> bool {
+    fn is_local(&self, time: &Time) -> bool {
         let decls = self.outer.0.iter().flat_map(|frame| if let Frame::All(decls) = frame { &decls[..] } else { &[] });
         let vars = decls.flat_map(|decl| decl.vars.iter().copied());
-        let vars: Vec<VarId> = vars.filter(|&var| states.is_later(&states.model[var].ty)).collect();
-        states
-            .model
-            .nodes(&self.parts)
-            .iter()
-            .any(|node| matches!(node.kind, ExprKind::Var(var) if vars.contains(&var)))
+        let states: Vec<VarId> = vars.filter(|&var| time.has_states(&time.model[var].ty)).collect();
+        let nodes = time.model.nodes(&self.parts);
+        nodes.iter().any(|node| matches!(node.kind, ExprKind::Var(var) if states.contains(&var)))
     }
 
-    /// Whether it is about one transition, as `inv and step implies after inv` is.
-    fn is_one_step(&self, model: &Model) -> bool {
-        let is_lasting = |node: &&Expr| match node.kind {
-            ExprKind::Temporal(op, _) => matches!(op, TemporalOp::Always | TemporalOp::Eventually),
-            ExprKind::TemporalBinary(op, ..) => matches!(op, TemporalBinaryOp::Until | TemporalBinaryOp::Releases),
+    /// Whether it is about one transition of a model with `var`, as `inv and step implies after inv` is.
+    fn is_one_step(&self, time: &Time) -> bool {
+        time.order.is_none() && !self.parts.iter().chain([self.conclusion]).any(|part| time.model.is_lasting(part))
+    }
+
+    /// Whether the conclusion says that nothing bad happens. Every short enough trace meets such a one.
+    fn concludes_safety(&self, model: &Model) -> bool {
+        let Some(conclusion) = model.inlined(self.conclusion) else { return true };
+        let is_universal =
+            |quantifier: &Quantifier| matches!(quantifier, Quantifier::All | Quantifier::No | Quantifier::Lone);
+        match &conclusion.bare().kind {
+            ExprKind::Quantified { quantifier, .. } | ExprKind::Size(quantifier, _) => is_universal(quantifier),
+            ExprKind::Not(_) => true,
             _ => false,
-        };
-        !model.nodes(self.parts.iter().chain([self.conclusion])).iter().any(is_lasting)
+        }
+    }
+
+    /// The formulas hold for some values of the variables.
+    fn somewhere(&self, formulas: impl IntoIterator<Item = Expr>) -> Expr {
+        self.outer.somewhere(Expr::all_of(formulas, self.conclusion.span))
     }
 }
 
@@ -71,37 +82,57 @@ impl Audit<'_> {
     pub(super) fn excluded_start(&mut self) {
         let query = self.query.rationed(self.ration);
         let Some(hypothesis) = Hypothesis::of(query.model, &query.goal.formula) else { return };
-        let Some(states) = States::of(query.model, &query.goal.formula) else { return };
-        let (opening, later): (Vec<Expr>, Vec<Expr>) =
-            hypothesis.parts.iter().cloned().partition(|part| states.is_about_start(part));
-        let is_idle = later.is_empty()
-            || hypothesis.is_local(&states)
-            || states.are_times() && hypothesis.is_one_step(query.model);
-        // The first premise that is audited.
-        let is_audited = |premise: &&&Expr| !states.is_about_start(premise);
-        let span = hypothesis.premises.iter().find(is_audited).unwrap_or(&hypothesis.premises[0]).span;
-        let warning = |message: String| Diagnostic::warning(Code::ExcludedStart, message).at(span);
-        if is_idle || self.is_silenced(&warning(String::new())) {
+        let Some(time) = Time::of_goal(query.model, &query.goal) else { return };
+        let opening = hypothesis.parts.iter().filter(|part| time.is_about_start(part)).cloned().collect_vec();
+        if opening.len() == hypothesis.parts.len() || hypothesis.is_local(&time) || hypothesis.is_one_step(&time) {
             return;
         }
-        let [allowing, audited] =
-            [opening, hypothesis.parts].map(|parts| hypothesis.outer.somewhere(Expr::all_of(parts, span)));
-        let (answer, question) =
-            (starts::compare(&query, &states, &[allowing], &[audited]), "the premise excludes starts");
-        let Some(starts) = self.settled(answer, Code::ExcludedStart, question) else { return };
-        let Starts { excluded, total, .. } = starts;
-        if excluded == 0 {
-            let question = format!("{question} ({total} tried, none excluded)");
-            self.settled(starts.halt.map_or(Ok(()), Err), Code::ExcludedStart, &question);
+        let first_audited = hypothesis.premises.iter().find(|premise| !time.is_about_start(premise));
+        let span = first_audited.unwrap_or(&hypothesis.premises[0]).span;
+        if self.is_silenced(&Diagnostic::warning(Code::ExcludedStart, "").at(span)) {
             return;
         }
-        let mut warning = warning(format!("the premise {} excludes {}", self.quote(span), starts.summary()));
-        let examples = starts.examples.iter().map(|start| format!("\n  {start}")).join("");
-        warning.counts = vec![("excluded", excluded as u64), ("starts", total as u64)];
-        self.report(
-            warning
+
+        let allowing = hypothesis.somewhere(opening);
+        let audited = hypothesis.somewhere(hypothesis.parts.clone());
+        let survey = Survey::of(&query, &time, &[allowing], &[audited]);
+        let Some(mut survey) = self.settled(survey, Code::ExcludedStart, QUESTION) else { return };
+        if !hypothesis.concludes_safety(query.model) {
+            let settled = hypothesis.somewhere(hypothesis.parts.iter().chain([hypothesis.conclusion]).cloned());
+            let search = survey.find_padding(&self.query.rationed(self.ration), &settled);
+            self.settled(search, Code::ExcludedStart, "padding is what excludes them");
+        }
+        let starts = survey.summarise();
+        if starts.excluded > 0 {
+            self.report(self.excluded_warning(&time, &starts, span));
+        } else if let Some(halt) = starts.halt {
+            let question = format!("{QUESTION} ({} tried, none excluded)", starts.total);
+            self.settled::<()>(Err(halt), Code::ExcludedStart, &question);
+        }
+    }
+
+    fn excluded_warning(&self, time: &Time, starts: &Starts, span: Span) -> Diagnostic {
+        let listed = |examples: &[String]| examples.iter().map(|start| format!("\n  {start}")).join("");
+        let message = format!("the premise {} excludes {}", self.quote(span), starts.summary());
+        let mut warning = Diagnostic::warning(Code::ExcludedStart, message).at(span);
+        warning.counts = vec![("excluded", starts.excluded as u64), ("starts", starts.total as u64)];
+        if starts.padded < starts.excluded {
+            let examples = listed(&starts.examples);
+            warning = warning
                 .hint(format!("the check says nothing about what happens from these starts, such as{examples}"))
-                .hint("weaken the premise so that it can be met from them, or exclude them in a conjunct of their own"),
-        );
+                .hint("weaken the premise so that it can be met from them, or, if that is meant, rule them out in the check");
+        }
+        if let (Some(order), 1..) = (&time.order, starts.padded) {
+            let state = &time.model[order.sig].name;
+            warning.counts.push(("padded", starts.padded as u64));
+            warning = warning
+                .hint(format!(
+                    "padding: an ordering uses every `{state}` of the scope, also after the outcome is settled. From \
+                     some starts the premise is met until then, and fails only on the rest, as from{}",
+                    listed(&starts.padded_examples)
+                ))
+                .hint(format!("to keep those starts, let the premise speak of no `{state}` after the end"));
+        }
+        warning
     }
 }

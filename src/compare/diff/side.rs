@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 use super::paragraphs::{Paragraph, Source};
 use super::{Unshared, Witness, scopes};
 use crate::answer::Request;
-use crate::audit::starts::{self, Starts, States};
+use crate::audit::starts::{self, Starts, Survey};
 use crate::compare::comparison::{Comparison, Counterexample, Definition, Disagreement, foreign_string};
 use crate::compare::counterparts::Counterparts;
 use crate::compare::forms::Forms;
 use crate::compare::merge::Merged;
 use crate::compare::{Finding, When};
 use crate::explain::{Reading, blame_goal};
+use crate::model::machine::Time;
 use crate::model::{Expr, ExprKind, Model, Quantifier, ScopeSpec};
 use crate::source::Span;
 
@@ -92,12 +93,12 @@ impl<'a> Side<'a> {
         let Ok(query) = self.comparison().query(Expr::all_of(formulas.clone(), first.span), &witness.spec) else {
             return;
         };
-        let Some(states) = States::of(query.model, &query.goal.formula) else { return };
-        let Ok(starts @ Starts { excluded: 1.., .. }) = starts::compare(&query.rationed(WORK), &states, &[], &formulas)
-        else {
+        let Some(time) = Time::of_goal(query.model, &query.goal) else { return };
+        let survey = Survey::of(&query.rationed(WORK), &time, &[], &formulas);
+        let Ok(starts @ Starts { excluded: 1.., .. }) = survey.map(Survey::summarise) else {
             return;
         };
-        if let Ok(Some(instance)) = starts::plainest_instance(&query.rationed(WORK), &states, &starts) {
+        if let Ok(Some(instance)) = starts::plainest_instance(&query.rationed(WORK), &time, &starts) {
             *witness = self.witness(Counterexample { query, instance, claim: 0 });
         }
         witness.starts = Some(starts);
