@@ -48,7 +48,15 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
         if let (CommandKind::Check, Some(instance)) = (command.kind, outcome.instances.first()) {
             outcome.blame = explain::blame_goal(&query.rationed(BLAME_WORK), instance);
         }
-        let subject = Subject { query, command, verdict: outcome.verdict, instances: &outcome.instances, effort };
+        let subject = Subject {
+            query,
+            command,
+            verdict: outcome.verdict,
+            instances: &outcome.instances,
+            effort,
+            patience: request.audit_effort,
+            allowed: &request.allowed,
+        };
         let findings = audit::audit(&subject, outcome.core.take(), request.cores != Cores::Never);
         outcome.core = findings.core;
         outcome.diagnostics.extend(findings.diagnostics);
@@ -59,6 +67,7 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
         outcome.diagnostics.extend(audit::scope_sensitive(query, &outcome.sweep));
     }
     audit::silence(query.model, Some(command), &mut outcome.diagnostics);
+    audit::withhold(&request.allowed, &mut outcome.diagnostics);
 }
 
 /// Names the events of each trace that will be shown.

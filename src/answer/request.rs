@@ -7,6 +7,7 @@ use crate::model::{Command, CommandKind};
 use crate::problem::Tuning;
 use crate::solve::shrink::Aim;
 use crate::solve::{Settings, SolverChoice, Wanted};
+use crate::source::Code;
 
 /// When an unsatisfiable command gets a core.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +30,10 @@ pub struct Request {
     pub cores: Cores,
     /// Audits the answer, gives a core its near miss, and says why a counterexample is one.
     pub audits: bool,
+    /// What each audit's ration of work is multiplied by.
+    pub audit_effort: u64,
+    /// The codes whose warnings and notes are not wanted.
+    pub allowed: Vec<Code>,
     /// Makes the first counterexample small.
     pub shrink: bool,
     /// Runs the command at other scopes too.
@@ -54,6 +59,8 @@ impl Default for Request {
             unroll: None,
             cores: Cores::ForRuns,
             audits: true,
+            audit_effort: 1,
+            allowed: Vec::new(),
             shrink: true,
             sweep: false,
             repeat: 1,

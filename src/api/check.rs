@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::{Bug, Service, guarded};
 use crate::answer::{self, Outcome, Request};
+use crate::audit;
 use crate::budget::{Budget, Cancel};
 use crate::model::Model;
 use crate::report::title;
@@ -20,6 +21,16 @@ impl Service {
     pub fn check(&self, model: &Model, index: usize) -> Outcome {
         let command = &model.commands[index];
         guarded(|| answer::answer(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
+    }
+
+    /// The warnings about the model as a whole, which come once for its file. None unless the request asks for audits.
+    pub fn slips(&self, model: &Model) -> Vec<Diagnostic> {
+        if !self.request.audits {
+            return Vec::new();
+        }
+        let work = audit::SLIP_WORK.saturating_mul(self.request.audit_effort);
+        let audit = || audit::slips(model, &self.request.settings(), &self.budget(), work, &self.request.allowed);
+        guarded(audit).unwrap_or_else(|bug| vec![bug.diagnostic("the audits")])
     }
 
     /// The budget for writing out the answer to a command that took this long: what is left of the time limit.

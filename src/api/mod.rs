@@ -72,6 +72,7 @@ impl Service {
             }
             if let Some(model) = &loaded.model {
                 audit::silence(model, None, &mut loaded.diagnostics);
+                audit::withhold(&self.request.allowed, &mut loaded.diagnostics);
             }
             loaded
         });

@@ -8,11 +8,13 @@ mod numbers;
 mod overflow;
 mod premise;
 mod silence;
+mod slips;
 mod start;
 pub mod starts;
 mod sweep;
 
-pub use silence::silence;
+pub use silence::{silence, withhold};
+pub use slips::{SLIP_WORK, slips};
 pub use sweep::{Swept, scope_sensitive, sweep};
 
 use crate::explain::Core;
@@ -40,6 +42,10 @@ pub struct Subject<'a> {
     pub instances: &'a [Instance],
     /// The work that the verdict took.
     pub effort: u64,
+    /// What the ration of each audit is multiplied by.
+    pub patience: u64,
+    /// The codes that are not wanted.
+    pub allowed: &'a [Code],
 }
 
 pub struct Findings {
@@ -50,13 +56,14 @@ pub struct Findings {
 
 /// `core` is the command's own, if it has one. With `wants_core`, a warning may bring one where it has none.
 pub fn audit(subject: &Subject, core: Option<Core>, wants_core: bool) -> Findings {
-    let Subject { query, command, verdict, instances, effort } = *subject;
+    let Subject { query, command, verdict, instances, effort, patience, allowed } = *subject;
     let nodes = query.reached();
     let mut diagnostics = empty::bodies(query.model, command, &nodes);
     diagnostics.extend(numbers::set_operators(query.model, query.scopes.bitwidth, &nodes));
     diagnostics.extend(overflow::literals(query, &nodes));
     let findings = Findings { diagnostics, core };
-    let mut audit = Audit { query, command, instances, ration: WORK + effort / 2, wants_core, findings };
+    let ration = (WORK + effort / 2).saturating_mul(patience);
+    let mut audit = Audit { query, command, instances, ration, allowed, wants_core, findings };
     match verdict {
         Verdict::Sat => audit.wraparound(&nodes),
         Verdict::Unsat if command.kind == CommandKind::Check => audit.claim(),
@@ -70,6 +77,7 @@ struct Audit<'a> {
     command: &'a Command,
     instances: &'a [Instance],
     ration: u64,
+    allowed: &'a [Code],
     wants_core: bool,
     findings: Findings,
 }
@@ -100,6 +108,6 @@ impl Audit<'_> {
     fn is_silenced(&self, warning: &Diagnostic) -> bool {
         let mut sample = vec![warning.clone()];
         silence(self.query.model, Some(self.command), &mut sample);
-        sample.is_empty()
+        sample.is_empty() || self.allowed.contains(&warning.code)
     }
 }

@@ -14,7 +14,10 @@ use crate::source::{Code, Diagnostic, Span};
 /// What the place of an expression asks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
+    /// One integer, to compare or to pass on.
     Number,
+    /// The sum of its members.
+    Sum,
     Set,
     /// It is an operand of an operator that has been reported.
     Reported,
@@ -46,13 +49,16 @@ pub fn set_operators(model: &Model, bitwidth: u32, nodes: &[&Expr]) -> Vec<Diagn
             ExprKind::Binary(op, left, right)
                 if reader.is_mistake(node, wanted) || wanted == Some(Wanted::Reported) =>
             {
-                [left, right].into_iter().for_each(|operand| reader.want(operand, Wanted::Reported));
-                let operands = [left, right].map(|operand| model.sources.excerpt(operand.span));
-                found.extend((wanted != Some(Wanted::Reported)).then(|| warning(model, node, *op, operands)));
+                reader.want(left, Wanted::Reported);
+                reader.want(right, Wanted::Reported);
+                if wanted != Some(Wanted::Reported) {
+                    let operands = [left, right].map(|operand| model.sources.excerpt(operand.span));
+                    found.push(warning(model, node, *op, operands, wanted));
+                }
             }
             // Alloy reads `0 - 8` as the least integer, if that is -8.
             ExprKind::ZeroMinus(number) if 2 * i128::from(*number) != 1 << bitwidth => {
-                found.push(warning(model, node, BinaryOp::Difference, ["0".into(), number.to_string()]));
+                found.push(warning(model, node, BinaryOp::Difference, ["0".into(), number.to_string()], wanted));
             }
             _ => {}
         }
@@ -60,8 +66,11 @@ pub fn set_operators(model: &Model, bitwidth: u32, nodes: &[&Expr]) -> Vec<Diagn
     found.into_iter().unique_by(|diagnostic| diagnostic.span).collect()
 }
 
-fn warning(model: &Model, node: &Expr, op: BinaryOp, [left, right]: [String; 2]) -> Diagnostic {
+fn warning(model: &Model, node: &Expr, op: BinaryOp, [left, right]: [String; 2], wanted: Option<Wanted>) -> Diagnostic {
     let (meaning, function) = match op {
+        BinaryOp::Union if wanted == Some(Wanted::Sum) => {
+            ("a set, which is added up here: that gives the sum, unless both numbers are equal and count once", "plus")
+        }
         BinaryOp::Union => ("the set of both numbers, not their sum", "plus"),
         _ => ("a difference of sets, not a subtraction", "minus"),
     };
@@ -92,21 +101,30 @@ impl Reader<'_> {
             | ExprKind::Sum { decls, .. } => self.declare(decls),
             ExprKind::Let { var, value, body } => {
                 self.vars.insert(*var, if self.is_number(value) { 1 } else { self.lone(value) });
-                wanted.into_iter().for_each(|wanted| self.want(body, wanted));
+                if let Some(wanted) = wanted {
+                    self.want(body, wanted);
+                }
             }
             ExprKind::Call(func, arguments) => {
                 let func = &model[*func];
                 self.declare(&func.params);
                 let bounds = func.params.iter().flat_map(|decl| decl.vars.iter().map(|_| &decl.bound));
-                for (expr, bound) in arguments.iter().zip(bounds).chain(func.result.iter().map(|it| (&func.body, it))) {
-                    self.want(expr, as_declared(bound));
+                for (argument, (bound, var)) in arguments.iter().zip(bounds.zip(func.param_vars())) {
+                    let is_summed = as_declared(bound) == Wanted::Number && is_summed(model, &func.body, var);
+                    self.want(argument, if is_summed { Wanted::Sum } else { as_declared(bound) });
+                }
+                if let Some(result) = &func.result {
+                    self.want(&func.body, as_declared(result));
                 }
             }
             ExprKind::If { then, otherwise, .. } => {
-                [then, otherwise].into_iter().cartesian_product(wanted).for_each(|(it, wanted)| self.want(it, wanted))
+                if let Some(wanted) = wanted {
+                    self.want(then, wanted);
+                    self.want(otherwise, wanted);
+                }
             }
             ExprKind::SetToInt(set) if is_summed_openly(model, set) => self.want(set, Wanted::Set),
-            ExprKind::SetToInt(set) => self.want(set, Wanted::Number),
+            ExprKind::SetToInt(set) => self.want(set, Wanted::Sum),
             ExprKind::Equal(a, b) => {
                 for (side, other) in [(a, b), (b, a)] {
                     if self.is_single(other) {
@@ -121,7 +139,11 @@ impl Reader<'_> {
             | ExprKind::Count(_)
             | ExprKind::Size(..)
             | ExprKind::Disjoint(_)
-            | ExprKind::Binary(..) => node.children().into_iter().for_each(|operand| self.want(operand, Wanted::Set)),
+            | ExprKind::Binary(..) => {
+                for operand in node.children() {
+                    self.want(operand, Wanted::Set);
+                }
+            }
             _ => {}
         }
     }
@@ -133,7 +155,7 @@ impl Reader<'_> {
         let is_literal =
             |side: &Expr| matches!(&side.kind, ExprKind::IntToSet(n) if matches!(n.kind, ExprKind::Literal(_)));
         match wanted {
-            Some(Wanted::Number) => true,
+            Some(Wanted::Number | Wanted::Sum) => true,
             _ if op == BinaryOp::Difference => self.is_single(left),
             Some(_) => false,
             None => {
@@ -176,6 +198,12 @@ impl Reader<'_> {
             _ => 0,
         }
     }
+}
+
+/// Whether the body adds up the members of a parameter, as `mul` and `plus` do.
+fn is_summed(model: &Model, body: &Expr, param: VarId) -> bool {
+    let is_param = |set: &Expr| matches!(set.kind, ExprKind::Var(var) if var == param);
+    model.nodes([body]).iter().any(|node| matches!(&node.kind, ExprKind::SetToInt(set) if is_param(set)))
 }
 
 /// Whether it stands in `sum[…]`, which asks for a set. The typed model has no trace of the keyword.

@@ -22,34 +22,59 @@ struct Guard<'a> {
     outer: Option<usize>,
     /// For a premise, what follows from it.
     conclusion: Option<(Context, &'a Expr)>,
+    /// Whether it stands in one of several conjuncts, as the cases of an invariant do.
+    is_in_conjunct: bool,
+}
+
+/// A part of a claim that is yet to be searched for guards.
+struct Part<'a> {
+    context: Context,
+    formula: &'a Expr,
+    outer: Option<usize>,
+    is_in_conjunct: bool,
 }
 
 /// Each comes before those within it. What a conclusion calls or lists is taken to be a definition,
 /// whose cases need not all arise.
 fn guards<'a>(model: &'a Model, claim: &'a Expr) -> Vec<Guard<'a>> {
-    let (mut pending, mut found) = (vec![(Context::default(), claim, None)], Vec::new());
+    let mut pending = vec![Part { context: Context::default(), formula: claim, outer: None, is_in_conjunct: false }];
+    let mut found = Vec::new();
     for _ in 0..MAX_STEPS {
-        let Some((context, formula, outer)) = pending.pop() else { break };
-        let (formula, own) = (formula.bare(), Some(found.len()));
+        let Some(Part { context, formula, outer, is_in_conjunct }) = pending.pop() else { break };
+        let formula = formula.bare();
+        let part = |context, formula, outer| Part { context, formula, outer, is_in_conjunct };
+        let own = Some(found.len());
         let is_concluded = context.0.iter().any(|frame| matches!(frame, Frame::Given(_)));
         match &formula.kind {
             ExprKind::And(_) | ExprKind::Call(..) if is_concluded => {}
-            ExprKind::And(parts) => pending.extend(parts.iter().rev().map(|part| (context.clone(), part, outer))),
+            ExprKind::And(conjuncts) => {
+                let conjunct = |formula| Part { is_in_conjunct: true, ..part(context.clone(), formula, outer) };
+                pending.extend(conjuncts.iter().rev().map(conjunct));
+            }
             ExprKind::Quantified { quantifier: Quantifier::All, decls, body } => {
                 let inside = context.with([Frame::All(decls.clone())]);
                 let span = decls.iter().map(|decl| decl.span).reduce(Span::to).filter(|_| !is_concluded);
-                let guard =
-                    |span| Guard { span, met: inside.somewhere(Expr::all_of([], span)), outer, conclusion: None };
-                found.extend(span.map(guard));
-                pending.push((inside, body, if span.is_some() { own } else { outer }));
+                if let Some(span) = span {
+                    let met = inside.somewhere(Expr::all_of([], span));
+                    found.push(Guard { span, met, outer, conclusion: None, is_in_conjunct });
+                }
+                pending.push(part(inside, body, if span.is_some() { own } else { outer }));
             }
-            ExprKind::Temporal(TemporalOp::Always, body) => pending.push((context.with([Frame::Always]), body, outer)),
+            ExprKind::Temporal(TemporalOp::Always, body) => {
+                pending.push(part(context.with([Frame::Always]), body, outer))
+            }
             ExprKind::Implies(premise, conclusion) => {
-                pending.push((context.with([Frame::Given(premise.clone())]), conclusion, own));
+                pending.push(part(context.with([Frame::Given(premise.clone())]), conclusion, own));
                 let met = context.somewhere(premise.clone());
-                found.push(Guard { span: premise.span, met, outer, conclusion: Some((context, conclusion)) });
+                found.push(Guard {
+                    span: premise.span,
+                    met,
+                    outer,
+                    conclusion: Some((context, conclusion)),
+                    is_in_conjunct,
+                });
             }
-            _ => pending.extend(context.enter(model, formula).map(|(context, body)| (context, body, outer))),
+            _ => pending.extend(context.enter(model, formula).map(|(context, body)| part(context, body, outer))),
         }
     }
     found
@@ -86,7 +111,8 @@ impl Audit<'_> {
     /// that meets a guard settles those around it, and the facts too.
     fn meet(&mut self, guards: &[Guard]) -> Option<Vec<Result<bool, Halt>>> {
         let query = self.query.rationed(self.ration);
-        let (mut answers, mut is_consistent) = (vec![Ok(false); guards.len()], false);
+        let mut answers = vec![Ok(false); guards.len()];
+        let mut is_consistent = false;
         for (index, guard) in guards.iter().enumerate().rev() {
             if !matches!(answers[index], Ok(true)) {
                 answers[index] = query.admits(std::slice::from_ref(&guard.met));
@@ -136,6 +162,10 @@ impl Audit<'_> {
     /// Whether it is a premise that the check does without.
     fn unused_premise(&mut self, query: &Query, guard: &Guard) -> bool {
         let Some((context, conclusion)) = &guard.conclusion else { return false };
+        // An invariant lists what is true. That one of its cases says less than it could misleads nobody.
+        if guard.is_in_conjunct {
+            return false;
+        }
         let answer = query.admits(&[context.somewhere(conclusion.negated())]);
         if self.settled(answer, Code::UnusedPremise, "each premise is needed") != Some(false) {
             return false;

@@ -1,4 +1,4 @@
-//! Comments that silence warnings: `// temper: allow CODE, …` and `// temper: allow-file CODE, …`.
+//! What silences warnings: `--allow`, and the comments `// temper: allow CODE, …` and `// temper: allow-file CODE, …`.
 
 use std::ops::RangeInclusive;
 
@@ -31,20 +31,25 @@ pub fn silence(model: &Model, command: Option<&Command>, diagnostics: &mut Vec<D
         Target::Assertion(index) => vec![command.span, model.assertions[index].span],
     });
     let is_allowed = |diagnostic: &Diagnostic, permit: &Permit| {
-        let around = paragraphs(model).filter(|&whole| diagnostic.span.is_some_and(|span| covers(whole, span)));
+        let around = paragraphs(model).filter(|&whole| diagnostic.span.is_some_and(|span| whole.contains(span)));
         let is_near =
             |span: Span| span.file == permit.file && permit.lines.contains(&model.sources.position(span).line);
-        diagnostic.span.is_some_and(|span| covers(span, permit.place))
+        diagnostic.span.is_some_and(|span| span.contains(permit.place))
             || diagnostic.span.into_iter().chain(around).chain(of_command.clone()).any(is_near)
     };
     diagnostics.retain(|diagnostic| {
         let mut named = permits.iter().filter(|permit| permit.codes.contains(&diagnostic.code));
-        diagnostic.is_error() || diagnostic.is_about_limits() || !named.any(|permit| is_allowed(diagnostic, permit))
+        !may_be_silenced(diagnostic) || !named.any(|permit| is_allowed(diagnostic, permit))
     });
 }
 
-fn covers(whole: Span, part: Span) -> bool {
-    whole.file == part.file && whole.start <= part.start && part.end <= whole.end
+/// Drops the warnings and notes that have one of these codes, wherever they point.
+pub fn withhold(allowed: &[Code], diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.retain(|diagnostic| !may_be_silenced(diagnostic) || !allowed.contains(&diagnostic.code));
+}
+
+fn may_be_silenced(diagnostic: &Diagnostic) -> bool {
+    !diagnostic.is_error() && !diagnostic.is_about_limits()
 }
 
 fn paragraphs(model: &Model) -> impl Iterator<Item = Span> {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use strum::VariantNames;
 
 use super::common::{self, Format};
 use super::signals;
@@ -13,6 +14,7 @@ use crate::budget::cap_memory;
 use crate::model::Dialect;
 use crate::sat::Program;
 use crate::solve::SolverChoice;
+use crate::source::{Code, closest};
 
 #[derive(Args, Clone)]
 pub struct ModelOptions {
@@ -28,6 +30,9 @@ pub struct ModelOptions {
     /// Leave out instances that rest on integer overflow, instead of wrapping around
     #[arg(long)]
     pub no_overflow: bool,
+    /// Leave out the warnings with this code; may be repeated, or list several with commas
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
+    allow: Vec<Code>,
     /// The version of Alloy in which the models are written
     #[arg(long, value_enum, default_value_t)]
     dialect: DialectName,
@@ -47,6 +52,13 @@ enum DialectName {
     /// Alloy 6
     #[value(name = "6")]
     V6,
+}
+
+fn code(name: &str) -> Result<Code, String> {
+    name.parse().map_err(|_| match closest(name, Code::VARIANTS.iter().copied()) {
+        Some(known) => format!("no warning has that code; did you mean `{known}`?"),
+        None => "no warning has that code; a warning shows its own in brackets, as in `warning[deadlock]`".to_owned(),
+    })
 }
 
 fn solver(name: &str) -> Result<SolverChoice, String> {
@@ -85,6 +97,7 @@ impl ModelOptions {
             cancel: signals::interrupt(),
             solver: self.solver.clone(),
             no_overflow: self.no_overflow,
+            allowed: self.allow.clone(),
             ..Request::default()
         };
         Service { dialect: self.dialect(), request }

@@ -10,6 +10,7 @@ mod env;
 mod evaluator;
 mod formula;
 mod hierarchy;
+mod names;
 mod query;
 mod range;
 mod recheck;
@@ -20,6 +21,7 @@ mod zone;
 
 pub use env::Env;
 pub use evaluator::{Evaluator, Failure, Value, Wrap};
+pub use names::Names;
 pub use query::{Query, Reply};
 pub use recheck::{Rejection, recheck};
 pub use rel::Rel;

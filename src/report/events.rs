@@ -28,7 +28,7 @@ pub fn transition_text(names: Names, transition: &instance::Transition) -> Strin
 
 /// What happens in a step.
 pub fn events_text(names: Names, transition: &instance::Transition) -> String {
-    let quoted = |event| format!("`{}`", event_text(names, event));
+    let quoted = |event| format!("`{}`", names.event(event));
     let listed = transition.events.iter().take(MAX_EVENTS).map(quoted).join(" or ");
     match transition.events.len() {
         0 if transition.is_decided => "no event explains this step".to_owned(),
@@ -36,15 +36,6 @@ pub fn events_text(names: Names, transition: &instance::Transition) -> String {
         count if count > MAX_EVENTS => format!("{listed} or {} more", count - MAX_EVENTS),
         _ => listed,
     }
-}
-
-/// A call with the values of its arguments. An event that has no name is its text alone.
-fn event_text(names: Names, event: &instance::Occurrence) -> String {
-    if event.arguments.is_empty() || !event.is_named {
-        return event.name.clone();
-    }
-    let argument = |value: &Option<Relation>| value.as_ref().map_or("…".to_owned(), |tuples| names.value(tuples));
-    format!("{}[{}]", event.name, event.arguments.iter().map(argument).join(", "))
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -70,7 +61,7 @@ pub fn transitions(model: &Model, instance: &Instance) -> Vec<Transition> {
     let event = |event: &instance::Occurrence| Event {
         name: event.name.clone(),
         arguments: event.arguments.iter().map(argument).collect(),
-        text: event_text(Names { model, instance }, event),
+        text: Names { model, instance }.event(event),
         definition: json::place(&model.sources, event.span),
     };
     let transition = |step: &instance::Transition| Transition {

@@ -115,6 +115,9 @@ pub struct Diagnostic {
     /// Likely fixes.
     pub hints: Vec<String>,
     labels: Vec<Label>,
+    /// The edits that would likely mend it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    repair: Vec<Edit>,
     #[serde(flatten)]
     counts: BTreeMap<&'static str, u64>,
 }
@@ -125,6 +128,14 @@ fn place_or_nulls<S: serde::Serializer>(place: &Option<Place>, serializer: S) ->
         Some(place) => place.serialize(serializer),
         None => serializer.collect_map([("line", ()), ("column", ())]),
     }
+}
+
+/// Puts the replacement where the text of the place stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Edit {
+    #[serde(flatten)]
+    pub place: Place,
+    pub replacement: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -256,6 +267,7 @@ pub fn place(sources: &Sources, span: Span) -> Place {
 /// `fallback` is the place of those that have none.
 pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Option<Span>) -> Vec<Diagnostic> {
     let label = |(span, message): &(Span, String)| Label { message: message.clone(), place: place(sources, *span) };
+    let edit = |(span, text): &(Span, String)| Edit { place: place(sources, *span), replacement: text.clone() };
     let convert = |diagnostic: &source::Diagnostic| Diagnostic {
         severity: diagnostic.severity,
         code: diagnostic.code.name(),
@@ -263,6 +275,7 @@ pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Opti
         place: diagnostic.span.or(fallback).map(|span| place(sources, span)),
         hints: diagnostic.hints.clone(),
         labels: diagnostic.labels.iter().map(label).collect(),
+        repair: diagnostic.repair.as_deref().map(edit).into_iter().collect(),
         counts: diagnostic.counts.iter().copied().collect(),
     };
     all.iter().map(convert).collect()

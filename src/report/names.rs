@@ -1,10 +1,6 @@
-//! What reports call signatures, fields, atoms and relations, and which signatures they show.
+//! What reports call signatures and fields, and which signatures they show.
 
-use std::borrow::Cow;
-
-use itertools::Itertools;
-
-use crate::instance::{Atom, Instance};
+pub use crate::eval::Names;
 use crate::model::{FieldId, Model, Multiplicity, SigId};
 
 /// The label without the main module's `this/`, as programs get it. People get [`Model::short_label`].
@@ -59,41 +55,4 @@ pub fn is_node(model: &Model, sig: SigId) -> bool {
 /// The top-level signature above a primitive one; a subset signature stands for itself.
 pub fn family(model: &Model, sig: SigId) -> SigId {
     model[sig].parent().filter(|&parent| parent != SigId::UNIV).map_or(sig, |parent| family(model, parent))
-}
-
-/// Spells the values of one instance for people.
-#[derive(Clone, Copy)]
-pub struct Names<'a> {
-    pub model: &'a Model,
-    pub instance: &'a Instance,
-}
-
-impl<'a> Names<'a> {
-    /// The atom of a `one sig` goes by the signature's name.
-    pub fn atom(self, atom: Atom) -> Cow<'a, str> {
-        if let Atom::Object(index) = atom {
-            let sig = self.instance.objects[index as usize].sig;
-            if self.model[sig].multiplicity == Multiplicity::One && !self.model[sig].is_var {
-                return Cow::Borrowed(self.model.short_label(sig));
-            }
-        }
-        self.instance.short_name(self.model, atom)
-    }
-
-    pub fn tuple(self, tuple: &[Atom]) -> String {
-        tuple.iter().map(|&atom| self.atom(atom)).join("->")
-    }
-
-    /// As in `{A$0->1, A$1->2}`.
-    pub fn set(self, tuples: impl IntoIterator<Item = impl AsRef<[Atom]>>) -> String {
-        format!("{{{}}}", tuples.into_iter().map(|tuple| self.tuple(tuple.as_ref())).join(", "))
-    }
-
-    /// Like a set, but a single atom stands bare.
-    pub fn value(self, tuples: impl IntoIterator<Item = impl AsRef<[Atom]>>) -> String {
-        match tuples.into_iter().collect_vec().as_slice() {
-            [only] if only.as_ref().len() == 1 => self.tuple(only.as_ref()),
-            all => self.set(all),
-        }
-    }
 }

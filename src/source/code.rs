@@ -1,7 +1,18 @@
 //! The codes of diagnostics. Users meet them in kebab case, as in `unknown-name`, and rely on them in
 //! scripts and in `temper: allow` comments, so none is ever renamed.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "kebab-case")]
 #[expect(clippy::enum_variant_names, reason = "`no-code` is a released name")]
 pub enum Code {
@@ -113,6 +124,12 @@ pub enum Code {
     NoValue,
     OpenOrder,
     MissingFrame,
+    DeadEvent,
+    Deadlock,
+    EmptySignature,
+    SomeImplies,
+    FirstStateOnly,
+    Precedence,
     LostStart,
     RuledOut,
     PermitsTooMuch,

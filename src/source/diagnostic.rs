@@ -26,11 +26,22 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Counts that JSON gives as further fields.
     pub counts: Vec<(&'static str, u64)>,
+    /// The likely fix: some text, and what to put in its place.
+    pub repair: Option<Box<(Span, String)>>,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, code: Code, message: String) -> Diagnostic {
-        Diagnostic { severity, code, message, span: None, labels: Vec::new(), hints: Vec::new(), counts: Vec::new() }
+        Diagnostic {
+            severity,
+            code,
+            message,
+            span: None,
+            labels: Vec::new(),
+            hints: Vec::new(),
+            counts: Vec::new(),
+            repair: None,
+        }
     }
 
     pub fn error(code: Code, message: impl Into<String>) -> Diagnostic {
@@ -57,6 +68,11 @@ impl Diagnostic {
 
     pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
         self.hints.push(hint.into());
+        self
+    }
+
+    pub fn repair(mut self, span: Span, replacement: impl Into<String>) -> Diagnostic {
+        self.repair = Some(Box::new((span, replacement.into())));
         self
     }
 

@@ -176,8 +176,10 @@ impl Models {
                 request.sweep = sweep && is_first;
             });
             let start = Instant::now();
-            let outcome = service.check(&model, index);
+            let mut outcome = service.check(&model, index);
             let times = Times { parsing: Duration::ZERO, total: start.elapsed() };
+            // The page shows one command at a time, so each comes with what is said of the whole model.
+            outcome.diagnostics.extend(service.slips(&model));
             let budget = service.report_budget(times.total);
             let checked = Checked::new(&model, index, &outcome, &service.request);
             let result = Shown::new(Checked { times: Some(times), budget: Some(&budget), ..checked });

@@ -23,6 +23,7 @@ mod recursion;
 mod repeat;
 mod serve;
 mod sizes;
+mod slips;
 mod solvers;
 mod transcripts;
 mod verify;

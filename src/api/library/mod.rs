@@ -75,6 +75,12 @@ impl Model {
         &self.diagnostics
     }
 
+    /// The warnings about the model as a whole, such as an event that never happens or a missing frame condition.
+    /// They are looked for at the scopes of its commands.
+    pub fn audit(&self, options: &Options) -> Vec<Diagnostic> {
+        json::diagnostics(&self.typed.sources, &self.service(options).slips(&self.typed), None)
+    }
+
     /// Its commands in written order. A model with none has one `run` called `Default`.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = Command<'_>> {
         (0..self.typed.commands.len()).map(|index| Command { model: &self.typed, index })

@@ -29,6 +29,8 @@ pub struct Opened {
     pub diagnostics: Vec<Diagnostic>,
     /// Each with its title.
     pub commands: Vec<(String, Pending<Answered>)>,
+    /// The warnings about the model as a whole.
+    pub slips: Option<Pending<Vec<Diagnostic>>>,
 }
 
 pub struct Answered {
@@ -67,7 +69,7 @@ impl Batch {
         let start = Instant::now();
         let Loaded { sources, diagnostics, model } = self.service.load(&self.arguments.files[file], &Disk);
         let parsing = start.elapsed();
-        let mut opened = Opened { sources, diagnostics, commands: Vec::new() };
+        let mut opened = Opened { sources, diagnostics, ..Opened::default() };
         let Some(model) = model.map(Arc::new) else { return opened };
         let selected = match select(&model, &self.arguments.command) {
             Ok(selected) => selected,
@@ -76,6 +78,9 @@ impl Batch {
                 return opened;
             }
         };
+        let service = self.service.clone();
+        let audited = model.clone();
+        opened.slips = Some(queue.submit((file, 0), move || service.slips(&audited)));
         let has_siblings = selected.len() > 1;
         for index in selected {
             let title = report::title(&model.commands[index]);

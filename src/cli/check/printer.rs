@@ -34,7 +34,7 @@ impl<'a> Printer<'a> {
             opened.unwrap_or_else(|bug| Opened { diagnostics: vec![bug.diagnostic(&name)], ..Opened::default() });
         self.heading(&name, &opened);
 
-        let Opened { sources, mut diagnostics, commands } = opened;
+        let Opened { sources, mut diagnostics, commands, slips } = opened;
         let mut reports = Vec::new();
         let mut shown = Vec::new();
         let mut told = Vec::new();
@@ -62,6 +62,13 @@ impl<'a> Printer<'a> {
             }
         }
         self.tally.warnings += told.len();
+        if let Some(pending) = slips {
+            let slips = self.pool.wait(pending, || Progress::start(format!("auditing {name}")));
+            let slips = slips.unwrap_or_else(|bug| vec![bug.diagnostic(&name)]);
+            self.tally.warnings += slips.iter().filter(|it| is_warning(it)).count();
+            self.print_text(report::diagnostics(&sources, &slips, self.batch.style));
+            diagnostics.extend(slips);
+        }
 
         if self.batch.exports.html.is_some() {
             self.handouts.push(Handout::new(name, &sources, &diagnostics, shown));
