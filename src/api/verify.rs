@@ -1,13 +1,15 @@
-//! Decides claims about a model that is a game, and plays single turns of it.
+//! Decides claims about a model that is a game, solves it, and plays single turns of it.
 
 use std::time::Duration;
 
-use super::{Service, guarded};
+use super::{Rejected, Service, guarded};
 use crate::audit::silence;
 use crate::budget::Budget;
-use crate::model::Model;
+use crate::model::{self, Model, ScopeSpec};
 use crate::source::Diagnostic;
-use crate::strategy::{self, Claim, Method, Position, Turn, Verification};
+use crate::strategy::{
+    self, Claim, Extent, Method, Position, Setup, Solution, Start, Study, Table, Turn, Verification,
+};
 
 /// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
 const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
@@ -30,6 +32,29 @@ impl Service {
         })
     }
 
+    /// The outcome of one position, and what each move from it is worth.
+    pub fn solve_position(
+        &self,
+        model: &Model,
+        setup: &Setup,
+        start: &Start,
+        wants_grundy: bool,
+    ) -> Result<Study<Solution>, Diagnostic> {
+        self.study(model, |budget| strategy::solve(model, setup, start, wants_grundy, budget))
+    }
+
+    /// The outcomes of the small positions.
+    pub fn tabulate(&self, model: &Model, setup: &Setup, extent: &Extent) -> Result<Study<Table>, Diagnostic> {
+        self.study(model, |budget| strategy::tabulate(model, setup, extent, budget))
+    }
+
+    /// Reads the text of `--scope`, which is what follows `for` in a command. It joins the model's sources.
+    pub fn scopes(&self, model: &mut Model, text: &str) -> Result<ScopeSpec, Rejected> {
+        let parsed = guarded(|| model::parse_scopes(model, "--scope", text));
+        let parsed = parsed.unwrap_or_else(|bug| Err(vec![bug.diagnostic("these scopes")]));
+        parsed.map_err(|diagnostics| Rejected { sources: model.sources.clone(), diagnostics })
+    }
+
     /// The smallest positions that meet `from` and lie within `radius` of zero; at most `most` of them.
     pub fn starts(
         &self,
@@ -44,6 +69,18 @@ impl Service {
     /// The legal moves at a position, and which of them the strategy permits.
     pub fn turn(&self, model: &Model, strategy: Option<&str>, key: &[i64]) -> Result<Turn, Diagnostic> {
         self.in_game(|budget| strategy::turn(model, strategy, key, budget))
+    }
+
+    fn study<T: Send>(
+        &self,
+        model: &Model,
+        work: impl FnOnce(&Budget) -> Result<Study<T>, Diagnostic> + Send,
+    ) -> Result<Study<T>, Diagnostic> {
+        self.in_game(|budget| {
+            let mut study = work(budget)?;
+            silence(model, None, &mut study.warnings);
+            Ok(study)
+        })
     }
 
     fn in_game<T: Send>(&self, work: impl FnOnce(&Budget) -> Result<T, Diagnostic> + Send) -> Result<T, Diagnostic> {

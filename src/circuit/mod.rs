@@ -7,6 +7,7 @@ mod cnf;
 mod cone;
 mod count;
 mod diagram;
+mod simulate;
 mod word;
 
 use std::hash::BuildHasher;
@@ -19,6 +20,7 @@ use rustc_hash::FxBuildHasher;
 pub use cnf::Clausifier;
 pub use cone::Cone;
 pub use diagram::{Diagram, Diagrams, Level};
+pub use simulate::{LANES, Lanes, Simulator};
 pub use word::Word;
 
 /// An input or a gate, possibly negated: twice the number of its node, plus one for a negation. So

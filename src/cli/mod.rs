@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod diff;
 mod eval;
+mod game_options;
 mod games;
 mod grade;
 mod init;

@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::common::{self, Format, Progress, Status, style_of};
+use super::game_options::GameOptions;
 use super::options::ModelOptions;
 use crate::model::Loaded;
 use crate::report::{self, json};
 use crate::source::Disk;
-use crate::strategy::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Verdict};
+use crate::strategy::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Setup, Verdict};
 
 #[derive(Args)]
 #[command(
-    group(ArgGroup::new("claim").required(true).multiple(true).args(["strategy", "losing", "winning"])),
-    group(ArgGroup::new("method").required(true).args(["up_to", "prove"])),
+    group(ArgGroup::new("claim").required(true).multiple(true).args(["strategy", "losing", "winning", "drawn", "lost"])),
+    group(ArgGroup::new("method").args(["up_to", "prove"])),
     mut_arg("timeout", |it| it.help("Give up after this long, and answer `unknown` [default: 60 with --prove]")),
     mut_arg("no_overflow", |it| it.hide(true))
 )]
@@ -27,45 +28,61 @@ pub struct Arguments {
     /// Make that claim only for the starts that meet PRED[p] [default: every position]
     #[arg(long, value_name = "PRED")]
     from: Option<String>,
+    /// Claim only that the strategy never loses: a draw or endless play will do
+    #[arg(long)]
+    never_loses: bool,
     /// Claim that PRED[p] holds of exactly the losing positions; a --strategy without --from only assists
     #[arg(long, value_name = "PRED")]
     losing: Option<String>,
-    /// Claim that every position that meets PRED[p] is a win, by whatever strategy; needs --up-to
+    /// Claim that every position that meets PRED[p] is a win, by whatever strategy
     #[arg(long, value_name = "PRED")]
     winning: Option<String>,
-    /// Follow every play from each start whose integers lie within N of zero
+    /// Claim that every position that meets PRED[p] is a draw
+    #[arg(long, value_name = "PRED")]
+    drawn: Option<String>,
+    /// Claim that every position that meets PRED[p] is a loss; others may be losses too
+    #[arg(long, value_name = "PRED")]
+    lost: Option<String>,
+    /// Follow every play from each start whose integers lie within N of zero [default: from every start]
     #[arg(long, value_name = "N")]
     up_to: Option<u32>,
     /// Prove the claim by induction, for integers up to 2^30 and games of any length
     #[arg(long)]
     prove: bool,
     /// In the proof, use PRED[p] as what holds at each turn of the strategy [default: --from]
-    #[arg(long, value_name = "PRED", conflicts_with = "up_to")]
+    #[arg(long, value_name = "PRED", requires = "prove", conflicts_with = "up_to")]
     invariant: Option<String>,
     /// In the proof, use FUN[p] as the integer that falls with every round [default: search for one]
-    #[arg(long, value_name = "FUN", conflicts_with = "up_to")]
+    #[arg(long, value_name = "FUN", requires = "prove", conflicts_with = "up_to")]
     measure: Option<String>,
     /// Prove the claim for integers up to 2^N
-    #[arg(long, value_name = "N", conflicts_with = "up_to", default_value_t = DEFAULT_BITS)]
+    #[arg(long, value_name = "N", requires = "prove", conflicts_with = "up_to", default_value_t = DEFAULT_BITS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BITS)))]
     bits: u32,
     #[command(flatten)]
     options: ModelOptions,
+    #[command(flatten)]
+    rules: GameOptions,
 }
 
 impl Arguments {
-    fn claim(&self) -> Claim {
+    fn claim(&self, setup: Setup) -> Claim {
         Claim {
             strategy: self.strategy.clone(),
             from: self.from.clone(),
             losing: self.losing.clone(),
             winning: self.winning.clone(),
+            drawn: self.drawn.clone(),
+            lost: self.lost.clone(),
+            never_loses: self.never_loses,
+            setup,
         }
     }
 
     fn method(&self) -> Method {
         match self.up_to {
             Some(radius) => Method::UpTo(radius),
+            None if !self.prove => Method::EveryStart,
             None => Method::Prove(Induction {
                 invariant: self.invariant.clone(),
                 measure: self.measure.clone(),
@@ -78,14 +95,18 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Status {
     let service = arguments.options.service();
-    let Loaded { sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
+    let Loaded { mut sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
     let mut verification = None;
-    if let Some(model) = &model {
+    if let Some(mut model) = model {
         let _progress = Progress::start(if arguments.prove { "proving" } else { "following every play" });
-        match service.verify(model, &arguments.claim(), arguments.method()) {
-            Ok(decided) => verification = Some(decided),
-            Err(error) => diagnostics.push(error),
+        let setup = arguments.rules.setup(&service, &mut model);
+        match setup.map(|setup| service.verify(&model, &arguments.claim(setup), arguments.method())) {
+            Ok(Ok(decided)) => verification = Some(decided),
+            Ok(Err(error)) => diagnostics.push(error),
+            Err(rejected) => diagnostics.extend(rejected.diagnostics),
         }
+        // They now hold the text of `--scope` too.
+        sources = model.sources;
     }
     match arguments.options.format {
         Format::Json => common::print(json::line(&report::verify::json(&sources, &diagnostics, verification.as_ref()))),

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Halt;
-use super::game::{Game, Predicate, Role};
-use super::logic::Prop;
+use super::game::{Game, Predicate, Role, Setup, Worth};
+use super::logic::{Interval, Prop};
 use crate::sat::Backend;
 use crate::source::{Code, Diagnostic};
 
@@ -12,18 +12,26 @@ use crate::source::{Code, Diagnostic};
 pub const DEFAULT_BITS: u32 = 30;
 pub const MAX_BITS: u32 = 40;
 
-/// Names of predicates. Each of `strategy`, `losing` and `winning` makes a claim of its own, except that a
-/// strategy without `from` only assists `losing`.
+/// Names of predicates. Each of `strategy`, `losing`, `winning`, `drawn` and `lost` makes a claim of its own, except that
+/// a strategy without `from` or `never_loses` only assists `losing`.
 #[derive(Clone, Debug, Default)]
 pub struct Claim {
     pub strategy: Option<String>,
     pub from: Option<String>,
+    /// Whether the strategy need only avoid losing.
+    pub never_loses: bool,
+    /// It holds of the losing positions, and of no others.
     pub losing: Option<String>,
     pub winning: Option<String>,
+    pub drawn: Option<String>,
+    pub lost: Option<String>,
+    pub setup: Setup,
 }
 
 #[derive(Clone, Debug)]
 pub enum Method {
+    /// Follows every play from every start. Their integers must have bounds.
+    EveryStart,
     /// Follows every play from each start whose integers lie this near to zero.
     UpTo(u32),
     Prove(Induction),
@@ -48,56 +56,95 @@ impl Default for Induction {
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Strategy { strategy: &'a str, from: Option<&'a str> },
+    NeverLoses { strategy: &'a str, from: Option<&'a str> },
     Losing { losing: &'a str, helper: Option<&'a str> },
-    Winning(&'a str),
+    Worth(&'a str, Worth),
 }
 
 /// One claim, resolved.
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
-    Strategy { strategy: Predicate<'a>, from: Option<Predicate<'a>> },
-    Losing { losing: Predicate<'a>, helper: Option<Predicate<'a>> },
-    Winning(Predicate<'a>),
+    Strategy {
+        strategy: Predicate<'a>,
+        from: Option<Predicate<'a>>,
+    },
+    /// Every play that follows the strategy is won, drawn or endless.
+    NeverLoses {
+        strategy: Predicate<'a>,
+        from: Option<Predicate<'a>>,
+    },
+    Losing {
+        losing: Predicate<'a>,
+        helper: Option<Predicate<'a>>,
+    },
+    /// Every position that meets the predicate has this worth.
+    Worth(Predicate<'a>, Worth),
 }
 
 impl Claim {
     pub(super) fn parts(&self, method: &Method) -> Result<Vec<Part<'_>>, Diagnostic> {
-        let (strategy, from) = (self.strategy.as_deref(), self.from.as_deref());
-        let only_assists = self.losing.is_some() && from.is_none();
-        let parts = [
-            strategy.filter(|_| !only_assists).map(|strategy| Part::Strategy { strategy, from }),
-            self.losing.as_deref().map(|losing| Part::Losing { losing, helper: strategy }),
-            self.winning.as_deref().map(Part::Winning),
-        ];
+        let from = self.from.as_deref();
+        let only_assists = self.losing.is_some() && from.is_none() && !self.never_loses;
+        let mut parts = Vec::new();
+        match self.strategy.as_deref() {
+            Some(strategy) if self.never_loses => parts.push(Part::NeverLoses { strategy, from }),
+            Some(strategy) if !only_assists => parts.push(Part::Strategy { strategy, from }),
+            _ => {}
+        }
+        let has_strategy = !parts.is_empty();
+        if let Some(losing) = &self.losing {
+            let helper = self.strategy.as_deref().filter(|_| !self.never_loses);
+            parts.push(Part::Losing { losing, helper });
+        }
+        for (name, worth) in [(&self.winning, Worth::Winning), (&self.drawn, Worth::Drawn), (&self.lost, Worth::Losing)]
+        {
+            parts.extend(name.as_deref().map(|name| Part::Worth(name, worth)));
+        }
         let fault = match method {
-            _ if from.is_some() && strategy.is_none() => {
+            _ if from.is_some() && self.strategy.is_none() => {
                 "`--from` gives the starts of a strategy, so it needs `--strategy`"
             }
-            _ if parts.iter().all(Option::is_none) => "there is no claim: give `--strategy`, `--losing` or `--winning`",
-            Method::Prove(_) if self.winning.is_some() => {
-                "`--winning` goes with `--up-to`; for a proof, name a strategy with `--strategy` and `--from`"
+            _ if self.never_loses && self.strategy.is_none() => {
+                "`--never-loses` is said of a strategy, so it needs `--strategy`"
             }
-            Method::Prove(Induction { invariant: Some(_), .. }) if parts[0].is_none() => {
-                "`--invariant` serves the proof of a strategy; that of `--losing` has its own"
+            _ if parts.is_empty() => {
+                "there is no claim: give `--strategy`, `--losing`, `--winning`, `--drawn` or `--lost`"
             }
-            _ => return Ok(parts.into_iter().flatten().collect()),
+            Method::Prove(Induction { invariant: Some(_), .. }) if !has_strategy => {
+                "`--invariant` serves the proof of a strategy; the other claims have their own"
+            }
+            _ => return Ok(parts),
         };
         Err(Diagnostic::error(Code::BadClaim, fault))
+    }
+
+    /// The predicates and functions that the claim and its method name.
+    pub(super) fn names<'a>(&'a self, method: &'a Method) -> Vec<&'a str> {
+        let mut names = vec![&self.strategy, &self.from, &self.losing, &self.winning, &self.drawn, &self.lost];
+        if let Method::Prove(induction) = method {
+            names.extend([&induction.invariant, &induction.measure]);
+        }
+        names.into_iter().flatten().map(String::as_str).collect()
     }
 }
 
 impl Part<'_> {
     pub fn resolve<'a>(self, game: &mut Game<'a>) -> Result<Goal<'a>, Halt> {
+        let mut optional = |name: Option<&str>, role| name.map(|name| game.predicate(name, role)).transpose();
         Ok(match self {
-            Part::Strategy { strategy, from } => Goal::Strategy {
-                strategy: game.predicate(strategy, Role::Step)?,
-                from: from.map(|name| game.predicate(name, Role::Property)).transpose()?,
-            },
-            Part::Losing { losing, helper } => Goal::Losing {
-                losing: game.predicate(losing, Role::Property)?,
-                helper: helper.map(|name| game.predicate(name, Role::Step)).transpose()?,
-            },
-            Part::Winning(name) => Goal::Winning(game.predicate(name, Role::Property)?),
+            Part::Strategy { strategy, from } => {
+                let from = optional(from, Role::Property);
+                Goal::Strategy { strategy: game.predicate(strategy, Role::Step)?, from: from? }
+            }
+            Part::NeverLoses { strategy, from } => {
+                let from = optional(from, Role::Property);
+                Goal::NeverLoses { strategy: game.predicate(strategy, Role::Step)?, from: from? }
+            }
+            Part::Losing { losing, helper } => {
+                let helper = optional(helper, Role::Step);
+                Goal::Losing { losing: game.predicate(losing, Role::Property)?, helper: helper? }
+            }
+            Part::Worth(name, worth) => Goal::Worth(game.predicate(name, Role::Property)?, worth),
         })
     }
 }
@@ -109,8 +156,12 @@ impl fmt::Display for Part<'_> {
             Part::Strategy { strategy, from: Some(from) } => {
                 write!(f, "`{strategy}` wins from every position that meets `{from}`")
             }
+            Part::NeverLoses { strategy, from: None } => write!(f, "`{strategy}` never loses, from any position"),
+            Part::NeverLoses { strategy, from: Some(from) } => {
+                write!(f, "`{strategy}` never loses from a position that meets `{from}`")
+            }
             Part::Losing { losing, .. } => write!(f, "`{losing}` holds of exactly the losing positions"),
-            Part::Winning(winning) => write!(f, "every position that meets `{winning}` is a win"),
+            Part::Worth(name, worth) => write!(f, "every position that meets `{name}` is {}", worth.noun()),
         }
     }
 }
@@ -119,9 +170,9 @@ impl<'a> Goal<'a> {
     /// The predicate that picks the starts, if not every position is one.
     pub fn selector(self) -> Option<Predicate<'a>> {
         match self {
-            Goal::Strategy { from, .. } => from,
+            Goal::Strategy { from, .. } | Goal::NeverLoses { from, .. } => from,
             Goal::Losing { .. } => None,
-            Goal::Winning(winning) => Some(winning),
+            Goal::Worth(predicate, _) => Some(predicate),
         }
     }
 
@@ -132,15 +183,22 @@ impl<'a> Goal<'a> {
 
     /// The error for a claim about no position at all.
     pub fn lacks_starts(self, game: &mut Game, radius: i64) -> Halt {
-        let (name, span) = match self.selector() {
-            Some(selector) if game.may_have(Prop::TRUE) => (selector.name, game.model[selector.id].span),
-            _ => ("valid", game.valid_span),
-        };
-        let (range, hint) = match game.may_have(self.start()) && !game.numbers.is_empty() {
-            true => (format!(" with integers within {radius} of zero"), "; a larger range may have one"),
-            false => (String::new(), ""),
-        };
-        let error = Diagnostic::error(Code::NoPosition, format!("no position{range} meets `{name}`"));
-        error.at(span).hint(format!("a claim about no position would say nothing{hint}")).into()
+        no_position(game, self.selector(), radius)
     }
+}
+
+/// The error for a predicate that no position within `radius` meets.
+pub fn no_position(game: &mut Game, selector: Option<Predicate>, radius: i64) -> Halt {
+    let (name, span) = match selector {
+        Some(selector) if game.may_have(Prop::TRUE) => (selector.name, game.model[selector.id].span),
+        _ => ("valid", game.valid_span),
+    };
+    let has_range = !game.numbers.is_empty() && radius < Interval::ALL.high;
+    let mut range = String::new();
+    let mut hint = "a claim about no position would say nothing".to_owned();
+    if has_range && game.may_have(selector.map_or(Prop::TRUE, |selector| selector.prop)) {
+        range = format!(" with integers within {radius} of zero");
+        hint.push_str("; a larger range may have one");
+    }
+    Diagnostic::error(Code::NoPosition, format!("no position{range} meets `{name}`")).at(span).hint(hint).into()
 }

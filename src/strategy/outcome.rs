@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Position;
+use super::game::{EndRule, Grid, Position, SignatureScope};
 use crate::source::Diagnostic;
 
 /// Ordered from the best news to the worst.
@@ -20,8 +20,10 @@ pub enum Verdict {
 pub enum Reason {
     /// There are legal moves, and the strategy permits none.
     Stuck,
-    /// The strategy has no legal move.
+    /// Play ends, and the strategy has lost.
     Loses,
+    /// Play ends in a draw, where a win was claimed.
+    Draws,
     Endless,
     Misclassified,
 }
@@ -43,6 +45,8 @@ pub struct Failure {
     pub play: Vec<Position>,
     /// In an endless play, the index of the position that the last one repeats.
     pub loop_to: Option<usize>,
+    /// The last position, if it is a board of cells.
+    pub grid: Option<Grid>,
     pub explanation: String,
     /// What the strategy should have done, at the line that kept it from doing so.
     pub advice: Option<Diagnostic>,
@@ -50,7 +54,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(reason: Reason, play: Vec<Position>, explanation: impl Into<String>) -> Failure {
-        Failure { reason, play, loop_to: None, explanation: explanation.into(), advice: None }
+        Failure { reason, play, loop_to: None, grid: None, explanation: explanation.into(), advice: None }
     }
 
     /// Who is to move at a position of the play.
@@ -112,8 +116,16 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn new(verdict: Verdict) -> Outcome {
-        let (claim, range, failure, doubt, census, obligations, notes) = Default::default();
-        Outcome { claim, verdict, range, failure, doubt, census, obligations, notes }
+        Outcome {
+            claim: String::new(),
+            verdict,
+            range: None,
+            failure: None,
+            doubt: None,
+            census: None,
+            obligations: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub(super) fn unknown(why: impl ToString) -> Outcome {
@@ -125,10 +137,19 @@ impl Outcome {
     }
 }
 
+/// What an answer rests on, beside `valid` and `move`.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub ending: EndRule,
+    pub scopes: Vec<SignatureScope>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Verification {
     /// One for each part of the claim; never empty.
     pub outcomes: Vec<Outcome>,
+    /// `None` if the work was stopped before the game had been read.
+    pub rules: Option<Rules>,
     /// Signs that the game is not the one that was meant.
     pub warnings: Vec<Diagnostic>,
 }

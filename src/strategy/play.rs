@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::game::{Game, Role};
+use super::game::{Game, Role, Setup};
 use super::logic::Prop;
 use super::{Halt, Position};
 use crate::budget::Budget;
@@ -34,8 +34,13 @@ pub struct Reply {
     pub permitted: bool,
 }
 
-fn in_game<T>(model: &Model, budget: &Budget, work: impl FnOnce(Game) -> Result<T, Halt>) -> Result<T, Diagnostic> {
-    Game::new(model, budget).and_then(work).map_err(|halt| match halt {
+fn in_game<T>(
+    model: &Model,
+    asked: Option<&str>,
+    budget: &Budget,
+    work: impl FnOnce(Game) -> Result<T, Halt>,
+) -> Result<T, Diagnostic> {
+    Game::set_up(model, &Setup::default(), asked.as_slice(), budget).and_then(work).map_err(|halt| match halt {
         Halt::Refused(error) => *error,
         Halt::Stopped(stop) => Diagnostic::error(Code::Limit, stop.to_string()),
     })
@@ -49,7 +54,7 @@ pub fn starts(
     most: usize,
     budget: &Budget,
 ) -> Result<Vec<Position>, Diagnostic> {
-    in_game(model, budget, |mut game| {
+    in_game(model, from, budget, |mut game| {
         let from = from.map(|name| game.predicate(name, Role::Property)).transpose()?;
         let listing = game.positions(from.map_or(Prop::TRUE, |from| from.prop), radius.into(), most.max(MAX_MOVES));
         budget.check()?;
@@ -59,13 +64,11 @@ pub fn starts(
 
 /// The legal moves at the position with this [`Position::key`], and which of them the strategy permits.
 pub fn turn(model: &Model, strategy: Option<&str>, key: &[i64], budget: &Budget) -> Result<Turn, Diagnostic> {
-    in_game(model, budget, |mut game| {
+    in_game(model, strategy, budget, |mut game| {
         let strategy = strategy.map(|name| game.predicate(name, Role::Step)).transpose()?;
-        let fits = key.len() == game.p.len() && key.iter().all(|value| value.unsigned_abs() < 1 << 62);
-        if !fits || !game.meets(game.valid, key)? {
-            return Err(Diagnostic::error(Code::NoPosition, "that is not a position of this game").into());
-        }
-        let (rule, mut listing) = (strategy.map_or(Prop::TRUE, |it| it.prop), game.moves(game.legal, key, MAX_MOVES));
+        let key = game.checked(key)?;
+        let rule = strategy.map_or(Prop::TRUE, |strategy| strategy.prop);
+        let mut listing = game.moves(game.legal, key, MAX_MOVES);
         if listing.gap.is_some() {
             let permitted = game.terms.all([game.legal, rule]);
             listing.append(game.moves(permitted, key, MAX_MOVES));

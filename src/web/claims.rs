@@ -48,7 +48,7 @@ pub struct Turn {
 #[derive(Serialize)]
 pub struct Verified {
     #[serde(flatten)]
-    report: serde_json::Value,
+    report: report::verify::Report,
     coverage: Option<String>,
     seconds: f64,
 }
@@ -67,7 +67,7 @@ fn refused(error: Diagnostic) -> Refusal {
 impl Models {
     pub fn verify(&self, asked: Verify, cancel: &Cancel) -> Reply<Verified> {
         let Verify { draft, strategy, from, losing, winning, invariant, measure, up_to } = asked;
-        let claim = Claim { strategy, from, losing, winning };
+        let claim = Claim { strategy, from, losing, winning, ..Claim::default() };
         let method = match up_to {
             Some(radius) => Method::UpTo(radius),
             None => Method::Prove(Induction { invariant, measure, ..Induction::default() }),

@@ -1,7 +1,7 @@
 // Push a token along an edge. The facts leave the graph open, so a claim is about every graph that they allow.
 //
-//   --winning nextToAnEnd --up-to 0   holds
-//   --losing atAnEnd --up-to 0        fails misclassified
+//   --winning nextToAnEnd   holds
+//   --losing atAnEnd   fails misclassified
 
 open util/graph[Node]
 

@@ -1,7 +1,7 @@
 // Classic Chomp, with the tiles as a relation.
 //
-//   --winning rectangle --up-to 0   holds
-//   --losing soap --up-to 0         fails misclassified
+//   --winning rectangle   holds
+//   --losing soap   fails misclassified
 
 enum Row { R1, R2, R3, R4 }
 enum Col { C1, C2, C3, C4, C5 }

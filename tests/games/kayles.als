@@ -1,6 +1,6 @@
 // Kayles: knock down one pin, or two that stand side by side.
 //
-//   --strategy mirror --from full --up-to 0   holds
+//   --strategy mirror --from full   holds
 //   --strategy mirror --from full --prove     proved
 //   --losing empty --prove                    fails misclassified
 

@@ -1,5 +1,8 @@
 //! `temper verify` as a user meets it.
 
+mod files;
+mod meaning;
+
 use itertools::Itertools;
 use serde_json::json;
 
@@ -155,7 +158,7 @@ fn what_is_no_game_is_refused_with_the_reason() {
         (TAKE.replace("n: Int", "n: Int, parent: Position"), "holds positions"),
         (TAKE.replace("n: Int", "n: set Int"), "an unknown set of integers"),
         (TAKE.replace("n: Int", "n: Int, r: E lone -> E -> one E") + "enum E { A, B }", "switch each other off"),
-        (TAKE.replace("n: Int", "n: Int, owner: Person") + "sig Person {}", "whose atoms are not fixed"),
+        (TAKE.replace("n: Int", "n: Int, owner: Person") + "var sig Person {}", "whose atoms are not fixed"),
         (TAKE.replace("p.n >= 0", "p.n < max"), "the greatest integer"),
         (TAKE.replace("p.n >= 0", "p.n > 0 and p.n < 0"), "no position meets `valid`"),
         (with("enum E { A, B } fact { A = B }"), "the facts contradict each other"),
@@ -177,7 +180,9 @@ fn a_claim_that_does_not_fit_is_refused() {
         ("--strategy leaveFour --from never --prove", "no position meets `never`"),
         ("--strategy leaveFour --from large --up-to 9", "no position with integers within 9 of zero meets `large`"),
         ("--winning never --up-to 9", "no position meets `never`"),
-        ("--winning other --prove", "`--winning` goes with `--up-to`"),
+        ("--losing four --never-loses --prove", "needs `--strategy`"),
+        ("--losing four --draw-if fuor --prove", "did you mean `four`?"),
+        ("--losing four --scope many --prove", "--scope"),
         ("--losing four --from other --prove", "needs `--strategy`"),
         ("--losing four --measure four --prove", "fun four[p: Position]: Int"),
         ("--losing four --invariant other --prove", "`--invariant` serves"),

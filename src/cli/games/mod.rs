@@ -1,6 +1,8 @@
 //! The subcommands for the exact game solvers, and what they share: limits, progress and reading a board.
 
 pub mod census;
+mod console;
+mod file;
 pub mod play;
 pub mod plot;
 pub mod solve;
@@ -13,7 +15,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::common::{Progress, Status, complain, fail, gigabytes, print, seconds};
-use crate::api::{GameLimits, Halt};
+use crate::api::{GameLimits, Halt, Service};
 use crate::budget::{Cancel, Stop, cap_memory};
 use crate::games::{Board, Resources, is_numeric, parse_board, parse_drawing};
 use crate::source::{decode, printable};
@@ -39,6 +41,18 @@ struct Limits {
 }
 
 impl Limits {
+    fn cap_memory(&self) {
+        if let Some(bytes) = self.memory {
+            cap_memory(bytes);
+        }
+    }
+
+    /// The service for a game in a file.
+    fn service(&self, cancel: Cancel) -> Service {
+        self.cap_memory();
+        Service::default().stopped_by(&cancel).with(|request| request.timeout = self.timeout)
+    }
+
     /// Runs `work` within the limits, showing `activity` and its progress if it takes long.
     fn run<T>(
         &self,
@@ -46,9 +60,7 @@ impl Limits {
         cancel: Cancel,
         work: impl FnOnce(&Resources) -> Result<T, Stop>,
     ) -> Result<T, Halt> {
-        if let Some(bytes) = self.memory {
-            cap_memory(bytes);
-        }
+        self.cap_memory();
         let limits = GameLimits {
             timeout: self.timeout,
             memory: self.memory,

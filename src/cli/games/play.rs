@@ -2,52 +2,72 @@
 //!
 //! It reads one command a line, so a script can play too. The same seed and input give the same game.
 
-use std::io::{BufRead, IsTerminal, Read};
-
 use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use super::console::{Request, Seat, read_command, say};
+use super::file::{self, Subject, subject};
 use super::{Limits, no_answer, read_board};
 use crate::api::Halt;
 use crate::budget::{Cancel, Stop};
-use crate::cli::common::{Format, Status, fail, print};
+use crate::cli::common::{Format, Status, fail};
+use crate::cli::game_options::GameOptions;
 use crate::games::{Bar, Board, Game, Level, Move, Player, Position, Resources, Staircase, parse_bar, parse_move};
 use crate::report::games::board;
 use crate::report::games::solution::describe;
 
-/// The most of a line that is read as one command.
-const MAX_LINE_BYTES: u64 = 4096;
+const DEFAULT_BOARD: &str = "5x8";
 const EXAMPLES: &str = "\
 Examples:
   temper play chomp 5x8
   temper play chomp 8x10 --level very-hard --first computer
-  temper play halving 9x14 --two-players";
+  temper play halving 9x14 --two-players
+  temper play tic-tac-toe.als --from empty";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    game: Name,
-    /// The sides (8x10), or for Chomp the rows (7,3,3,1,1) or a file that draws them in `#`
-    #[arg(default_value = "5x8")]
-    position: Vec<String>,
-    /// How well the computer plays
-    #[arg(long, value_enum, default_value = "medium")]
-    level: Strength,
+    /// chomp, halving, break, or the file of a game as `temper verify` reads it
+    #[arg(value_parser = subject::<Name>)]
+    game: Subject<Name>,
+    /// The sides (8x10), or for Chomp the rows (7,3,3,1,1) or a file that draws them in `#` [default: 5x8].
+    /// For a game in a file, the integers of the start
+    #[arg(allow_negative_numbers = true)]
+    pub(super) position: Vec<String>,
+    /// In a file, start at the one position that meets PRED[p]
+    #[arg(long, value_name = "PRED")]
+    pub(super) from: Option<String>,
+    /// How well the computer plays [default: medium, but very-hard for a game in a file]
+    #[arg(long, value_enum)]
+    pub(super) level: Option<Strength>,
     /// Who moves first
     #[arg(long, value_enum, default_value = "human")]
     first: First,
     /// Two people take turns, and the computer only gives hints
     #[arg(long, conflicts_with_all = ["level", "first", "seed"])]
-    two_players: bool,
+    pub(super) two_players: bool,
     /// Chooses among the computer's equally good moves; another seed gives another game
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub(super) seed: u64,
     /// The form of the output; JSON has one object for each event
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    pub(super) format: Format,
     #[command(flatten)]
-    limits: Limits,
+    pub(super) rules: GameOptions,
+    #[command(flatten)]
+    pub(super) limits: Limits,
+}
+
+impl Args {
+    /// Who moves first, and who second.
+    pub(super) fn seats(&self) -> [Seat; 2] {
+        match self.first {
+            _ if self.two_players => [Seat::Numbered(1), Seat::Numbered(2)],
+            First::Human => [Seat::Human, Seat::Computer],
+            First::Computer => [Seat::Computer, Seat::Human],
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,7 +78,7 @@ enum Name {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Strength {
+pub(super) enum Strength {
     Easy,
     Medium,
     Hard,
@@ -73,33 +93,6 @@ enum First {
     Computer,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seat {
-    Human,
-    Computer,
-    Numbered(u8),
-}
-
-impl Seat {
-    /// The seat's name in JSON.
-    fn key(self) -> String {
-        match self {
-            Seat::Human => "human".to_owned(),
-            Seat::Computer => "computer".to_owned(),
-            Seat::Numbered(number) => format!("player {number}"),
-        }
-    }
-
-    /// The start of a sentence in which the seat does something: `You bite` or `Player 1 bites`.
-    fn does(self, verb: &str) -> String {
-        match self {
-            Seat::Human => format!("You {verb}"),
-            Seat::Computer => format!("The computer {verb}s"),
-            Seat::Numbered(number) => format!("Player {number} {verb}s"),
-        }
-    }
-}
-
 struct Match<'a> {
     args: &'a Args,
     level: Level,
@@ -110,33 +103,36 @@ struct Match<'a> {
 }
 
 pub fn run(args: &Args) -> Status {
-    let start = match start(args) {
+    let name = match &args.game {
+        Subject::File(path) => return file::play::run(path, args).unwrap_or_else(|status| status),
+        _ if args.from.is_some() || args.rules.are_given() => {
+            return fail("--from, --draw-if, --win-if and --scope are for a game in a file");
+        }
+        Subject::Named(name) => *name,
+    };
+    let start = match start(name, args) {
         Ok(start) => start,
         Err(message) => return fail(message),
     };
-    let level = match args.level {
+    let level = match args.level.unwrap_or(Strength::Medium) {
         Strength::Easy => Level::Easy,
         Strength::Medium => Level::Medium,
         Strength::Hard => Level::Hard,
         Strength::VeryHard => Level::VeryHard,
     };
-    let seats = match args.first {
-        _ if args.two_players => [Seat::Numbered(1), Seat::Numbered(2)],
-        First::Human => [Seat::Human, Seat::Computer],
-        First::Computer => [Seat::Computer, Seat::Human],
-    };
+    let seats = args.seats();
     let played = Match { args, level, seats, history: vec![start], player: Player::default() }.play();
     played.map_or_else(|halt| no_answer(&halt, args.format == Format::Json), |()| Status::AsHoped)
 }
 
-fn start(args: &Args) -> Result<Position, String> {
-    let text = args.position.join(" ");
+fn start(name: Name, args: &Args) -> Result<Position, String> {
+    let text = if args.position.is_empty() { DEFAULT_BOARD.to_owned() } else { args.position.join(" ") };
     let bar = |bar| {
         // Cut to one more than is allowed, so that `Position::new` objects before anything large is built.
         let [rows, columns] = parse_bar(&text)?.map(|side| side.min(Position::LONGEST_SIDE as u64 + 1));
         Position::new(Game::Bar(bar), Staircase::new(&vec![columns; rows as usize])?)
     };
-    match args.game {
+    match name {
         Name::Halving => bar(Bar::Halving),
         Name::Break => bar(Bar::Break),
         Name::Chomp => match read_board(&text)? {
@@ -157,10 +153,7 @@ impl Match<'_> {
     }
 
     fn say(&self, text: &str, event: &Value) {
-        match self.args.format {
-            Format::Text => print(format_args!("{text}\n")),
-            Format::Json => print(format_args!("{event}\n")),
-        }
+        say(self.args.format, text, event);
     }
 
     /// Reports an event that leaves a new position, and draws that position.
@@ -196,7 +189,7 @@ impl Match<'_> {
                 let (level, seed) = (self.level, self.args.seed);
                 let reply = self.think(|player, position, resources| player.reply(position, level, seed, resources))?;
                 self.make(reply.expect("a move while the game is not over"));
-            } else if !self.obey(&self.read_command()) {
+            } else if !self.obey(&read_command(self.args.format, self.seat(0))) {
                 self.say("The game is left unfinished.", &json!({"event": "end", "winner": null}));
                 return Ok(());
             }
@@ -207,35 +200,18 @@ impl Match<'_> {
         Ok(())
     }
 
-    /// The next line of input. Its end counts as `quit`.
-    fn read_command(&self) -> String {
-        let prompts = self.args.format == Format::Text;
-        match self.seat(0) {
-            Seat::Numbered(number) if prompts => print(format_args!("Player {number}> ")),
-            _ if prompts => print("Your move> "),
-            _ => {}
-        }
-        let mut line = Vec::new();
-        let ended = std::io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).unwrap_or(0) == 0;
-        let command = if ended { "quit".to_owned() } else { String::from_utf8_lossy(&line).trim().to_lowercase() };
-        if prompts && (ended || !std::io::stdin().is_terminal()) {
-            print(format_args!("{}\n", command.escape_debug()));
-        }
-        command
-    }
-
     /// Carries out a command, and tells whether to go on.
     fn obey(&mut self, command: &str) -> bool {
-        match command {
-            "quit" | "q" | "exit" => return false,
-            "hint" | "h" => self.hint(),
-            "undo" | "u" => self.undo(),
-            "help" | "?" => {
+        match Request::of(command) {
+            Request::Quit => return false,
+            Request::Hint => self.hint(),
+            Request::Undo => self.undo(),
+            Request::Help => {
                 let text = help(self.position().game());
                 self.say(&text, &json!({"event": "help", "message": text}));
             }
-            "" => {}
-            _ => match parse_move(command.trim_start_matches("bite").trim_start_matches("leave")) {
+            Request::Nothing => {}
+            Request::Move => match parse_move(command.trim_start_matches("bite").trim_start_matches("leave")) {
                 Some(chosen) => self.make(chosen),
                 None => self.refuse("That is not a move. Type two numbers, or hint, undo, help or quit."),
             },

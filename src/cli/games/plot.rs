@@ -1,4 +1,4 @@
-//! `temper plot`: a map of winning and losing positions, or the census curve, as SVG.
+//! `temper plot`: a map of winning and losing positions, or the census curve, as SVG. `file` does that for a game in a file.
 
 use std::path::PathBuf;
 
@@ -6,10 +6,12 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::census::tile_count;
+use super::file::{self, Subject, subject};
 use super::{Limits, no_answer};
 use crate::api::files;
 use crate::budget::Stop;
 use crate::cli::common::{Status, fail, print};
+use crate::cli::game_options::GameOptions;
 use crate::cli::signals::interrupt;
 use crate::games::{Bar, Game, Map, Resources, TileCensus};
 use crate::report::games::census::Report;
@@ -20,30 +22,41 @@ const DEFAULT_TILES: usize = 90;
 const EXAMPLES: &str = "\
 Examples:
   temper plot halving --size 128 --output halving.svg
-  temper plot census --tiles 100 > census.svg";
+  temper plot census --tiles 100 > census.svg
+  temper plot wythoff.als --size 30";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    subject: Subject,
-    /// The longest side or row on a map [default: 64]
+    /// halving, break, chomp (with two rows), census, or the file of a game as `temper verify` reads it
+    #[arg(value_parser = subject::<Name>)]
+    subject: Subject<Name>,
+    /// The longest side or row on a map [default: 64; for a file, as in `temper solve`]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..=2048))]
-    size: Option<u16>,
+    pub(super) size: Option<u16>,
     /// The most tiles on the census curve [default: 90]
     #[arg(long, value_name = "N", value_parser = tile_count)]
-    tiles: Option<usize>,
+    pub(super) tiles: Option<usize>,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The form of the output
-    #[arg(long, value_enum, default_value = "svg")]
-    format: Format,
+    pub(super) output: Option<PathBuf>,
+    /// In a file, the integers along which the map runs, down and across [default: the first two]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub(super) fields: Vec<String>,
+    /// In a file, map only the positions that meet PRED[p]
+    #[arg(long, value_name = "PRED")]
+    pub(super) from: Option<String>,
+    /// The form of the output [default: svg, but text for a game in a file on a terminal]
+    #[arg(long, value_enum)]
+    pub(super) format: Option<Format>,
     #[command(flatten)]
-    limits: Limits,
+    pub(super) rules: GameOptions,
+    #[command(flatten)]
+    pub(super) limits: Limits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Subject {
+enum Name {
     /// The map of the halving game, with its rays
     Halving,
     /// The map of the break game
@@ -56,20 +69,28 @@ enum Subject {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     /// The picture
-    #[value(alias = "text")]
     Svg,
+    /// For a game in a file, the map in characters; otherwise the picture
+    Text,
     /// The numbers behind it
     Json,
 }
 
 pub fn run(args: &Args) -> Status {
-    let game = match args.subject {
-        Subject::Halving => Some(Game::Bar(Bar::Halving)),
-        Subject::Break => Some(Game::Bar(Bar::Break)),
-        Subject::Chomp => Some(Game::Chomp),
-        Subject::Census => None,
+    let name = match &args.subject {
+        Subject::File(path) => return file::plot::run(path, args).unwrap_or_else(|status| status),
+        _ if args.from.is_some() || !args.fields.is_empty() || args.rules.are_given() => {
+            return fail("--from, --fields, --draw-if, --win-if and --scope are for a game in a file");
+        }
+        Subject::Named(name) => *name,
+    };
+    let game = match name {
+        Name::Halving => Some(Game::Bar(Bar::Halving)),
+        Name::Break => Some(Game::Bar(Bar::Break)),
+        Name::Chomp => Some(Game::Chomp),
+        Name::Census => None,
     };
     let drawn = match game {
         Some(_) if args.tiles.is_some() => return fail("--tiles is for the census curve; a map takes --size"),
@@ -78,7 +99,7 @@ pub fn run(args: &Args) -> Status {
         None => args.limits.run("counting", interrupt(), |resources| curve(args, resources)),
     };
     match (drawn, &args.output) {
-        (Err(halt), _) => no_answer(&halt, args.format == Format::Json),
+        (Err(halt), _) => no_answer(&halt, args.format == Some(Format::Json)),
         (Ok(text), Some(path)) => files::write(path, &text).map_or_else(fail, |()| Status::AsHoped),
         (Ok(text), None) => {
             print(text);
@@ -90,15 +111,17 @@ pub fn run(args: &Args) -> Status {
 fn map(game: Game, args: &Args, resources: &Resources) -> Result<String, Stop> {
     let map = Map::new(game, args.size.unwrap_or(DEFAULT_SIZE).into(), resources)?;
     Ok(match args.format {
-        Format::Svg => plot::map(&map),
-        Format::Json => format!("{}\n", json!({"game": game.to_string(), "size": map.size, "losing": map.losing})),
+        None | Some(Format::Svg | Format::Text) => plot::map(&map),
+        Some(Format::Json) => {
+            format!("{}\n", json!({"game": game.to_string(), "size": map.size, "losing": map.losing}))
+        }
     })
 }
 
 fn curve(args: &Args, resources: &Resources) -> Result<String, Stop> {
     let census = TileCensus::take(args.tiles.unwrap_or(DEFAULT_TILES), false, resources)?;
     Ok(match args.format {
-        Format::Svg => plot::curve(&census),
-        Format::Json => Report::by_tiles(&census).json(),
+        None | Some(Format::Svg | Format::Text) => plot::curve(&census),
+        Some(Format::Json) => Report::by_tiles(&census).json(),
     })
 }

@@ -1,10 +1,12 @@
-//! `temper solve`: the outcome and the winning moves of one position.
+//! `temper solve`: the outcome and the winning moves of one position, in a built-in game or in one from a file.
 
 use clap::ValueEnum;
 
+use super::file::{self, Subject, subject};
 use super::{Limits, no_answer, read_board};
 use crate::api::Halt;
 use crate::cli::common::{Format, Status, fail, print};
+use crate::cli::game_options::GameOptions;
 use crate::cli::signals::interrupt;
 use crate::games::{Bar, Divisors, parse_bar, parse_number, solve_bar, solve_chomp, solve_divisors};
 use crate::report::games::solution::Answer;
@@ -15,23 +17,37 @@ Examples:
   temper solve chomp 7,3,3,1,1 --grundy
   temper solve chomp 3x3x3
   temper solve divisors 720
-  temper solve halving 4x6";
+  temper solve halving 4x6
+  temper solve tic-tac-toe.als --from empty --draw-if full
+  temper solve nim.als 3,4,5
+  temper solve nim.als --up-to 5";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    game: Name,
-    /// Sides (8x10, 3x3x3), the rows of a Chomp board (7,3,3,1,1), a file that draws one in `#`, or a number
-    #[arg(required = true, allow_negative_numbers = true)]
-    position: Vec<String>,
+    /// chomp, halving, break, divisors, or the file of a game as `temper verify` reads it
+    #[arg(value_parser = subject::<Name>)]
+    game: Subject<Name>,
+    /// Sides (8x10, 3x3x3), the rows of a Chomp board (7,3,3,1,1), a file that draws one in `#`, or a number.
+    /// For a game in a file, its integers; with neither these nor --from, its losing positions are listed
+    #[arg(allow_negative_numbers = true)]
+    pub(super) position: Vec<String>,
+    /// In a file, solve the one position that meets PRED[p]
+    #[arg(long, value_name = "PRED")]
+    pub(super) from: Option<String>,
+    /// In a file, list the positions whose integers lie within N of zero, and that meet any --from
+    #[arg(long, value_name = "N", conflicts_with = "position")]
+    pub(super) up_to: Option<u32>,
     /// Also give the Grundy value; in Chomp this takes far longer than the outcome
     #[arg(long)]
-    grundy: bool,
+    pub(super) grundy: bool,
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    pub(super) format: Format,
     #[command(flatten)]
-    limits: Limits,
+    pub(super) rules: GameOptions,
+    #[command(flatten)]
+    pub(super) limits: Limits,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,7 +63,15 @@ enum Name {
 }
 
 pub fn run(args: &Args) -> Status {
-    match answer(args) {
+    let name = match &args.game {
+        Subject::File(path) => return file::solve::run(path, args).unwrap_or_else(|status| status),
+        _ if args.from.is_some() || args.up_to.is_some() || args.rules.are_given() => {
+            return fail("--from, --up-to, --draw-if, --win-if and --scope are for a game in a file");
+        }
+        _ if args.position.is_empty() => return fail("a <POSITION> is required, such as 8x10"),
+        Subject::Named(name) => *name,
+    };
+    match answer(name, args) {
         Err(message) => return fail(message),
         Ok(Err(halt)) => return no_answer(&halt, args.format == Format::Json),
         Ok(Ok(answer)) if args.format == Format::Json => print(format_args!("{}\n", answer.json())),
@@ -57,11 +81,11 @@ pub fn run(args: &Args) -> Status {
 }
 
 /// The outer error is a mistake in the position.
-fn answer(args: &Args) -> Result<Result<Answer, Halt>, String> {
+fn answer(name: Name, args: &Args) -> Result<Result<Answer, Halt>, String> {
     let (text, grundy) = (args.position.join(" "), args.grundy);
     let activity = format!("solving {text}");
     let of_bar = |bar| parse_bar(&text).map(|sides| Ok(Answer::bar(bar, sides, &solve_bar(bar, sides, grundy))));
-    match args.game {
+    match name {
         Name::Halving => of_bar(Bar::Halving),
         Name::Break => of_bar(Bar::Break),
         Name::Chomp => {

@@ -5,9 +5,12 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use crate::games::{Bar, Game, Map, TileCensus};
+use crate::strategy::{self, Worth};
 
 const LOSING: &str = "#14407a";
 const WINNING: &str = "#dbe9f8";
+const DRAWN: &str = "#e0a030";
+const UNKNOWN: &str = "#999999";
 const GUIDE: &str = "#c2500f";
 /// The top left corner of the plotting area, and its width, in pixels.
 const LEFT: f64 = 72.0;
@@ -100,10 +103,8 @@ pub fn map(map: &Map) -> String {
     };
     let outline = (1..=map.size).flat_map(column).chain([(end, bottom), (0.5, bottom)]).collect();
     chart.path(&format!(r#"class="winning" fill="{WINNING}""#), [outline]);
-    let square = |&[x, y]: &[usize; 2]| {
-        [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(dx, dy)| (x as f64 + dx, y as f64 + dy)).to_vec()
-    };
-    chart.path(&format!(r#"class="losing" fill="{LOSING}""#), map.losing.iter().map(square));
+    let squares = map.losing.iter().map(|&[x, y]| square(x as f64, y as f64));
+    chart.path(&format!(r#"class="losing" fill="{LOSING}""#), squares);
     let (title, rule, [x_name, y_name]) = match map.game {
         Game::Chomp => ("Chomp with two rows", "the first row is one longer", ["first row", "second row"]),
         Game::Bar(Bar::Break) => ("The break game", "the squares", ["columns", "rows"]),
@@ -114,6 +115,35 @@ pub fn map(map: &Map) -> String {
     };
     chart.axes(x_name, y_name, 1.0);
     chart.finish(title, &format!("Light positions win. Dark ones lose: {rule}."))
+}
+
+fn square(x: f64, y: f64) -> Vec<(f64, f64)> {
+    [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(dx, dy)| (x + dx, y + dy)).to_vec()
+}
+
+/// The map of a game in a file. A game of one integer is a strip.
+pub fn file_map(map: &strategy::Map, title: &str, rule: &str) -> String {
+    let span = |values: &RangeInclusive<i64>| *values.start() as f64 - 0.5..=*values.end() as f64 + 0.5;
+    let (y, height) = map.rows.as_ref().map_or((-0.5..=0.5, 40.0), |rows| (span(&rows.values), WIDTH));
+    let mut chart = Chart { x: span(&map.columns.values), y, height, body: String::new() };
+    let kinds = [
+        (Some(Worth::Winning), "winning", WINNING, "Light positions win."),
+        (Some(Worth::Losing), "losing", LOSING, "Dark ones lose."),
+        (Some(Worth::Drawn), "drawn", DRAWN, "Yellow ones are draws."),
+        (None, "unknown", UNKNOWN, "Grey is unknown, or other fields decide."),
+    ];
+    let mut legend = Vec::new();
+    for (worth, class, colour, meaning) in kinds {
+        let squares = map.points(worth).map(|(row, column)| square(column as f64, row.unwrap_or(0) as f64));
+        let squares = squares.collect_vec();
+        if !squares.is_empty() {
+            chart.path(&format!(r#"class="{class}" fill="{colour}""#), squares);
+            legend.push(meaning);
+        }
+    }
+    chart.axes(&map.columns.name, map.rows.as_ref().map_or("", |rows| &rows.name), 1.0);
+    chart.text((LEFT, 64.0), r##"fill="#555""##, &rule.lines().join("; "));
+    chart.finish(title, &legend.join(" "))
 }
 
 /// The lines through (-1, -1) with slopes 2^k, each labelled where it leaves the map.

@@ -1,7 +1,11 @@
-//! The results of `temper verify`, as text and as JSON.
+//! What `temper verify`, `solve`, `plot` and `play` find out about a game in a file, as text and as JSON.
 
+pub mod map;
+pub mod position;
+pub mod solution;
+pub mod table;
 mod text;
 mod wire;
 
 pub use text::{coverage, text};
-pub use wire::json;
+pub use wire::{Report, about, json};

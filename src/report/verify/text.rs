@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::position::{grid_text, rules_text};
 use crate::report::style::{Ink, Style, indent, padded};
 use crate::report::{counted, diagnostics};
 use crate::source::Sources;
@@ -12,7 +13,8 @@ const SHOWN_ENDS: usize = 20;
 
 pub fn text(sources: &Sources, verification: &Verification, style: Style) -> String {
     let outcomes = verification.outcomes.iter().map(|outcome| outcome_text(sources, outcome, style)).join("\n");
-    diagnostics(sources, &verification.warnings, style) + &outcomes
+    let rules = verification.rules.iter().map(|rules| format!("\n{}", rules_text(rules))).join("");
+    diagnostics(sources, &verification.warnings, style) + &outcomes + &rules
 }
 
 fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
@@ -26,6 +28,7 @@ fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
     let paragraphs = [
         coverage(outcome),
         failure.map(|failure| play_text(failure, style)).unwrap_or_default(),
+        failure.and_then(|failure| failure.grid.as_ref()).map(grid_text).unwrap_or_default(),
         diagnostics(sources, failure.map_or(&[], |failure| failure.advice.as_slice()), style),
         outcome.census.as_ref().map(|census| census_text(census, outcome.range)).unwrap_or_default(),
         outcome.obligations.iter().map(|obligation| obligation_text(obligation, style)).collect(),
@@ -40,12 +43,13 @@ fn reason_word(reason: Reason) -> &'static str {
     match reason {
         Reason::Stuck => "stuck",
         Reason::Loses => "loses",
+        Reason::Draws => "draws",
         Reason::Endless => "endless",
         Reason::Misclassified => "misclassified",
     }
 }
 
-fn within(range: Option<i64>) -> String {
+pub(super) fn within(range: Option<i64>) -> String {
     match range {
         Some(radius) if radius > 4096 && radius.count_ones() == 1 => {
             format!(" with integers within 2^{} of zero", radius.ilog2())

@@ -1,68 +1,161 @@
-//! The JSON form of a verification. A field may be added, but none may go or change.
+//! The JSON form of a verification, and what all answers about a game share. A field may be added, but none may go or
+//! change.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
-use crate::report::json::diagnostics;
+use crate::report::json::{self, diagnostics};
 use crate::source::{Diagnostic, Sources};
-use crate::strategy::{Census, Failure, Obligation, Outcome, Position, Verification};
+use crate::strategy::{self, EndRule, Grid, Player, Position, Reason, Rules, SignatureScope, Standing, Verdict};
+
+/// An answer about the game in a file, with the rules that it used.
+#[derive(Serialize)]
+pub struct About<T> {
+    file: Option<String>,
+    #[serde(flatten)]
+    answer: T,
+    rule: Option<Rule>,
+    scopes: Vec<SignatureScope>,
+    diagnostics: Vec<json::Diagnostic>,
+}
+
+/// What a position without a move is worth.
+#[derive(Serialize)]
+struct Rule {
+    text: String,
+    #[serde(flatten)]
+    names: EndRule,
+}
+
+pub fn about<T>(sources: &Sources, all: &[Diagnostic], rules: Option<&Rules>, answer: T) -> About<T> {
+    About {
+        file: sources.files().next().map(|file| file.name.clone()),
+        answer,
+        rule: rules.map(|rules| Rule { text: rules.ending.to_string(), names: rules.ending.clone() }),
+        scopes: rules.map(|rules| rules.scopes.clone()).unwrap_or_default(),
+        diagnostics: diagnostics(sources, all, None),
+    }
+}
+
+pub type Report = About<Verified>;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Verified {
+    Decided {
+        #[serde(flatten)]
+        worst: Box<Outcome>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        claims: Vec<Outcome>,
+    },
+    Refused {
+        verdict: &'static str,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Outcome {
+    claim: String,
+    verdict: Verdict,
+    reason: Option<Reason>,
+    explanation: Option<String>,
+    range: Option<i64>,
+    play: Vec<Step>,
+    loop_to: Option<usize>,
+    grid: Option<Grid>,
+    advice: Option<json::Diagnostic>,
+    starts: Option<Census>,
+    obligations: Vec<Obligation>,
+}
+
+#[derive(Serialize)]
+struct Step {
+    #[serde(flatten)]
+    position: Position,
+    to_move: Player,
+}
+
+#[derive(Serialize)]
+struct Census {
+    count: usize,
+    complete: bool,
+    failing: usize,
+    undecided: usize,
+    first_failing: Vec<FailingStart>,
+}
+
+#[derive(Serialize)]
+struct FailingStart {
+    #[serde(flatten)]
+    position: Position,
+    reason: Reason,
+}
+
+#[derive(Serialize)]
+struct Obligation {
+    name: &'static str,
+    statement: String,
+    verdict: Standing,
+    detail: Option<String>,
+    example: Vec<Position>,
+}
 
 /// The fields of the claim that fared worst, and all under `claims` if there are several. Without a
 /// verification, the verdict is `error`.
-pub fn json(sources: &Sources, of_file: &[Diagnostic], verification: Option<&Verification>) -> Value {
-    let mut object = Map::from_iter([("file".to_owned(), json!(sources.files().next().map(|file| &file.name)))]);
-    let outcomes = verification.map_or(&[][..], |it| &it.outcomes);
-    match verification.map(|it| outcome(sources, it.worst())) {
-        Some(Value::Object(fields)) => object.extend(fields),
-        _ => object.extend([("verdict".to_owned(), json!("error"))]),
-    }
-    if outcomes.len() > 1 {
-        object.insert("claims".to_owned(), outcomes.iter().map(|it| outcome(sources, it)).collect());
-    }
-    let warnings = of_file.iter().chain(verification.into_iter().flat_map(|it| &it.warnings));
-    let all: Vec<Diagnostic> = warnings.chain(outcomes.iter().flat_map(|it| &it.notes)).cloned().collect();
-    object.insert("diagnostics".to_owned(), json!(diagnostics(sources, &all, None)));
-    Value::Object(object)
+pub fn json(sources: &Sources, of_file: &[Diagnostic], verification: Option<&strategy::Verification>) -> Report {
+    let Some(verification) = verification else {
+        return about(sources, of_file, None, Verified::Refused { verdict: "error" });
+    };
+    let outcomes = &verification.outcomes;
+    let several = if outcomes.len() > 1 { &outcomes[..] } else { &[] };
+    let decided = Verified::Decided {
+        worst: Box::new(outcome(sources, verification.worst())),
+        claims: several.iter().map(|it| outcome(sources, it)).collect(),
+    };
+    let notes = outcomes.iter().flat_map(|outcome| &outcome.notes);
+    let all: Vec<Diagnostic> = of_file.iter().chain(&verification.warnings).chain(notes).cloned().collect();
+    about(sources, &all, verification.rules.as_ref(), decided)
 }
 
-fn outcome(sources: &Sources, outcome: &Outcome) -> Value {
+fn outcome(sources: &Sources, outcome: &strategy::Outcome) -> Outcome {
     let failure = outcome.failure.as_ref();
-    let advice = failure.and_then(|it| diagnostics(sources, it.advice.as_slice(), None).pop());
-    json!({
-        "claim": outcome.claim,
-        "verdict": outcome.verdict,
-        "reason": failure.map(|it| it.reason),
-        "explanation": failure.map(|it| &it.explanation).or(outcome.doubt.as_ref()),
-        "range": outcome.range,
-        "play": failure.map_or(Vec::new(), play),
-        "loop_to": failure.and_then(|it| it.loop_to),
-        "advice": advice,
-        "starts": outcome.census.as_ref().map(census),
-        "obligations": outcome.obligations.iter().map(obligation).collect::<Value>(),
-    })
+    Outcome {
+        claim: outcome.claim.clone(),
+        verdict: outcome.verdict,
+        reason: failure.map(|it| it.reason),
+        explanation: failure.map(|it| &it.explanation).or(outcome.doubt.as_ref()).cloned(),
+        range: outcome.range,
+        play: failure.map_or(Vec::new(), play),
+        loop_to: failure.and_then(|it| it.loop_to),
+        grid: failure.and_then(|it| it.grid.clone()),
+        advice: failure.and_then(|it| diagnostics(sources, it.advice.as_slice(), None).pop()),
+        starts: outcome.census.as_ref().map(census),
+        obligations: outcome.obligations.iter().map(obligation).collect(),
+    }
 }
 
-fn with(position: &Position, field: &str, value: Value) -> Value {
-    let mut object = json!(position);
-    object[field] = value;
-    object
+fn play(failure: &strategy::Failure) -> Vec<Step> {
+    let step =
+        |(index, position): (usize, &Position)| Step { position: position.clone(), to_move: failure.mover(index) };
+    failure.play.iter().enumerate().map(step).collect()
 }
 
-fn play(failure: &Failure) -> Vec<Value> {
-    failure.play.iter().enumerate().map(|(index, at)| with(at, "to_move", json!(failure.mover(index)))).collect()
+fn census(census: &strategy::Census) -> Census {
+    let first = census.first_failing.iter().cloned().map(|(position, reason)| FailingStart { position, reason });
+    Census {
+        count: census.starts,
+        complete: !census.is_partial,
+        failing: census.failing,
+        undecided: census.undecided,
+        first_failing: first.collect(),
+    }
 }
 
-fn census(census: &Census) -> Value {
-    let first = census.first_failing.iter().map(|(start, reason)| with(start, "reason", json!(reason)));
-    json!({
-        "count": census.starts,
-        "complete": !census.is_partial,
-        "failing": census.failing,
-        "undecided": census.undecided,
-        "first_failing": first.collect::<Value>(),
-    })
-}
-
-fn obligation(obligation: &Obligation) -> Value {
-    let Obligation { name, statement, standing, detail, example } = obligation;
-    json!({"name": name, "statement": statement, "verdict": standing, "detail": detail, "example": example})
+fn obligation(obligation: &strategy::Obligation) -> Obligation {
+    Obligation {
+        name: obligation.name,
+        statement: obligation.statement.clone(),
+        verdict: obligation.standing,
+        detail: obligation.detail.clone(),
+        example: obligation.example.clone(),
+    }
 }

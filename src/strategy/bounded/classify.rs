@@ -1,72 +1,104 @@
-//! Compares what a predicate says of each start with who wins there.
+//! Compares what a predicate says of each start with what the start is worth.
 
-use super::graph::{Caps, Graph, Node};
+use super::caps::Caps;
+use super::explore::{Assessment, explore};
+use super::graph::{Graph, Node, State};
+use super::pace::Pace;
 use super::values::Values;
 use super::{Finding, Findings, Starts};
-use crate::strategy::game::{Game, Predicate};
+use crate::budget::Stop;
+use crate::strategy::game::{Game, Predicate, Worth};
 use crate::strategy::{Failure, Reason};
 
 /// Best play only illustrates the verdict, so it is cut off after this many moves.
-const LONGEST_PLAY: usize = 1000;
+const MAX_PLAY: usize = 1000;
+/// Evaluating a predicate counts as this many steps of a tight loop.
+const STEPS_PER_EVALUATION: usize = 32;
 
-pub(super) fn losing(game: &Game, losing: Predicate, starts: &Starts, caps: Caps) -> Findings {
-    let (mut said, mut shortfall) = (Vec::new(), None);
-    for key in &starts.keys {
-        // One undecided start rules out `holds`, and each costs a whole search.
-        let verdict = shortfall.is_none().then(|| game.meets(losing.prop, key));
-        said.push(verdict.and_then(|verdict| verdict.map_err(|stop| shortfall = Some(stop.to_string())).ok()));
+/// What a predicate says of each start: whether it has this worth.
+struct Said<'a> {
+    name: &'a str,
+    worth: Worth,
+    /// `None` where the predicate could not be evaluated.
+    each: Vec<Option<bool>>,
+}
+
+/// That the predicate holds of exactly the losing starts.
+pub(super) fn losing(game: &mut Game, losing: Predicate, starts: &Starts, caps: Caps) -> Result<Findings, Stop> {
+    let mut each = vec![None; starts.keys.len()];
+    let mut shortfall = None;
+    let mut pace = Pace::new(game.budget);
+    for (key, said) in starts.keys.iter().zip(&mut each) {
+        pace.take(STEPS_PER_EVALUATION)?;
+        match game.meets(losing.prop, key) {
+            Ok(holds) => *said = Some(holds),
+            // One undecided start rules out `holds`, and each costs a whole search.
+            Err(stop) => {
+                shortfall = Some(stop.to_string());
+                break;
+            }
+        }
     }
-    let findings = compare(game, losing.name, starts, caps, &said, Values::loses);
-    Findings { shortfall: shortfall.or(findings.shortfall), ..findings }
+    let findings = compare(game, &Said { name: losing.name, worth: Worth::Losing, each }, starts, caps)?;
+    Ok(Findings { shortfall: shortfall.or(findings.shortfall), ..findings })
 }
 
-pub(super) fn winning(game: &Game, winning: Predicate, starts: &Starts, caps: Caps) -> Findings {
-    compare(game, winning.name, starts, caps, &vec![Some(true); starts.keys.len()], Values::wins)
-}
-
-fn compare(
-    game: &Game,
-    name: &str,
+/// That every start, each of which meets the predicate, has this worth.
+pub(super) fn all_worth(
+    game: &mut Game,
+    predicate: Predicate,
+    worth: Worth,
     starts: &Starts,
     caps: Caps,
-    said: &[Option<bool>],
-    truth: fn(&Values, Node) -> Option<bool>,
-) -> Findings {
-    let mut graph = Graph::new(game, vec![game.legal], starts, caps);
-    let (values, each) = graph.explore(game, |graph| {
-        let values = Values::of(graph);
-        let finding = |(node, said): (Node, &Option<bool>)| match said.zip(truth(&values, node)) {
-            Some((said, truth)) if said == truth => Finding::Good,
+) -> Result<Findings, Stop> {
+    compare(game, &Said { name: predicate.name, worth, each: vec![Some(true); starts.keys.len()] }, starts, caps)
+}
+
+fn compare(game: &mut Game, said: &Said, starts: &Starts, caps: Caps) -> Result<Findings, Stop> {
+    let (graph, (values, each)) = explore(game, &[game.legal], starts, caps, |graph, pace| {
+        let values = Values::of(graph, pace)?;
+        let finding = |(node, claimed): (Node, &Option<bool>)| match claimed.zip(values.is_worth(node, said.worth)) {
+            Some((claimed, truth)) if claimed == truth => Finding::Good,
             Some(_) => Finding::Bad(Reason::Misclassified),
             None => Finding::Undecided,
         };
-        let each: Vec<Finding> = (0..).zip(said).map(finding).collect();
-        let is_enough = !each.contains(&Finding::Undecided);
-        ((values, each), is_enough)
-    });
-    let first = each.iter().position(|finding| matches!(finding, Finding::Bad(_)));
-    let failure = first.map(|start| refutation(game, &graph, &values, start as Node, name, said[start] == Some(true)));
-    Findings { each, failure, shortfall: graph.shortfall }
+        let each: Vec<Finding> = (0..).zip(&said.each).map(finding).collect();
+        Ok(Assessment { is_enough: !each.contains(&Finding::Undecided), result: (values, each) })
+    })?;
+    let first_bad = each.iter().position(|finding| matches!(finding, Finding::Bad(_)));
+    let failure = first_bad.map(|start| refutation(game, &graph, &values, start as Node, said));
+    Ok(Findings { each, failure, shortfall: graph.shortfall })
 }
 
-fn refutation(game: &Game, graph: &Graph, values: &Values, start: Node, name: &str, said: bool) -> Failure {
-    let (mut nodes, mut loop_to) = (vec![start], None);
-    while let Some(next) = values.best_move(game, graph, nodes[nodes.len() - 1]) {
+/// Best play from the start, which shows what it is worth.
+fn refutation(game: &Game, graph: &Graph, values: &Values, start: Node, said: &Said) -> Failure {
+    let mut nodes = vec![start];
+    let mut last = start;
+    let mut loop_to = None;
+    while loop_to.is_none()
+        && nodes.len() <= MAX_PLAY
+        && let Some(next) = values.best_move(game, graph, last)
+    {
+        // A position repeats only if the same player is to move.
         loop_to = (0..nodes.len()).find(|&index| nodes[index] == next && index % 2 == nodes.len() % 2);
         nodes.push(next);
-        if loop_to.is_some() || nodes.len() > LONGEST_PLAY {
-            break;
-        }
+        last = next;
     }
-    let truth = match (values.wins(start), values.loses(start)) {
-        (Some(true), _) => "the first player wins",
-        (_, Some(true)) if nodes.len() == 1 => "the first player has no move, and loses",
-        (_, Some(true)) => "the first player loses",
-        (Some(false), Some(false)) => "best play never ends, so nobody wins or loses",
-        (Some(false), None) => "the first player cannot force a win",
+    let truth = match (graph.state(start), values.worth(start)) {
+        (State::Ended(Worth::Losing), _) => "the first player has no move, and loses",
+        (State::Ended(Worth::Drawn), _) => "the first player has no move, and draws",
+        (State::Ended(Worth::Winning), _) => "the first player has no move, and wins",
+        (_, Some(Worth::Winning)) => "the first player wins",
+        (_, Some(Worth::Losing)) => "the first player loses",
+        (_, Some(Worth::Drawn)) if game.ending.rule.draw_if.is_none() => {
+            "best play never ends, so nobody wins or loses"
+        }
+        (_, Some(Worth::Drawn)) => "with best play it is a draw",
+        _ if values.wins(start) == Some(false) => "the first player cannot force a win",
         _ => "the first player can avoid losing",
     };
-    let play = nodes.iter().map(|&node| game.show(graph.key(node))).collect::<Vec<_>>();
-    let explanation = format!("`{name}` is {said} of {}, but {truth}", play[0].text);
-    Failure { loop_to, ..Failure::new(Reason::Misclassified, play, explanation) }
+    let play: Vec<_> = nodes.iter().map(|&node| game.show(&graph.key(node))).collect();
+    let holds = said.each[start as usize] == Some(true);
+    let explanation = format!("`{}` is {holds} of {}, but {truth}", said.name, play[0].text);
+    Failure { loop_to, grid: game.grid(&graph.key(last)), ..Failure::new(Reason::Misclassified, play, explanation) }
 }

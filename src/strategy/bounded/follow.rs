@@ -1,184 +1,171 @@
-//! Follows every move that a strategy permits and every reply. A start is good if all those plays end with the
-//! opponent unable to move.
+//! Follows every move that a strategy permits and every reply. A start is good if the strategy is never stuck, and all
+//! those plays give it the result that it claims. Play that never ends is a draw.
 
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::advice::advise;
-use super::graph::{Caps, Graph, Node, Reversed};
+use super::caps::Caps;
+use super::explore::{Assessment, explore};
+use super::graph::{Graph, Node, Reversed, State};
+use super::loops::shortest_loop;
+use super::pace::Pace;
 use super::{Finding, Findings, Starts};
-use crate::strategy::game::{Game, Predicate};
+use crate::budget::Stop;
+use crate::strategy::game::{Game, Predicate, Worth};
 use crate::strategy::{Failure, Reason};
 
-/// How many moves the search for a shorter loop may look at.
-const LOOP_EFFORT: usize = 20_000_000;
 /// A graph of more positions and moves than this is not extended just to find a shorter failing play.
-const SHORTENING_SIZE: usize = 300_000;
+const MAX_SHORTENED_SIZE: usize = 300_000;
+const STRATEGY_SIDE: usize = 0;
 
-/// What each node can lead to.
+/// How play fails at this node, for a strategy that claims at least this result.
+fn fault(graph: &Graph, node: Node, least: Worth) -> Option<Reason> {
+    let result = match graph.state(node) {
+        State::Open | State::Listed => return None,
+        State::Stuck => return Some(Reason::Stuck),
+        State::Ended(worth) if graph.side(node) == STRATEGY_SIDE => worth,
+        State::Ended(worth) => worth.reversed(),
+    };
+    match result {
+        _ if result >= least => None,
+        Worth::Drawn => Some(Reason::Draws),
+        _ => Some(Reason::Loses),
+    }
+}
+
+/// What each node can lead to. Every move in the graph is one that may be played, so mere reachability decides.
 struct Prospects {
-    /// The fewest moves to a turn of the strategy at which it has no move.
-    halt: Vec<Option<u32>>,
+    /// The fewest moves to a node with a fault.
+    fault: Vec<Option<u32>>,
+    /// Whether it can lead to a cycle, where that is a failure.
     may_loop: Vec<bool>,
     /// The fewest moves to a node with moves missing.
     open: Vec<Option<u32>>,
 }
 
 impl Prospects {
-    fn of(graph: &Graph) -> Prospects {
-        let reversed = graph.reversed();
-        let halts = |&node: &Node| graph.side(node) == 0 && graph.is_complete(node) && graph.moves(node).is_empty();
-        Prospects {
-            halt: reversed.distances(graph.nodes().filter(halts)),
-            may_loop: looping(graph, &reversed),
-            open: reversed.distances(graph.nodes().filter(|&node| !graph.is_complete(node))),
-        }
+    fn of(graph: &Graph, least: Worth, pace: &mut Pace) -> Result<Prospects, Stop> {
+        let reversed = graph.reversed(pace)?;
+        Ok(Prospects {
+            fault: reversed.distances(graph.nodes().filter(|&node| fault(graph, node, least).is_some()), pace)?,
+            may_loop: match least {
+                Worth::Winning => looping(graph, &reversed, pace)?,
+                _ => vec![false; graph.nodes().len()],
+            },
+            open: reversed.distances(graph.nodes().filter(|&node| !graph.is_complete(node)), pace)?,
+        })
     }
 
     fn fails(&self, node: usize) -> bool {
-        self.halt[node].is_some() || self.may_loop[node]
+        self.fault[node].is_some() || self.may_loop[node]
     }
 
-    /// Whether no missing move could lead to a halt, or to an earlier one.
+    /// Whether no missing move could lead to a fault, or to an earlier one.
     fn is_final(&self, node: usize) -> bool {
-        self.open[node].is_none_or(|open| self.halt[node].is_some_and(|halt| halt <= open))
+        self.open[node].is_none_or(|open| self.fault[node].is_some_and(|fault| fault <= open))
     }
 
-    /// The next node of a shortest play to a halt.
+    /// The next node of a shortest play to a fault.
     fn closer(&self, game: &Game, graph: &Graph, node: Node) -> Option<Node> {
-        let left = self.halt[node as usize]?.checked_sub(1)?;
-        graph.smallest_move(game, node, |to| self.halt[to as usize] == Some(left))
+        let left = self.fault[node as usize]?.checked_sub(1)?;
+        graph.smallest_move(game, node, |to| self.fault[to as usize] == Some(left))
     }
 }
 
-/// The nodes that are left when those without moves are taken away again and again.
-fn looping(graph: &Graph, reversed: &Reversed) -> Vec<bool> {
-    let mut left: Vec<usize> = graph.nodes().map(|node| graph.moves(node).len()).collect();
-    let mut ends: Vec<Node> = graph.nodes().filter(|&node| left[node as usize] == 0).collect();
+/// The nodes that are left when those without moves are taken away again and again. Each of them has a move to another,
+/// so it leads to a cycle.
+fn looping(graph: &Graph, reversed: &Reversed, pace: &mut Pace) -> Result<Vec<bool>, Stop> {
+    let mut moves_left: Vec<u32> = graph.nodes().map(|node| graph.moves(node).len() as u32).collect();
+    let mut ends: Vec<Node> = graph.nodes().filter(|&node| moves_left[node as usize] == 0).collect();
     while let Some(end) = ends.pop() {
+        pace.take(1 + reversed.sources(end).len())?;
         for &source in reversed.sources(end) {
-            left[source as usize] -= 1;
-            ends.extend((left[source as usize] == 0).then_some(source));
+            moves_left[source as usize] -= 1;
+            if moves_left[source as usize] == 0 {
+                ends.push(source);
+            }
         }
     }
-    left.into_iter().map(|moves| moves > 0).collect()
+    Ok(moves_left.into_iter().map(|moves| moves > 0).collect())
 }
 
-pub(super) fn follow(game: &mut Game, strategy: Predicate, starts: &Starts, caps: Caps) -> Findings {
+/// That the strategy gets at least this result, a win or a draw, from each start.
+pub(super) fn follow(
+    game: &mut Game,
+    strategy: Predicate,
+    least: Worth,
+    starts: &Starts,
+    caps: Caps,
+) -> Result<Findings, Stop> {
     let permitted = game.terms.all([game.legal, strategy.prop]);
-    let mut graph = Graph::new(game, vec![permitted, game.legal], starts, caps);
-    let prospects = graph.explore(game, |graph| {
-        let prospects = Prospects::of(graph);
-        let is_large = graph.size() > SHORTENING_SIZE;
+    let (graph, prospects) = explore(game, &[permitted, game.legal], starts, caps, |graph, pace| {
+        let prospects = Prospects::of(graph, least, pace)?;
+        let is_large = graph.size() > MAX_SHORTENED_SIZE;
         let is_enough = (0..starts.keys.len()).all(|it| prospects.is_final(it) || (is_large && prospects.fails(it)));
-        (prospects, is_enough)
-    });
+        Ok(Assessment { result: prospects, is_enough })
+    })?;
+    let plays = Plays { game, graph: &graph, prospects: &prospects, least };
     let mut reasons = FxHashMap::default();
-    let finding = |start: usize| match prospects.halt[start] {
-        Some(_) => Finding::Bad(reason_at_halt(game, &graph, &prospects, start as Node, &mut reasons)),
+    let finding = |start: usize| match prospects.fault[start] {
+        Some(_) => Finding::Bad(plays.reason(start as Node, &mut reasons)),
         None if prospects.may_loop[start] => Finding::Bad(Reason::Endless),
         None if prospects.open[start].is_some() => Finding::Undecided,
         None => Finding::Good,
     };
     let each: Vec<Finding> = (0..starts.keys.len()).map(finding).collect();
-    let failure = (0..).zip(&each).find_map(|(start, &finding)| {
-        let Finding::Bad(reason) = finding else { return None };
-        let nodes = match reason {
-            Reason::Endless => shortest_loop(&graph, &prospects.may_loop, start),
-            _ => std::iter::successors(Some(start), |&node| prospects.closer(game, &graph, node)).collect(),
+    let mut failure = (0..).zip(&each).find_map(|(start, finding)| match *finding {
+        Finding::Bad(reason) => Some(plays.failure(start, reason, strategy.name)),
+        _ => None,
+    });
+    if let Some(failure) = &mut failure {
+        failure.advice = advise(game, strategy, least, failure, starts);
+    }
+    Ok(Findings { each, failure, shortfall: graph.shortfall })
+}
+
+/// Reads failing plays out of a graph.
+struct Plays<'a> {
+    game: &'a Game<'a>,
+    graph: &'a Graph,
+    prospects: &'a Prospects,
+    least: Worth,
+}
+
+impl Plays<'_> {
+    /// Why the shortest play to a fault fails. Plays merge, so each node's reason is remembered.
+    fn reason(&self, start: Node, known: &mut FxHashMap<Node, Reason>) -> Reason {
+        let mut way = Vec::new();
+        let mut node = start;
+        let reason = loop {
+            if let Some(&reason) = known.get(&node) {
+                break reason;
+            }
+            way.push(node);
+            match self.prospects.closer(self.game, self.graph, node) {
+                Some(next) => node = next,
+                None => break fault(self.graph, node, self.least).expect("the way ends at a fault"),
+            }
         };
-        let play = nodes.iter().map(|&node| game.show(graph.key(node))).collect();
-        let loop_to = nodes[..nodes.len() - 1].iter().position(|node| nodes.last() == Some(node));
+        known.extend(way.into_iter().map(|node| (node, reason)));
+        reason
+    }
+
+    fn failure(&self, start: Node, reason: Reason, strategy: &str) -> Failure {
+        let Plays { game, graph, prospects, .. } = *self;
+        let nodes = match reason {
+            Reason::Endless => shortest_loop(graph, &prospects.may_loop, start),
+            _ => std::iter::successors(Some(start), |&node| prospects.closer(game, graph, node)).collect(),
+        };
+        let (&last, earlier) = nodes.split_last().expect("a play has a start");
         let explanation = match reason {
             Reason::Endless => "the position repeats, so play can go on for ever".to_owned(),
-            Reason::Stuck => format!("there are legal moves, but `{}` permits none", strategy.name),
-            _ => "the strategy has no legal move, and loses".to_owned(),
+            Reason::Stuck => format!("there are legal moves, but `{strategy}` permits none"),
+            Reason::Draws => "there is no legal move, and the game is a draw".to_owned(),
+            _ if graph.side(last) == STRATEGY_SIDE => "the strategy has no legal move, and loses".to_owned(),
+            _ => "the opponent has no legal move, and wins".to_owned(),
         };
-        let failure = Failure { loop_to, ..Failure::new(reason, play, explanation) };
-        Some(Failure { advice: advise(game, strategy, &failure, starts), ..failure })
-    });
-    Findings { each, failure, shortfall: graph.shortfall }
-}
-
-/// Why the shortest play to a halt ends. Plays merge, so each node's reason is remembered.
-fn reason_at_halt(
-    game: &Game,
-    graph: &Graph,
-    prospects: &Prospects,
-    start: Node,
-    known: &mut FxHashMap<Node, Reason>,
-) -> Reason {
-    let mut way = vec![start];
-    let reason = loop {
-        let node = way[way.len() - 1];
-        if let Some(&reason) = known.get(&node) {
-            break reason;
-        }
-        match prospects.closer(game, graph, node) {
-            Some(next) => way.push(next),
-            None if game.has_move(game.legal, graph.key(node)) == Some(false) => break Reason::Loses,
-            None => break Reason::Stuck,
-        }
-    };
-    known.extend(way.into_iter().map(|node| (node, reason)));
-    reason
-}
-
-/// A breadth-first search among the nodes that may loop.
-struct Flood {
-    /// In the order of their distance from the origin.
-    reached: Vec<Node>,
-    parents: FxHashMap<Node, Node>,
-    effort: usize,
-}
-
-impl Flood {
-    /// It stops when it comes back to the origin, if `until_back`.
-    fn from(graph: &Graph, may_loop: &[bool], origin: Node, until_back: bool) -> Flood {
-        let mut flood = Flood { reached: Vec::new(), parents: FxHashMap::default(), effort: 0 };
-        let mut queue = VecDeque::from([origin]);
-        while let Some(node) = queue.pop_front().filter(|_| !(until_back && flood.parents.contains_key(&origin))) {
-            flood.reached.push(node);
-            flood.effort += graph.moves(node).len();
-            for &to in graph.moves(node).iter().filter(|&&to| may_loop[to as usize]) {
-                if let Entry::Vacant(slot) = flood.parents.entry(to) {
-                    slot.insert(node);
-                    queue.extend((to != origin).then_some(to));
-                }
-            }
-        }
-        flood
+        let play = nodes.iter().map(|&node| game.show(&graph.key(node))).collect();
+        let loop_to = earlier.iter().position(|&node| node == last);
+        Failure { loop_to, grid: game.grid(&graph.key(last)), ..Failure::new(reason, play, explanation) }
     }
-
-    /// The nodes from the origin to this one.
-    fn way_to(&self, node: Node) -> Vec<Node> {
-        let back = |node: &Node| (*node != self.reached[0]).then(|| self.parents[node]);
-        let way: Vec<Node> = std::iter::successors(Some(node), back).collect();
-        way.into_iter().rev().collect()
-    }
-}
-
-/// A play whose last node repeats an earlier one. It is a shortest one unless the graph is very large.
-fn shortest_loop(graph: &Graph, may_loop: &[bool], start: Node) -> Vec<Node> {
-    let (mut walk, mut seen) = (vec![start], FxHashSet::default());
-    while seen.insert(walk[walk.len() - 1]) {
-        let moves = graph.moves(walk[walk.len() - 1]);
-        walk.push(*moves.iter().find(|&&to| may_loop[to as usize]).expect("a node that may loop leads to another"));
-    }
-    let (approach, mut effort) = (Flood::from(graph, may_loop, start, false), 0);
-    for &entry in &approach.reached {
-        let way = approach.way_to(entry);
-        if way.len() + 2 >= walk.len() || effort > LOOP_EFFORT {
-            break;
-        }
-        let round = Flood::from(graph, may_loop, entry, true);
-        effort += round.effort + way.len();
-        let play = round.parents.get(&entry).map(|&last| [&way, &round.way_to(last)[1..], &[entry]].concat());
-        if let Some(play) = play.filter(|play| play.len() < walk.len()) {
-            walk = play;
-        }
-    }
-    walk
 }

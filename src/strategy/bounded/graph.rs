@@ -1,241 +1,190 @@
-//! The positions that play reaches and the moves between them, listed from the smallest position up.
+//! Positions and the moves between them, as far as they have been listed.
 //!
-//! A node is a position and a side. The sides take turns, and each has its own rule for moving.
+//! A node is a position and a side. The sides take turns, and each has its own rule for moving. A graph only grows, and
+//! the moves of a node never change once they are set.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::Starts;
-use crate::strategy::game::Game;
-use crate::strategy::logic::{Gap, Listing, Prop};
-
-/// The most integers that all keys may hold together.
-const MAX_KEY_WORDS: usize = 32_000_000;
-/// How many moves are kept at a position that has too many to list.
-const SAMPLE_OF_MOVES: usize = 64;
-
-/// Limits on the size of a graph.
-#[derive(Clone, Copy)]
-pub struct Caps {
-    positions: usize,
-    /// On positions with an integer larger than any start's.
-    outside: usize,
-    moves: usize,
-    /// On the moves from one position.
-    branching: usize,
-    /// On positions whose moves could not be worked out, each of which has used up a search.
-    undecided: usize,
-}
-
-impl Caps {
-    pub const FULL: Caps =
-        Caps { positions: 4_000_000, outside: 500_000, moves: 100_000_000, branching: 1_000_000, undecided: 20 };
-    /// For a search that only adds to an answer.
-    pub const SIDE: Caps = Caps { positions: 40_000, outside: 5_000, moves: 2_000_000, branching: 5_000, undecided: 2 };
-    /// For a first look.
-    pub const GLANCE: Caps = Caps { positions: 4_000, outside: 500, moves: 100_000, branching: 500, undecided: 1 };
-
-    pub(super) fn most_positions(self, game: &Game) -> usize {
-        self.positions.min(MAX_KEY_WORDS / (game.p.len() + 1))
-    }
-}
+use super::layout::Layout;
+use super::pace::Pace;
+use crate::budget::Stop;
+use crate::strategy::game::{Game, Worth};
 
 /// An index into a graph's nodes.
 pub type Node = u32;
 
-pub struct Graph<'s> {
-    rules: Vec<Prop>,
-    starts: &'s Starts,
-    caps: Caps,
-    /// For each node, its key and then its side.
-    words: Vec<i64>,
-    width: usize,
-    table: HashTable<Node>,
+/// What is known of the moves from a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Some may be missing.
+    Open,
+    /// There are some, and all are known.
+    Listed,
+    /// There are legal moves, but the side's rule allows none.
+    Stuck,
+    /// There is no legal move, and this is the result for the player to move.
+    Ended(Worth),
+}
+
+#[derive(Clone, Copy)]
+struct Record {
+    /// Its stretch of `successors`.
+    first: u32,
+    count: u32,
+    side: u8,
+    state: State,
+}
+
+pub struct Graph {
+    pub layout: Layout,
+    /// The packed key of each node.
+    keys: Vec<u64>,
+    records: Vec<Record>,
+    /// The nodes of each side, by their keys.
+    tables: Vec<HashTable<Node>>,
     successors: Vec<Node>,
-    /// For each node, its stretch of `successors` and whether that holds all its moves.
-    listed: Vec<(Range<u32>, bool)>,
-    pending: BinaryHeap<Reverse<(i64, Node)>>,
     /// Why some node lacks moves.
     pub shortfall: Option<String>,
 }
 
-impl<'s> Graph<'s> {
-    /// The starts are the first nodes, on side 0.
-    pub fn new(game: &Game, rules: Vec<Prop>, starts: &'s Starts, caps: Caps) -> Graph<'s> {
-        let (words, table, successors, listed, pending, shortfall) = Default::default();
-        let (caps, width) = (Caps { positions: caps.most_positions(game), ..caps }, game.p.len() + 1);
-        let mut graph = Graph { rules, starts, caps, words, width, table, successors, listed, pending, shortfall };
-        for key in &starts.keys {
-            graph.node(game, key, 0);
-        }
-        graph
+fn hash(packed: &[u64]) -> u64 {
+    // The bits of a key are far from random, so a folded multiplication spreads each word first.
+    let spread = |word: u64| {
+        let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    FxBuildHasher.hash_one(packed.iter().fold(0, |all, &word| spread(all ^ word)))
+}
+
+impl Graph {
+    pub fn new(layout: Layout, sides: usize) -> Graph {
+        let tables = vec![HashTable::new(); sides];
+        Graph { layout, keys: Vec::new(), records: Vec::new(), tables, successors: Vec::new(), shortfall: None }
     }
 
     pub fn nodes(&self) -> Range<Node> {
-        0..self.listed.len() as Node
+        0..self.records.len() as Node
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.successors.len()
     }
 
     /// The number of nodes and moves.
     pub fn size(&self) -> usize {
-        self.listed.len() + self.successors.len()
+        self.records.len() + self.successors.len()
     }
 
-    pub fn key(&self, node: Node) -> &[i64] {
-        &self.words[node as usize * self.width..][..self.width - 1]
+    pub fn packed(&self, node: Node) -> &[u64] {
+        &self.keys[node as usize * self.layout.words..][..self.layout.words]
+    }
+
+    pub fn key(&self, node: Node) -> Vec<i64> {
+        self.layout.unpack(self.packed(node))
     }
 
     pub fn side(&self, node: Node) -> usize {
-        self.words[(node as usize + 1) * self.width - 1] as usize
+        self.records[node as usize].side.into()
     }
 
-    pub fn moves(&self, node: Node) -> &[Node] {
-        let stretch = &self.listed[node as usize].0;
-        &self.successors[stretch.start as usize..stretch.end as usize]
+    pub fn state(&self, node: Node) -> State {
+        self.records[node as usize].state
     }
 
     /// Whether all its moves are known.
     pub fn is_complete(&self, node: Node) -> bool {
-        self.listed[node as usize].1
+        self.state(node) != State::Open
     }
 
-    fn node(&mut self, game: &Game, key: &[i64], side: usize) -> Node {
-        let hash = FxBuildHasher.hash_one(key);
-        if let Some(&known) = self.table.find(hash, |&node| self.side(node) == side && self.key(node).iter().eq(key)) {
-            return known;
-        }
-        let (node, width) = (self.nodes().end, self.width);
-        self.words.extend(key.iter().chain([&(side as i64)]));
-        self.listed.push((0..0, false));
-        let rehash = |&node: &Node| FxBuildHasher.hash_one(&self.words[node as usize * width..][..width - 1]);
-        self.table.insert_unique(hash, node, rehash);
-        let is_lead = self.starts.leads.iter().any(|lead| lead == key);
-        self.pending.push(Reverse((if is_lead { 0 } else { game.radius(key) }, node)));
-        node
+    /// Each once.
+    pub fn moves(&self, node: Node) -> &[Node] {
+        let Record { first, count, .. } = self.records[node as usize];
+        &self.successors[first as usize..][..count as usize]
     }
 
-    /// Lists moves until none are left or a cap is passed, and returns what `assess` says of the result.
-    /// Once play leaves the range of the starts, `assess` is asked now and then, and may say that it knows enough.
-    pub fn explore<T>(&mut self, game: &Game, mut assess: impl FnMut(&Graph) -> (T, bool)) -> T {
-        let radius = self.starts.keys.iter().map(|key| game.radius(key)).max().unwrap_or(0);
-        let (mut outside, mut due) = (0, 0);
-        while let Some(Reverse((size, node))) = self.pending.pop() {
-            if size > radius {
-                outside += 1;
-                if self.successors.len() + outside > due {
-                    due = 2 * (self.successors.len() + outside);
-                    if let (result, true) = assess(self) {
-                        return result;
-                    }
-                }
-            }
-            if let Some(why) = self.passed_cap(game, outside) {
-                self.shortfall.get_or_insert(why);
-                break;
-            }
-            self.expand(game, node);
-        }
-        assess(self).0
-    }
-
-    fn passed_cap(&self, game: &Game, outside: usize) -> Option<String> {
-        let Caps { positions, moves, undecided, .. } = self.caps;
-        Some(match game.budget.check() {
-            Err(stop) => stop.to_string(),
-            _ if outside > self.caps.outside => {
-                format!("play reaches more than {} positions outside the range, and may never end", self.caps.outside)
-            }
-            _ if self.listed.len() > positions => format!("play reaches more than {positions} positions"),
-            _ if self.successors.len() > moves => format!("there are more than {moves} moves to follow"),
-            _ if undecided == 0 => "too many moves could not be worked out".to_owned(),
-            _ => return None,
-        })
-    }
-
-    fn expand(&mut self, game: &Game, node: Node) {
-        let (key, side) = (self.key(node).to_vec(), self.side(node));
-        let (rule, next) = (self.rules[side], (side + 1) % self.rules.len());
-        let mut listing = game.every_move(rule, &key, self.caps.branching);
-        if let Some(gap) = listing.gap {
-            self.note_gap(game, &key, gap);
-            listing = self.sample(game, rule, &key, listing);
-        }
-        let first = self.successors.len() as u32;
-        for to in listing.rows() {
-            let to = self.node(game, to, next);
-            self.successors.push(to);
-        }
-        self.listed[node as usize] = (first..self.successors.len() as u32, listing.gap.is_none());
-    }
-
-    fn note_gap(&mut self, game: &Game, key: &[i64], gap: Gap) {
-        let (most, at) = (self.caps.branching, || game.show(key).text);
-        self.shortfall.get_or_insert_with(|| match gap {
-            Gap::TooMany => format!("there are more than {most} moves from {}; does `move` bound every field?", at()),
-            Gap::Undecided => format!("the moves from {} could not all be worked out", at()),
-        });
-        match gap {
-            // The next such position need not cost as much.
-            Gap::TooMany => self.caps.branching = (most / 4).max(Caps::GLANCE.branching),
-            Gap::Undecided => self.caps.undecided -= 1,
-        }
-    }
-
-    /// Some moves of a listing with a gap: those to small positions, and to the leads.
-    fn sample(&self, game: &Game, rule: Prop, key: &[i64], cut: Listing) -> Listing {
-        let gap = cut.gap;
-        let mut sample = match gap {
-            Some(Gap::TooMany) => game.moves(rule, key, SAMPLE_OF_MOVES),
-            _ => cut,
-        };
-        self.starts.leads.iter().filter(|to| game.allows(rule, key, to) == Ok(true)).for_each(|to| sample.push(to));
-        sample.gap = gap;
-        sample
-    }
-
-    pub fn reversed(&self) -> Reversed {
-        let mut ends = vec![0; self.listed.len() + 1];
-        self.successors.iter().for_each(|&to| ends[to as usize] += 1);
-        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
-        let mut sources = vec![0; self.successors.len()];
-        for from in self.nodes() {
-            for &to in self.moves(from) {
-                ends[to as usize] -= 1;
-                sources[ends[to as usize] as usize] = from;
+    /// The node of this position and side, which is added if it is new.
+    pub fn node(&mut self, packed: &[u64], side: usize) -> Node {
+        let words = self.layout.words;
+        let key_of = |node: Node| &self.keys[node as usize * words..][..words];
+        let is_same = |&node: &Node| key_of(node).iter().eq(packed);
+        match self.tables[side].entry(hash(packed), is_same, |&node| hash(key_of(node))) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(slot) => {
+                let node = self.records.len() as Node;
+                slot.insert(node);
+                self.keys.extend_from_slice(packed);
+                self.records.push(Record { first: 0, count: 0, side: side as u8, state: State::Open });
+                node
             }
         }
-        Reversed { firsts: ends, sources }
+    }
+
+    /// `targets` may repeat.
+    pub fn set_moves(&mut self, node: Node, targets: &mut Vec<Node>, state: State) {
+        targets.sort_unstable();
+        targets.dedup();
+        let record = &mut self.records[node as usize];
+        record.first = self.successors.len() as u32;
+        record.count = targets.len() as u32;
+        record.state = state;
+        self.successors.extend_from_slice(targets);
     }
 
     /// Of the successors that pass the test, the one with the smallest position.
     pub fn smallest_move(&self, game: &Game, node: Node, test: impl Fn(Node) -> bool) -> Option<Node> {
-        self.moves(node).iter().copied().filter(|&to| test(to)).min_by_key(|&to| game.rank(self.key(to)))
+        self.moves(node).iter().copied().filter(|&to| test(to)).min_by_key(|&to| game.rank(&self.key(to)))
+    }
+
+    /// A counting sort of the moves by their targets.
+    pub fn reversed(&self, pace: &mut Pace) -> Result<Reversed, Stop> {
+        let mut bounds = vec![0; self.records.len() + 1];
+        for &to in &self.successors {
+            pace.take(1)?;
+            bounds[to as usize] += 1;
+        }
+        for index in 1..bounds.len() {
+            bounds[index] += bounds[index - 1];
+        }
+        // Each bound is now the end of its node's stretch. The stretch is filled backwards, which leaves it at the start.
+        let mut sources = vec![0; self.successors.len()];
+        for from in self.nodes() {
+            pace.take(1 + self.moves(from).len())?;
+            for &to in self.moves(from) {
+                bounds[to as usize] -= 1;
+                sources[bounds[to as usize] as usize] = from;
+            }
+        }
+        Ok(Reversed { bounds, sources })
     }
 }
 
 /// The moves of a graph, backwards.
 pub struct Reversed {
-    firsts: Vec<u32>,
+    bounds: Vec<u32>,
     sources: Vec<Node>,
 }
 
 impl Reversed {
     pub fn sources(&self, node: Node) -> &[Node] {
-        &self.sources[self.firsts[node as usize] as usize..self.firsts[node as usize + 1] as usize]
+        &self.sources[self.bounds[node as usize] as usize..self.bounds[node as usize + 1] as usize]
     }
 
     /// For each node, the fewest moves that lead to one of the targets.
-    pub fn distances(&self, targets: impl Iterator<Item = Node>) -> Vec<Option<u32>> {
-        let (mut distances, mut queue) = (vec![None; self.firsts.len() - 1], std::collections::VecDeque::new());
+    pub fn distances(&self, targets: impl Iterator<Item = Node>, pace: &mut Pace) -> Result<Vec<Option<u32>>, Stop> {
+        let mut distances = vec![None; self.bounds.len() - 1];
+        let mut queue = VecDeque::new();
         for target in targets {
             distances[target as usize] = Some(0);
             queue.push_back((target, 0));
         }
         while let Some((node, distance)) = queue.pop_front() {
+            pace.take(1 + self.sources(node).len())?;
             for &source in self.sources(node) {
                 if distances[source as usize].is_none() {
                     distances[source as usize] = Some(distance + 1);
@@ -243,6 +192,6 @@ impl Reversed {
                 }
             }
         }
-        distances
+        Ok(distances)
     }
 }

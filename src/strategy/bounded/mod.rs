@@ -3,21 +3,32 @@
 //! The listing may be cut short. A start is then called good or bad only if the missing part cannot matter.
 
 mod advice;
+mod caps;
 mod classify;
+mod compiled;
+mod explore;
 mod follow;
 mod graph;
+mod layout;
+mod loops;
+mod pace;
+mod solve;
+mod starts;
 mod values;
 
-pub use graph::Caps;
+pub use caps::Caps;
+pub use graph::Node;
+pub use solve::{Solved, solve};
+pub use starts::Starts;
 
 use super::claim::Goal;
-use super::game::{Game, Predicate};
-use super::logic::{Gap, Prop};
+use super::game::{Game, Predicate, Worth};
+use super::logic::Interval;
 use super::{Census, Failure, Halt, Outcome, Reason, Verdict};
 use crate::source::{Code, Diagnostic};
 
 /// How many failing starts a census names.
-const NAMED_STARTS: usize = 8;
+const MAX_NAMED_STARTS: usize = 8;
 
 /// What is known of the claim at one start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,42 +47,19 @@ struct Findings {
     shortfall: Option<String>,
 }
 
-/// The positions to start from, the smallest first.
-pub struct Starts {
-    pub keys: Vec<Vec<i64>>,
-    /// Why there may be more.
-    pub shortfall: Option<String>,
-    /// Positions that play may reach. They are looked at first, and not missed among too many moves.
-    pub leads: Vec<Vec<i64>>,
-}
-
-impl Starts {
-    /// The positions that meet the property and lie within `radius` of zero.
-    pub fn within(game: &mut Game, property: Prop, radius: i64, caps: Caps) -> Result<Starts, Halt> {
-        let most = caps.most_positions(game) / 2;
-        let listing = game.positions(property, radius, most);
-        game.budget.check()?;
-        let shortfall = listing.gap.map(|gap| match gap {
-            Gap::TooMany => format!("there are more than {most} starts"),
-            Gap::Undecided => "the starts could not all be worked out".to_owned(),
-        });
-        let mut keys = game.sorted(listing.rows());
-        keys.truncate(most);
-        Ok(Starts { keys, shortfall, leads: Vec::new() })
-    }
-}
-
-pub fn decide(game: &mut Game, goal: Goal, radius: i64) -> Result<Outcome, Halt> {
+/// For the starts whose integers lie within `range` of zero, or else for all.
+pub fn decide(game: &mut Game, goal: Goal, range: Option<i64>) -> Result<Outcome, Halt> {
+    let radius = range.unwrap_or(Interval::ALL.high);
     let starts = Starts::within(game, goal.start(), radius, Caps::FULL)?;
     if starts.keys.is_empty() && starts.shortfall.is_none() {
         return Err(goal.lacks_starts(game, radius));
     }
     let mut outcome = examine(game, goal, &starts, Caps::FULL)?;
     if let (Goal::Losing { losing, helper: Some(helper) }, Verdict::Holds) = (goal, outcome.verdict) {
-        let aside = second_opinion(game, losing, helper, radius, Caps::FULL);
-        outcome.notes.push(helper_note(game, helper, aside.as_ref().ok()));
+        let of_helper = second_opinion(game, losing, helper, radius, Caps::FULL);
+        outcome.notes.push(helper_note(game, helper, of_helper.as_ref().ok()));
     }
-    Ok(Outcome { range: (!game.numbers.is_empty()).then_some(radius), ..outcome })
+    Ok(Outcome { range: range.filter(|_| !game.numbers.is_empty()), ..outcome })
 }
 
 /// Whether the strategy that came with a classification wins from the positions that it does not call losing.
@@ -107,9 +95,10 @@ pub fn helper_note(game: &Game, helper: Predicate, outcome: Option<&Outcome>) ->
 /// `holds`, `fails` or `unknown`, for these starts.
 pub fn examine(game: &mut Game, goal: Goal, starts: &Starts, caps: Caps) -> Result<Outcome, Halt> {
     let Findings { each, failure, shortfall } = match goal {
-        Goal::Strategy { strategy, .. } => follow::follow(game, strategy, starts, caps),
-        Goal::Losing { losing, .. } => classify::losing(game, losing, starts, caps),
-        Goal::Winning(winning) => classify::winning(game, winning, starts, caps),
+        Goal::Strategy { strategy, .. } => follow::follow(game, strategy, Worth::Winning, starts, caps)?,
+        Goal::NeverLoses { strategy, .. } => follow::follow(game, strategy, Worth::Drawn, starts, caps)?,
+        Goal::Losing { losing, .. } => classify::losing(game, losing, starts, caps)?,
+        Goal::Worth(predicate, worth) => classify::all_worth(game, predicate, worth, starts, caps)?,
     };
     let failing = starts.keys.iter().zip(&each).filter_map(|(key, finding)| match finding {
         Finding::Bad(reason) => Some((key, *reason)),
@@ -120,8 +109,9 @@ pub fn examine(game: &mut Game, goal: Goal, starts: &Starts, caps: Caps) -> Resu
         is_partial: starts.shortfall.is_some(),
         failing: failing.clone().count(),
         undecided: each.iter().filter(|&&finding| finding == Finding::Undecided).count(),
-        first_failing: failing.take(NAMED_STARTS).map(|(key, reason)| (game.show(key), reason)).collect(),
+        first_failing: failing.take(MAX_NAMED_STARTS).map(|(key, reason)| (game.show(key), reason)).collect(),
     };
+    // One failure refutes the claim, but it holds only if every start is listed and good.
     let outcome = match (failure, &starts.shortfall) {
         (Some(failure), _) => Outcome::fails(failure),
         (None, None) if each.iter().all(|&finding| finding == Finding::Good) => Outcome::new(Verdict::Holds),

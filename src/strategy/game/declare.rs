@@ -1,10 +1,10 @@
-//! Declarations: the variables that stand for an unknown relation, what a bound demands, and quantifiers.
+//! Declarations: the variables that stand for an unknown relation, and what a bound demands.
 
 use itertools::Itertools;
 
-use super::lower::{Lowerer, Value, multiplicity_of, unsupported};
+use super::lower::{Lowerer, unsupported};
 use super::relation::{Element, Relation, Row};
-use crate::model::{Bound, Decl, Expr, ExprKind, Multiplicity, Quantifier, Shape, SigId, VarId};
+use crate::model::{Bound, Expr, ExprKind, Multiplicity, Shape, SigId};
 use crate::source::Span;
 use crate::strategy::Halt;
 use crate::strategy::logic::{Interval, Num, Prop, Var};
@@ -45,25 +45,18 @@ impl Lowerer<'_> {
     ) -> Result<Vec<Row>, Halt> {
         let upper = self.upper(shape, span)?;
         let is_single = size.is_at_most_one() && shape.arity() == 1;
-        let all = |test: fn(&Element) -> bool| is_single && upper.rows.iter().all(|row| test(&row.tuple[0]));
-        if all(|element| matches!(element, Element::Atom(_))) {
-            let range = Interval { low: -i64::from(size == Multiplicity::Lone), high: upper.rows.len() as i64 - 1 };
-            let choice = self.slot(range, slots);
-            let row = |(index, row): (i64, &Row)| {
-                Row::of(row.tuple.clone(), self.terms.within(choice, Interval::point(index)))
-            };
-            return Ok((0..).zip(upper.rows.iter()).map(row).collect());
+        let holds_only = |test: fn(&Element) -> bool| upper.rows.iter().all(|row| test(&row.tuple[0]));
+        if is_single && holds_only(|element| matches!(element, Element::Atom(_))) {
+            return Ok(self.unknown_atom(&upper, size, slots));
         }
-        if all(|element| matches!(element, Element::Number(_))) {
-            let number = self.slot(Interval::ALL, slots);
-            let present = if size == Multiplicity::One { Prop::TRUE } else { self.bit(slots) };
-            let is_zero = self.terms.is_zero(number);
-            slots.constraints.push(self.terms.any([present, is_zero]));
-            return Ok(vec![Row::of(vec![Element::Number(number)], present)]);
+        if is_single && holds_only(|element| matches!(element, Element::Number(_))) {
+            return Ok(vec![self.unknown_number(size, slots)]);
         }
         let Shape::Arrow(arrow) = shape else { return self.subset_of(&upper, span, slots) };
-        let (keys, mut rows) = (self.upper(&arrow.left, span)?, Vec::new());
+        let keys = self.upper(&arrow.left, span)?;
+        let mut rows = Vec::new();
         for key in self.constant_rows(&keys, span)?.rows.iter() {
+            // A key that is absent has no image. `fits` demands one of a key that is present.
             let size = match arrow.right_multiplicity {
                 Multiplicity::One if key.guard != Prop::TRUE => Multiplicity::Lone,
                 size => size,
@@ -74,14 +67,50 @@ impl Lowerer<'_> {
         Ok(rows)
     }
 
+    /// One variable picks the atom by its place in `upper`, and is -1 for none.
+    fn unknown_atom(&mut self, upper: &Relation, size: Multiplicity, slots: &mut Slots) -> Vec<Row> {
+        let low = if size == Multiplicity::Lone { -1 } else { 0 };
+        let choice = self.slot(Interval { low, high: upper.rows.len() as i64 - 1 }, slots);
+        let mut rows = Vec::new();
+        for (index, row) in (0..).zip(upper.rows.iter()) {
+            let is_chosen = self.terms.within(choice, Interval::point(index));
+            rows.push(Row::of(row.tuple.clone(), is_chosen));
+        }
+        rows
+    }
+
+    /// The variable of a number that is absent is zero, so that the empty set has only one description.
+    fn unknown_number(&mut self, size: Multiplicity, slots: &mut Slots) -> Row {
+        let number = self.slot(Interval::ALL, slots);
+        let is_present = if size == Multiplicity::One { Prop::TRUE } else { self.bit(slots) };
+        let is_zero = self.terms.is_zero(number);
+        slots.constraints.push(self.terms.any([is_present, is_zero]));
+        Row::of(vec![Element::Number(number)], is_present)
+    }
+
+    /// The slots of an owner that may be absent. Nothing is demanded of them then, and they are all zero.
+    pub fn only_where(&mut self, is_present: Prop, slots: Slots) -> Slots {
+        if is_present == Prop::TRUE {
+            return slots;
+        }
+        let demands = self.terms.all(slots.constraints.iter().copied());
+        let mut constraints = vec![self.terms.any([!is_present, demands])];
+        for (&var, range) in slots.vars.iter().zip(self.terms.hull(demands, &[], &slots.vars)) {
+            let num = self.terms.var(var);
+            let is_zero = self.terms.is_zero(num);
+            constraints.push(self.terms.any([is_present, is_zero]));
+            // This follows from the rest, but a search finds it only outside a disjunction.
+            if range.is_finite() {
+                constraints.push(self.terms.within(num, range.join(Interval::point(0))));
+            }
+        }
+        Slots { constraints, ..slots }
+    }
+
     /// A bit for each tuple that the relation may hold.
     pub fn subset_of(&mut self, upper: &Relation, span: Span, slots: &mut Slots) -> Result<Vec<Row>, Halt> {
-        Ok(self
-            .constant_rows(upper, span)?
-            .rows
-            .iter()
-            .map(|row| Row::of(row.tuple.clone(), self.bit(slots)))
-            .collect())
+        let upper = self.constant_rows(upper, span)?;
+        Ok(upper.rows.iter().map(|row| Row::of(row.tuple.clone(), self.bit(slots))).collect())
     }
 
     fn constant_rows(&mut self, relation: &Relation, span: Span) -> Result<Relation, Halt> {
@@ -93,7 +122,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn slot(&mut self, range: Interval, slots: &mut Slots) -> Num {
+    pub fn slot(&mut self, range: Interval, slots: &mut Slots) -> Num {
         let var = self.terms.fresh();
         let num = self.terms.var(var);
         slots.vars.push(var);
@@ -152,34 +181,46 @@ impl Lowerer<'_> {
                 }
                 for key in self.upper(keys, span)?.rows.iter() {
                     let key = key.fresh(self.terms);
-                    let image = if backwards {
-                        let reversed = self.reversed(relation);
-                        let image = self.image(&key.tuple.iter().rev().copied().collect_vec(), &reversed);
-                        self.reversed(&image)
-                    } else {
-                        self.image(&key.tuple, relation)
+                    let image = match backwards {
+                        true => self.preimage(relation, &key.tuple),
+                        false => self.image(&key.tuple, relation),
                     };
-                    let misfit = [key.guard, !self.fits(&image, images, size)?];
-                    let misfit = self.terms.all(misfit);
-                    demands.push(!self.terms.exists_all(&key.vars, misfit));
+                    let image_fits = self.fits(&image, images, size)?;
+                    let is_misfit = self.terms.all([key.guard, !image_fits]);
+                    demands.push(!self.terms.exists_all(&key.vars, is_misfit));
                 }
             }
         }
         Ok(self.terms.all(demands))
     }
 
-    /// The library orders an enum as it is written. Any other order is one among many.
+    /// Whether the library's order on this set is the order of its rows. An enum is ordered as it is written. Atoms
+    /// without names can be renamed so that they are in order, and no formula can tell.
+    fn has_written_order(&self, set: &Expr) -> bool {
+        let ExprKind::Sig(sig) = set.kind else { return false };
+        let is_interchangeable =
+            self.model[sig].children.is_empty() && self.world.scope.size(sig).is_some_and(|size| size.exact);
+        self.model[sig].is_enum || is_interchangeable
+    }
+
+    /// That `first` and `next` order the set: from one first atom, which has none before it, a chain without forks
+    /// reaches all the others.
     pub fn total_order(&mut self, span: Span, set: &Expr, first: &Expr, next: &Expr) -> Result<Prop, Halt> {
-        let is_enum = matches!(set.kind, ExprKind::Sig(sig) if self.model[sig].is_enum);
-        let (set, first, next) = (self.whole(set)?, self.whole(first)?, self.whole(next)?);
-        if is_enum && self.model.sources.in_library(span) {
+        let is_written = self.model.sources.in_library(span) && self.has_written_order(set);
+        let set = self.whole(set)?;
+        let first = self.whole(first)?;
+        let next = self.whole(next)?;
+        if is_written {
             let steps = set.rows.windows(2).map(|pair| Row::of(vec![pair[0].tuple[0], pair[1].tuple[0]], Prop::TRUE));
-            let (head, chain) = (self.relation(set.rows.first().cloned()), self.relation(steps));
+            let head = self.relation(set.rows.first().cloned());
+            let chain = self.relation(steps);
             let both = [self.equal(&first, &head), self.equal(&next, &chain)];
             return Ok(self.terms.all(both));
         }
-        let (previous, square) = (self.reversed(&next), self.combine(&set, &set, 0));
-        let (closure, before_first) = (self.closed(&next, span)?, self.combine(&first, &previous, 1));
+        let previous = self.reversed(&next);
+        let square = self.combine(&set, &set, 0);
+        let closure = self.closed(&next, span)?;
+        let before_first = self.combine(&first, &previous, 1);
         let later = self.combine(&first, &closure, 1);
         let reached = self.union(&first, &later);
         let forks = [&next, &previous].map(|step| {
@@ -197,87 +238,4 @@ impl Lowerer<'_> {
         ];
         Ok(self.terms.all(demands))
     }
-
-    pub fn quantified(&mut self, quantifier: Quantifier, decls: &[Decl], body: &Expr) -> Result<Prop, Halt> {
-        let rows = self.satisfying(decls, body, quantifier != Quantifier::All)?;
-        if matches!(quantifier, Quantifier::Lone | Quantifier::One) {
-            let solutions = self.relation(rows);
-            return Ok(self.has_size(&solutions, multiplicity_of(quantifier)));
-        }
-        let cases = rows.iter().map(|row| self.terms.exists_all(&row.vars, row.guard)).collect_vec();
-        Ok(self.terms.any(cases).signed(quantifier == Quantifier::Some))
-    }
-
-    pub fn comprehension(&mut self, decls: &[Decl], body: &Expr) -> Result<Relation, Halt> {
-        let rows = self.satisfying(decls, body, true)?;
-        Ok(self.relation(rows))
-    }
-
-    pub fn summed(&mut self, decls: &[Decl], body: &Expr) -> Result<Num, Halt> {
-        let mut parts = Vec::new();
-        self.each_case(decls, true, &mut |lowerer, case| {
-            let value = lowerer.integer(body)?;
-            parts.push(lowerer.sum_over(&case.vars, case.guard, value));
-            Ok(())
-        })?;
-        Ok(self.terms.total(parts))
-    }
-
-    /// The values of the variables for which the body has this truth.
-    fn satisfying(&mut self, decls: &[Decl], body: &Expr, truth: bool) -> Result<Vec<Row>, Halt> {
-        let mut rows = Vec::new();
-        self.each_case(decls, false, &mut |lowerer, case| {
-            let both = [case.guard, lowerer.formula(body)?.signed(truth)];
-            rows.push(Row { guard: lowerer.terms.all(both), ..case });
-            Ok(())
-        })?;
-        Ok(rows)
-    }
-
-    /// Visits rows that cover all values of the variables, each just once if `distinct`, with the variables bound.
-    fn each_case(&mut self, decls: &[Decl], distinct: bool, visit: Visit<Self>) -> Result<(), Halt> {
-        let vars = decls.iter().flat_map(|decl| decl.vars.iter().map(move |&var| (decl, var))).collect_vec();
-        self.extend_case(&vars, Row::of(Vec::new(), Prop::TRUE), distinct, visit)
-    }
-
-    fn extend_case(
-        &mut self,
-        vars: &[(&Decl, VarId)],
-        case: Row,
-        distinct: bool,
-        visit: Visit<Self>,
-    ) -> Result<(), Halt> {
-        let Some((&(decl, var), rest)) = vars.split_first() else { return visit(self, case) };
-        let siblings = decl.vars.iter().take_while(|&&other| decl.disjoint && other != var).count();
-        let earlier = self.bindings[self.bindings.len() - siblings..].to_vec();
-        for (row, value) in self.choices(decl, distinct)? {
-            let mut guards = vec![case.guard, row.guard];
-            for (_, other) in &earlier {
-                if let Value::Relation(other) = other {
-                    guards.push(!self.overlap(other, &value));
-                }
-            }
-            let (vars, tuple) = ([&case.vars[..], &row.vars].concat(), [&case.tuple[..], &row.tuple].concat());
-            let case = Row { vars, tuple, guard: self.terms.all(guards) };
-            if case.guard != Prop::FALSE {
-                self.with([(var, Value::Relation(value))], |it| it.extend_case(rest, case, distinct, visit))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The values of one variable. That of a set is told apart from others by the variables that describe it.
-    fn choices(&mut self, decl: &Decl, distinct: bool) -> Result<Vec<(Row, Relation)>, Halt> {
-        if let (Shape::Plain(expr), true) = (&decl.bound.shape, decl.is_first_order()) {
-            let domain = self.domain(expr)?;
-            let rows = if distinct { self.distinct(&domain) } else { domain.rows.to_vec() };
-            let rows = rows.iter().map(|row| row.fresh(self.terms));
-            return Ok(rows.map(|row| (row.clone(), Relation::single(&row.tuple))).collect());
-        }
-        let (value, Slots { vars, constraints, .. }) = self.unknown(&decl.bound, decl.span)?;
-        let tuple = vars.iter().map(|&var| Element::Number(self.terms.var(var))).collect();
-        Ok(vec![(Row { vars, tuple, guard: self.terms.all(constraints) }, value)])
-    }
 }
-
-type Visit<'v, L> = &'v mut dyn FnMut(&mut L, Row) -> Result<(), Halt>;

@@ -1,25 +1,27 @@
 //! Turns the model's expressions into terms over the fields of two positions. Calls are inlined and
 //! quantifiers over atoms are expanded. What has no meaning in a game is refused by name.
+//!
+//! A term equals its expression at every position at which that has a value; `undefined` tracks where it has none.
 
 use std::ops::{Deref, DerefMut};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::relation::{Algebra, Element, Relation, Row};
+use super::algebra::Algebra;
+use super::relation::{Element, Relation};
+use super::undefined::{Operation, Partial, Undefined};
 use super::world::World;
 use crate::budget::{Budget, Stop};
 use crate::model::{
-    ArithmeticOp, BinaryOp, Comparison, Expr, ExprKind, FuncId, Model, Multiplicity, Quantifier, SigId, Type, UnaryOp,
-    VarId,
+    ArithmeticOp, Comparison, Expr, ExprKind, FuncId, Model, Multiplicity, Quantifier, Type, UnaryOp, VarId,
 };
 use crate::source::{Code, Diagnostic, Span};
 use crate::strategy::Halt;
 use crate::strategy::logic::{Num, Operator, Prop, Terms};
 
 const MAX_NODES: usize = 3_000_000;
-const MAX_PAIRS: usize = 4_000_000;
-const DEEPEST_NESTING: usize = 20_000;
+const MAX_NESTING: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -31,11 +33,14 @@ pub enum Value {
 pub struct Lowerer<'a> {
     pub model: &'a Model,
     pub world: &'a mut World,
-    pub bindings: Vec<(VarId, Value)>,
-    budget: &'a Budget,
+    pub bindings: Vec<(VarId, Partial<Value>)>,
+    /// Where the expression at hand has no value.
+    pub undefined: Vec<Undefined>,
+    pub budget: &'a Budget,
     algebra: Algebra<'a>,
+    /// The calls that have begun and not ended.
     active: Vec<FuncId>,
-    calls: FxHashMap<(FuncId, Vec<Value>), Value>,
+    calls: FxHashMap<(FuncId, Vec<Partial<Value>>), Partial<Value>>,
     depth: usize,
 }
 
@@ -60,14 +65,27 @@ pub fn unsupported(what: &str, span: Span, hint: &str) -> Halt {
 impl<'a> Lowerer<'a> {
     pub fn new(model: &'a Model, terms: &'a mut Terms, world: &'a mut World, budget: &'a Budget) -> Lowerer<'a> {
         let algebra = Algebra { terms, same_position: world.same_position };
-        let (bindings, active, calls) = Default::default();
-        Lowerer { model, world, bindings, budget, algebra, active, calls, depth: 0 }
+        Lowerer {
+            model,
+            world,
+            bindings: Vec::new(),
+            undefined: Vec::new(),
+            budget,
+            algebra,
+            active: Vec::new(),
+            calls: FxHashMap::default(),
+            depth: 0,
+        }
     }
 
     /// Runs `work` with more variables in scope.
-    pub fn with<T>(&mut self, bound: impl IntoIterator<Item = (VarId, Value)>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn with<T>(
+        &mut self,
+        bound: impl IntoIterator<Item = (VarId, impl Into<Partial<Value>>)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let mark = self.bindings.len();
-        self.bindings.extend(bound);
+        self.bindings.extend(bound.into_iter().map(|(var, value)| (var, value.into())));
         let result = work(self);
         self.bindings.truncate(mark);
         result
@@ -89,7 +107,10 @@ impl<'a> Lowerer<'a> {
         match value {
             Value::Integer(num) => Ok(num),
             Value::Relation(set) if set.partial => Err(self.over_positions(span)),
-            Value::Relation(set) => Ok(self.total(&set)),
+            Value::Relation(set) => {
+                self.require_finite(&set, span);
+                Ok(self.total(&set))
+            }
             Value::Formula(_) => unreachable!("the type checker gives each operand its sort"),
         }
     }
@@ -105,7 +126,8 @@ impl<'a> Lowerer<'a> {
 
     /// A relation all of whose tuples are known.
     pub fn whole(&mut self, expr: &Expr) -> Result<Relation, Halt> {
-        Some(self.operand(expr)?).filter(|relation| !relation.partial).ok_or_else(|| self.over_positions(expr.span))
+        let relation = self.operand(expr)?;
+        if relation.partial { Err(self.over_positions(expr.span)) } else { Ok(relation) }
     }
 
     pub fn over_positions(&self, span: Span) -> Halt {
@@ -117,7 +139,7 @@ impl<'a> Lowerer<'a> {
 
     pub fn value(&mut self, expr: &Expr) -> Result<Value, Halt> {
         self.budget.check()?;
-        if self.terms.size() > MAX_NODES || self.depth > DEEPEST_NESTING {
+        if self.terms.size() > MAX_NODES || self.depth > MAX_NESTING {
             let text = self.model.sources.excerpt(expr.span);
             return Err(Stop::Limit(format!("the rules grew too large to expand, at `{text}`")).into());
         }
@@ -130,14 +152,19 @@ impl<'a> Lowerer<'a> {
     fn dispatch(&mut self, expr: &Expr) -> Result<Value, Halt> {
         Ok(match (&expr.kind, &expr.ty) {
             (ExprKind::Var(var), _) => {
-                self.bindings.iter().rfind(|it| it.0 == *var).expect("every variable is bound").1.clone()
+                let (_, value) =
+                    self.bindings.iter().rfind(|(bound, _)| bound == var).expect("every variable is bound");
+                let value = value.clone();
+                self.used(value)
             }
+            // A `let` and a call substitute, so a value that is missing matters only where the name is read.
             (ExprKind::Let { var, value, body }, _) => {
-                let value = self.value(value)?;
+                let value = self.partial(|lowerer| lowerer.value(value))?;
                 self.with([(*var, value)], |lowerer| lowerer.value(body))?
             }
             (ExprKind::Call(func, arguments), _) => {
-                let arguments = arguments.iter().map(|argument| self.value(argument)).try_collect()?;
+                let arguments = arguments.iter().map(|argument| self.partial(|lowerer| lowerer.value(argument)));
+                let arguments: Vec<Partial<Value>> = arguments.try_collect()?;
                 self.call(*func, arguments, expr.span)?
             }
             (ExprKind::If { condition, then, otherwise }, _) => self.conditional(condition, then, otherwise)?,
@@ -151,54 +178,87 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    pub fn call(&mut self, id: FuncId, arguments: Vec<Value>, span: Span) -> Result<Value, Halt> {
-        let (model, key) = (self.model, (id, arguments));
-        if let Some(known) = self.calls.get(&key) {
-            return Ok(known.clone());
+    pub fn call(&mut self, id: FuncId, arguments: Vec<impl Into<Partial<Value>>>, span: Span) -> Result<Value, Halt> {
+        let key = (id, arguments.into_iter().map_into().collect_vec());
+        let mut result = match self.calls.get(&key) {
+            Some(known) => known.clone(),
+            None => {
+                let result = self.inline(id, &key.1, span)?;
+                self.calls.insert(key, result.clone());
+                result
+            }
+        };
+        // The user cannot mend the library, so a fault there is shown at the call.
+        for undefined in result.undefined.iter_mut().filter(|it| self.model.sources.in_library(it.span)) {
+            undefined.span = span;
         }
+        Ok(self.used(result))
+    }
+
+    fn inline(&mut self, id: FuncId, arguments: &[Partial<Value>], span: Span) -> Result<Partial<Value>, Halt> {
+        let model = self.model;
         if self.active.contains(&id) {
             let what = format!("recursion, and `{}` calls itself", model[id].name);
             return Err(unsupported(&what, span, "use a quantifier, a `sum` or a closure"));
         }
         self.active.push(id);
-        let value = self.with(model[id].param_vars().zip(key.1.clone()), |lowerer| lowerer.value(&model[id].body));
+        let parameters = model[id].param_vars().zip(arguments.iter().cloned());
+        let result = self.with(parameters, |it| it.partial(|it| it.value(&model[id].body)));
         self.active.pop();
-        let value = value.map_err(|halt| match halt {
+        result.map_err(|halt| match halt {
             Halt::Refused(error) if error.span.is_some_and(|at| model.sources.in_library(at)) => error.at(span).into(),
             other => other,
-        })?;
-        self.calls.insert(key, value.clone());
-        Ok(value)
+        })
     }
 
     fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Result<Value, Halt> {
         let condition = self.formula(condition)?;
         Ok(match then.ty {
             Type::Formula => {
-                let (a, b) = (self.formula(then)?, self.formula(otherwise)?);
+                let [a, b] = self.branches(condition, [then, otherwise], Lowerer::formula)?;
                 Value::Formula(self.terms.either(condition, a, b))
             }
             Type::Int => {
-                let (a, b) = (self.integer(then)?, self.integer(otherwise)?);
+                let [a, b] = self.branches(condition, [then, otherwise], Lowerer::integer)?;
                 Value::Integer(self.terms.choice(condition, a, b))
             }
             Type::Relation { .. } => {
-                let (a, b) = (self.operand(then)?, self.operand(otherwise)?);
+                let [a, b] = self.branches(condition, [then, otherwise], Lowerer::operand)?;
                 Value::Relation(Relation { partial: a.partial || b.partial, ..self.choice(condition, &a, &b) })
             }
         })
     }
 
+    /// Each branch needs a value only where it is taken.
+    fn branches<T>(
+        &mut self,
+        condition: Prop,
+        [then, otherwise]: [&Expr; 2],
+        lower: fn(&mut Self, &Expr) -> Result<T, Halt>,
+    ) -> Result<[T; 2], Halt> {
+        let then = self.partial(|lowerer| lower(lowerer, then))?;
+        let otherwise = self.partial(|lowerer| lower(lowerer, otherwise))?;
+        Ok([self.used_if(condition, then), self.used_if(!condition, otherwise)])
+    }
+
+    fn partial_formula(&mut self, expr: &Expr) -> Result<Partial<Prop>, Halt> {
+        self.partial(|lowerer| lowerer.formula(expr))
+    }
+
     fn test(&mut self, expr: &Expr) -> Result<Prop, Halt> {
         Ok(match &expr.kind {
             ExprKind::Not(inner) => !self.formula(inner)?,
-            ExprKind::And(parts) | ExprKind::Or(parts) => {
-                let parts: Vec<Prop> = parts.iter().map(|part| self.formula(part)).try_collect()?;
-                if matches!(expr.kind, ExprKind::And(_)) { self.terms.all(parts) } else { self.terms.any(parts) }
+            ExprKind::And(parts) => {
+                let parts = parts.iter().map(|part| self.partial_formula(part)).try_collect()?;
+                self.conjunction(parts)
             }
-            ExprKind::Implies(a, b) => {
-                let cases = [!self.formula(a)?, self.formula(b)?];
-                self.terms.any(cases)
+            ExprKind::Or(parts) => {
+                let denied = parts.iter().map(|part| self.partial_formula(part).map(|it| !it)).try_collect()?;
+                !self.conjunction(denied)
+            }
+            ExprKind::Implies(premise, conclusion) => {
+                let exception = vec![self.partial_formula(premise)?, !self.partial_formula(conclusion)?];
+                !self.conjunction(exception)
             }
             ExprKind::Iff(a, b) => {
                 let (a, b) = (self.formula(a)?, self.formula(b)?);
@@ -247,12 +307,19 @@ impl<'a> Lowerer<'a> {
             ExprKind::Literal(value) => self.terms.constant(*value),
             ExprKind::Count(relation) => {
                 let relation = self.domain(relation)?;
+                self.require_finite(&relation, expr.span);
                 self.count(&relation)
             }
             ExprKind::SetToInt(set) => self.integer(set)?,
-            ExprKind::Sum { decls, body } => self.summed(decls, body)?,
+            ExprKind::Sum { decls, body } => self.summed(decls, body, expr.span)?,
             ExprKind::Arithmetic(operator, a, b) => {
                 let (a, b) = (self.integer(a)?, self.integer(b)?);
+                if *operator == ArithmeticOp::ShiftRightUnsigned {
+                    // Filling with zeros needs a top bit, which a negative number lacks here.
+                    let zero = self.terms.constant(0);
+                    let when = self.terms.less(a, zero);
+                    self.note_undefined(Undefined { when, operation: Operation::UnsignedShift, span: expr.span });
+                }
                 apply(self.terms, *operator, a, b)
             }
             _ => {
@@ -260,84 +327,6 @@ impl<'a> Lowerer<'a> {
                 return Err(unsupported("the least or the greatest integer", expr.span, hint));
             }
         })
-    }
-
-    fn set(&mut self, expr: &Expr) -> Result<Relation, Halt> {
-        Ok(match &expr.kind {
-            ExprKind::Sig(sig) => self.signature(*sig, expr.span)?,
-            ExprKind::Field(field) => self.field(*field, expr.span)?,
-            ExprKind::Empty => Relation::default(),
-            ExprKind::Iden => self.identity(),
-            ExprKind::IntNext => {
-                let row = self.integers(&[0, 1]);
-                self.relation([row])
-            }
-            ExprKind::IntToSet(integer) => self.operand(integer)?,
-            ExprKind::ZeroMinus(0) => Relation::default(),
-            ExprKind::ZeroMinus(_) => Relation::single(&[Element::Number(self.terms.constant(0))]),
-            ExprKind::Comprehension { decls, body } => self.comprehension(decls, body)?,
-            ExprKind::Unary(operator, operand) => {
-                let operand = self.whole(operand)?;
-                if *operator == UnaryOp::Transpose {
-                    return Ok(self.reversed(&operand));
-                }
-                let closure = self.closed(&operand, expr.span)?;
-                let reflexive = if *operator == UnaryOp::Closure { Relation::default() } else { self.identity() };
-                self.union(&closure, &reflexive)
-            }
-            ExprKind::Binary(operator, a, b) => self.binary(*operator, a, b)?,
-            _ => return Err(unsupported("strings", expr.span, "use an enum")),
-        })
-    }
-
-    pub fn closed(&mut self, relation: &Relation, span: Span) -> Result<Relation, Halt> {
-        let hint = "give the integers constant bounds, or use a quantifier";
-        self.closure(relation).ok_or_else(|| unsupported("the closure of an endless relation", span, hint))
-    }
-
-    /// Only the first column of a partial relation is incomplete, and each case here keeps it so.
-    fn binary(&mut self, operator: BinaryOp, left: &Expr, right: &Expr) -> Result<Relation, Halt> {
-        let (a, b) = (self.operand(left)?, self.operand(right)?);
-        let span = left.span.to(right.span);
-        if a.rows.len() * b.rows.len() > MAX_PAIRS {
-            return Err(Stop::Limit(format!("`{}` has too many tuples", self.model.sources.excerpt(span))).into());
-        }
-        let names_positions = |it: &Relation| it.rows.iter().any(|row| matches!(row.tuple[0], Element::Position(_)));
-        let is_mixed = a.partial != b.partial && names_positions(&a) && names_positions(&b);
-        let is_univ = left.ty.products().iter().any(|columns| columns.last() == Some(&SigId::UNIV));
-        let partial = match operator {
-            BinaryOp::Union | BinaryOp::Override if is_mixed && left.ty.arity() > 1 => {
-                return Err(self.over_positions(span));
-            }
-            BinaryOp::Join | BinaryOp::DomainRestriction if b.partial && is_univ => {
-                return Err(self.over_positions(span));
-            }
-            BinaryOp::Union | BinaryOp::Override => a.partial || b.partial,
-            BinaryOp::Intersection | BinaryOp::DomainRestriction => a.partial && b.partial,
-            BinaryOp::Product if b.partial => return Err(self.over_positions(span)),
-            BinaryOp::Join if a.partial && left.ty.arity() == 1 => return Err(self.over_positions(span)),
-            BinaryOp::Join | BinaryOp::Product | BinaryOp::Difference | BinaryOp::RangeRestriction => a.partial,
-        };
-        let relation = match operator {
-            BinaryOp::Union => self.union(&a, &b),
-            BinaryOp::Difference => self.filter(&a, |it, tuple| !it.contains(&b.rows, tuple)),
-            BinaryOp::Intersection => self.filter(&a, |it, tuple| it.contains(&b.rows, tuple)),
-            BinaryOp::DomainRestriction => self.filter(&b, |it, tuple| it.contains(&a.rows, &tuple[..1])),
-            BinaryOp::RangeRestriction => self.filter(&a, |it, tuple| it.contains(&b.rows, &tuple[tuple.len() - 1..])),
-            BinaryOp::Override => {
-                let kept = self.filter(&a, |it, tuple| !it.contains(&b.rows, &tuple[..1]));
-                self.union(&kept, &b)
-            }
-            BinaryOp::Join => self.combine(&a, &b, 1),
-            BinaryOp::Product => self.combine(&a, &b, 0),
-        };
-        Ok(Relation { partial, ..relation })
-    }
-
-    fn identity(&mut self) -> Relation {
-        let pairs = self.world.everything().map(|element| Row::of(vec![element; 2], Prop::TRUE)).collect_vec();
-        let integers = self.integers(&[0, 0]);
-        self.relation(pairs.into_iter().chain([integers]))
     }
 }
 
@@ -358,16 +347,10 @@ fn apply(terms: &mut Terms, operator: ArithmeticOp, a: Num, b: Num) -> Num {
         ArithmeticOp::Divide => terms.binary(Operator::Divide, a, b),
         ArithmeticOp::Remainder => terms.binary(Operator::Remainder, a, b),
         ArithmeticOp::ShiftLeft => terms.binary(Operator::Shift, a, b),
+        // The two agree wherever `>>>` has a value.
         ArithmeticOp::ShiftRightSigned | ArithmeticOp::ShiftRightUnsigned => {
             let distance = terms.linear(&[(-1, b)], 0);
-            let shifted = terms.binary(Operator::Shift, a, distance);
-            if operator == ArithmeticOp::ShiftRightSigned {
-                return shifted;
-            }
-            // Filling with zeros needs a top bit, which a negative number lacks here.
-            let (successor, undefined) = (terms.offset(a, 1), terms.undefined());
-            let is_negative = terms.at_most_zero(successor);
-            terms.choice(is_negative, undefined, shifted)
+            terms.binary(Operator::Shift, a, distance)
         }
     }
 }

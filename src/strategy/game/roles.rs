@@ -91,6 +91,11 @@ fn is_integer(ty: &Type) -> bool {
     *ty == Type::Int || *ty == Type::of(SigId::INT)
 }
 
+/// The predicate or function of this name that fits some role.
+pub fn find_any(model: &Model, position: SigId, name: &str) -> Option<FuncId> {
+    [Role::Property, Role::Step, Role::Measure].into_iter().find_map(|role| find(model, position, name, role).ok())
+}
+
 /// The main file's declaration hides those of the modules that it opens.
 pub fn find(model: &Model, position: SigId, name: &str, role: Role) -> Result<FuncId, Diagnostic> {
     let fits = fitting(model, position, role).collect_vec();

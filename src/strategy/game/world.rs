@@ -1,99 +1,152 @@
-//! The values of signatures and fields: those of the two positions at hand, and the fixed ones around them.
+//! The values of signatures and fields in a game: the two positions at hand, and the atoms around them.
 //!
-//! A fixed field has the value that the facts give it. Where they leave a choice, the choice becomes a part
-//! of the position that no move changes, so a claim is about every way to make it.
+//! Whatever may vary gets variables when it is first read. `facts` then puts in the values that the facts force.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::declare::Slots;
 use super::lower::{Lowerer, Value, unsupported};
-use super::relation::{Element, Relation, Row};
-use crate::budget::Stop;
-use crate::model::{BinaryOp, Expr, ExprKind, FieldBody, FieldId, Model, Multiplicity, SigId, SigKind};
+use super::relation::{Atom, Element, Relation, Row};
+use super::scope::{Scope, named_atoms};
+use super::undefined::Partial;
+use crate::model::{BinaryOp, Expr, ExprKind, FieldBody, FieldId, Model, SigId, SigKind};
 use crate::source::{Code, Diagnostic, Span};
 use crate::strategy::Halt;
-use crate::strategy::logic::{Prop, Substitution, Var};
+use crate::strategy::logic::{Interval, Prop};
 
 pub struct World {
     pub position: SigId,
+    pub scope: Scope,
     pub same_position: Prop,
     /// Whether there are positions to speak of. There are none while the facts are read.
     pub has_positions: bool,
-    /// The variables of the fields that were declared since it was last emptied.
+    /// The variables that were made since it was last emptied.
     pub slots: Slots,
-    pub fields: FxHashMap<FieldId, Result<Relation, Halt>>,
+    pub fields: FxHashMap<FieldId, Result<Partial<Relation>, Halt>>,
     pub subsets: FxHashMap<SigId, Relation>,
-    atoms: Vec<SigId>,
+    /// For each signature with a scope, the atoms that are in none of its extensions.
+    pub unnamed: Vec<(SigId, Relation)>,
+    named: Vec<SigId>,
 }
 
-/// The atoms of a primitive signature, if they are all named.
-fn atoms_of(model: &Model, id: SigId) -> Option<Vec<SigId>> {
-    let sig = &model[id];
-    match &sig.children[..] {
-        _ if sig.is_var || sig.is_meta || sig.parent().is_none() || id.is_builtin() => None,
-        [] => (sig.multiplicity == Multiplicity::One).then(|| vec![id]),
-        children if sig.is_abstract || (sig.multiplicity == Multiplicity::One && children.len() == 1) => {
-            children.iter().map(|&child| atoms_of(model, child)).collect::<Option<Vec<_>>>().map(|all| all.concat())
-        }
-        _ => None,
-    }
+fn certain(element: Element) -> Row {
+    Row::of(vec![element], Prop::TRUE)
 }
 
-fn conjuncts<'e>(expr: &'e Expr, all: &mut Vec<&'e Expr>) {
-    match &expr.kind {
-        ExprKind::And(parts) => parts.iter().for_each(|part| conjuncts(part, all)),
-        _ => all.push(expr),
-    }
+fn named(sig: SigId) -> Row {
+    certain(Element::Atom(Atom { sig, index: None }))
 }
 
 impl World {
-    pub fn new(model: &Model, position: SigId) -> World {
-        let atoms = model.sig_ids().filter(|&sig| atoms_of(model, sig).is_some_and(|atoms| atoms == [sig])).collect();
-        let (slots, fields, subsets) = Default::default();
-        World { position, same_position: Prop::FALSE, has_positions: false, slots, fields, subsets, atoms }
+    pub fn new(model: &Model, position: SigId, scope: Scope) -> World {
+        let is_atom = |&sig: &SigId| named_atoms(model, sig).is_some_and(|atoms| atoms == [sig]);
+        World {
+            position,
+            scope,
+            same_position: Prop::FALSE,
+            has_positions: false,
+            slots: Slots::default(),
+            fields: FxHashMap::default(),
+            subsets: FxHashMap::default(),
+            unnamed: Vec::new(),
+            named: model.sig_ids().filter(is_atom).collect(),
+        }
     }
 
-    fn positions(&self) -> impl Iterator<Item = Element> + use<> {
-        (0..if self.has_positions { 2 } else { 0 }).map(Element::Position)
+    fn positions(&self) -> Vec<Row> {
+        let count = if self.has_positions { 2 } else { 0 };
+        (0..count).map(Element::Position).map(certain).collect()
     }
 
-    /// All of `univ` that can be named, but for the integers.
-    pub fn everything(&self) -> impl Iterator<Item = Element> {
-        self.atoms.iter().copied().map(Element::Atom).chain(self.positions())
+    /// All of `univ` that takes part, but for the integers.
+    pub fn everything(&self) -> Vec<Row> {
+        let unnamed = self.unnamed.iter().flat_map(|(_, atoms)| atoms.rows.iter().cloned());
+        self.named.iter().copied().map(named).chain(unnamed).chain(self.positions()).collect()
     }
 }
 
-impl<'a> Lowerer<'a> {
-    pub fn signature(&mut self, id: SigId, span: Span) -> Result<Relation, Halt> {
-        let (model, listed) = (self.model, |element| Row::of(vec![element], Prop::TRUE));
-        if id == self.world.position {
-            if !self.world.has_positions {
-                let hint = "the positions are all the values of the fields that are `valid`, so say it there";
-                let error = Diagnostic::error(Code::OverPosition, "a fact or a declaration cannot speak of `Position`");
-                return Err(error.at(span).hint(hint).into());
+impl Lowerer<'_> {
+    /// Makes the atoms of the signatures that have a scope.
+    ///
+    /// No formula can tell two atoms of one signature apart by their numbers. So every instance is a renaming of one in
+    /// which the first few are present, and only their count needs a variable.
+    pub fn declare_atoms(&mut self) -> Result<(), Halt> {
+        let model = self.model;
+        let sizes = self.world.scope.sizes.clone();
+        let mut slots = Slots::default();
+        for &(sig, size) in &sizes {
+            let has_children = !model[sig].children.is_empty();
+            if model[sig].is_abstract && has_children {
+                continue;
             }
-            let rows = self.world.positions().map(listed);
-            return Ok(Relation { partial: true, ..self.relation(rows) });
+            let count = match size.exact && !has_children {
+                true => self.terms.constant(size.atoms.into()),
+                false => self.slot(Interval { low: 0, high: size.atoms.into() }, &mut slots),
+            };
+            let mut rows = Vec::new();
+            for index in 0..size.atoms {
+                let number = self.terms.constant(index.into());
+                let is_present = self.terms.less(number, count);
+                rows.push(Row::of(vec![Element::Atom(Atom { sig, index: Some(index) })], is_present));
+            }
+            let atoms = self.relation(rows);
+            self.world.unnamed.push((sig, atoms));
+        }
+        for &(sig, size) in sizes.iter().filter(|(sig, _)| !model[*sig].children.is_empty()) {
+            let atoms = self.signature(sig, model[sig].span)?;
+            let count = self.count(&atoms);
+            let allowed = Interval { low: if size.exact { size.atoms.into() } else { 0 }, high: size.atoms.into() };
+            slots.constraints.push(self.terms.within(count, allowed));
+        }
+        self.world.slots.extend(slots);
+        Ok(())
+    }
+
+    pub fn signature(&mut self, id: SigId, span: Span) -> Result<Relation, Halt> {
+        let model = self.model;
+        if id == self.world.position {
+            return self.both_positions(span);
         }
         let rows = match (id, &model[id].kind) {
             (SigId::INT, _) => vec![self.integers(&[0])],
-            (SigId::UNIV, _) => [self.integers(&[0])].into_iter().chain(self.world.everything().map(listed)).collect(),
+            (SigId::UNIV, _) => [vec![self.integers(&[0])], self.world.everything()].concat(),
             (SigId::SEQ_INT, _) => return Err(unsupported("sequences", span, "index by an enum")),
             (SigId::STRING, _) => return Err(unsupported("strings", span, "use an enum")),
-            (_, SigKind::Subset(parents) | SigKind::Union(parents)) if !model[id].is_var => {
-                return self.subset_signature(id, parents, span);
+            _ if model[id].is_var || model[id].is_meta || !self.world.scope.takes_part(model, id) => {
+                return Err(self.unfixed(id, span, "make it an `enum`, or a signature that is not `var`"));
             }
-            _ => {
-                let atoms = atoms_of(model, id).ok_or_else(|| {
-                    let message = format!("a game cannot use `{}`, whose atoms are not fixed", model[id].name);
-                    let hint = "make it an `enum`, a `one sig`, or an `abstract sig` that only `one sig`s extend";
-                    Diagnostic::error(Code::UnfixedSignature, message).at(span).hint(hint)
-                })?;
-                atoms.into_iter().map(Element::Atom).map(listed).collect()
-            }
+            (_, SigKind::Subset(parents) | SigKind::Union(parents)) => return self.subset_signature(id, parents, span),
+            _ => match named_atoms(model, id) {
+                Some(atoms) => atoms.into_iter().map(named).collect(),
+                None => self.scoped_atoms(id, span)?,
+            },
         };
         Ok(self.relation(rows))
+    }
+
+    fn both_positions(&mut self, span: Span) -> Result<Relation, Halt> {
+        if !self.world.has_positions {
+            let hint = "the positions are all the values of the fields that are `valid`, so say it there";
+            let error = Diagnostic::error(Code::OverPosition, "a fact or a declaration cannot speak of `Position`");
+            return Err(error.at(span).hint(hint).into());
+        }
+        Ok(Relation { rows: self.world.positions().into(), partial: true })
+    }
+
+    fn scoped_atoms(&mut self, id: SigId, span: Span) -> Result<Vec<Row>, Halt> {
+        let model = self.model;
+        let own = self.world.unnamed.iter().filter(|(sig, _)| *sig == id);
+        let mut rows = own.flat_map(|(_, atoms)| atoms.rows.iter().cloned()).collect_vec();
+        for &child in &model[id].children {
+            rows.extend(self.signature(child, span)?.rows.iter().cloned());
+        }
+        Ok(rows)
+    }
+
+    fn unfixed(&self, id: SigId, span: Span, hint: &str) -> Halt {
+        let message = format!("a game cannot use `{}`, whose atoms are not fixed", self.model[id].name);
+        Diagnostic::error(Code::UnfixedSignature, message).at(span).hint(hint).into()
     }
 
     fn subset_signature(&mut self, id: SigId, parents: &[SigId], span: Span) -> Result<Relation, Halt> {
@@ -104,9 +157,7 @@ impl<'a> Lowerer<'a> {
         for &parent in parents {
             let parent = self.signature(parent, span)?;
             if parent.partial || parent.rows.iter().any(|row| !row.vars.is_empty()) {
-                let message = format!("a game cannot use `{}`, whose atoms are not fixed", self.model[id].name);
-                let hint = "write it as a `pred` or a `fun`";
-                return Err(Diagnostic::error(Code::UnfixedSignature, message).at(span).hint(hint).into());
+                return Err(self.unfixed(id, span, "write it as a `pred` or a `fun`"));
             }
             value = self.union(&value, &parent);
         }
@@ -124,15 +175,16 @@ impl<'a> Lowerer<'a> {
 
     /// A field's variables are made when it is first read.
     pub fn field(&mut self, id: FieldId, span: Span) -> Result<Relation, Halt> {
-        if let Some(known) = self.world.fields.get(&id) {
-            return known.clone();
+        if !self.world.fields.contains_key(&id) {
+            let owners = self.signature(self.model[id].owner, span)?;
+            // Whoever reads the field while it is being declared finds this.
+            let what = format!("`{}`, which is defined by way of itself", self.model[id].name);
+            self.world.fields.insert(id, Err(unsupported(&what, span, "give it a value that does not depend on it")));
+            let value = self.partial(|lowerer| lowerer.declare_field(id, &owners));
+            self.world.fields.insert(id, value);
         }
-        let owners = self.signature(self.model[id].owner, span)?;
-        let what = format!("`{}`, which is defined by way of itself", self.model[id].name);
-        self.world.fields.insert(id, Err(unsupported(&what, span, "give it a value that does not depend on it")));
-        let value = self.declare_field(id, &owners);
-        self.world.fields.insert(id, value.clone());
-        value
+        let known = self.world.fields[&id].clone()?;
+        Ok(self.used(known))
     }
 
     fn declare_field(&mut self, id: FieldId, owners: &Relation) -> Result<Relation, Halt> {
@@ -143,21 +195,24 @@ impl<'a> Lowerer<'a> {
         }
         if field.ty.products().iter().any(|columns| columns[1..].contains(&self.world.position)) {
             let error = Diagnostic::error(Code::OverPosition, format!("the field `{}` holds positions", field.name));
-            return Err(error.at(field.span).hint("a field may hold integers, enums and `one` signatures").into());
+            return Err(error.at(field.span).hint("a field may hold integers and other signatures").into());
         }
         // The fields of the second position are copied from those of the first.
         let is_copied = owners.partial && matches!(field.body, FieldBody::Declared(_));
-        let (mut images, mut rows, mut all_slots) = (Vec::new(), Vec::new(), Slots::default());
-        for owner in &owners.rows[..if is_copied { 1 } else { owners.rows.len() }] {
-            if owner.guard != Prop::TRUE {
-                return Err(unsupported("the fields of a subset signature", field.span, "move it to the parent"));
-            }
+        let declared_owners = if is_copied { &owners.rows[..1] } else { &owners.rows[..] };
+        let mut images = Vec::new();
+        let mut rows = Vec::new();
+        let mut all_slots = Slots::default();
+        for owner in declared_owners {
             let this = (self.model[field.owner].this, Value::Relation(Relation::single(&owner.tuple)));
-            let (image, slots) = self.with([this], |lowerer| lowerer.image_of(id, owner.tuple[0]))?;
-            let row = |row: &Row| Row { tuple: [&owner.tuple[..], &row.tuple].concat(), ..row.clone() };
-            rows.extend(image.rows.iter().map(row));
+            let image = self.partial(|it| it.with([this], |it| it.image_of(id, owner.tuple[0])))?;
+            let (image, slots) = self.used_if(owner.guard, image);
+            let image = self.filter(&image, |_, _| owner.guard);
+            for row in image.rows.iter() {
+                rows.push(Row { tuple: [&owner.tuple[..], &row.tuple].concat(), ..row.clone() });
+            }
             images.push(image);
-            all_slots.extend(slots);
+            all_slots.extend(self.only_where(owner.guard, slots));
         }
         if field.disjoint_values {
             if owners.partial {
@@ -182,111 +237,37 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    /// The right side of a fact `f = e` or `Owner.f = e`. It serves where `f` has too many values to search.
+    /// The right side of a fact `f = e` or `Owner.f = e`. It serves where `f` has too many values to search. The fact
+    /// holds in every instance, so no other value is lost.
     fn stated_value(&mut self, id: FieldId, owner: Element) -> Option<Relation> {
-        let (model, this) = (self.model, Relation::single(&[owner]));
+        let model = self.model;
         let Element::Atom(atom) = owner else { return None };
-        let lineage = std::iter::successors(Some(atom), |&sig| model[sig].parent()).map(|sig| &model[sig]);
-        let mut facts = Vec::new();
-        let bodies = model.facts.iter().map(|fact| &fact.body).chain(lineage.clone().flat_map(|sig| &sig.fact));
-        bodies.for_each(|body| conjuncts(body, &mut facts));
-        let equations = facts.into_iter().flat_map(|fact| match &fact.kind {
-            ExprKind::Equal(a, b) => vec![(a, b), (b, a)],
-            _ => Vec::new(),
-        });
-        let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field(field) if field == id);
-        self.with(lineage.map(|sig| (sig.this, Value::Relation(this.clone()))), |lowerer| {
-            equations.into_iter().find_map(|(left, right)| match &left.kind {
-                _ if is_field(left) => lowerer.whole(right).ok().map(|all| lowerer.image(&[owner], &all)),
-                ExprKind::Binary(BinaryOp::Join, of, field) if is_field(field) => {
-                    lowerer.whole(of).ok().filter(|of| *of == this).and_then(|_| lowerer.whole(right).ok())
-                }
-                _ => None,
-            })
+        let lineage = std::iter::successors(Some(atom.sig), |&sig| model[sig].parent()).map(|sig| &model[sig]);
+        let facts = model.facts.iter().map(|fact| &fact.body).chain(lineage.clone().flat_map(|sig| &sig.fact));
+        let mut equations = Vec::new();
+        for fact in facts.flat_map(Expr::conjuncts) {
+            if let ExprKind::Equal(a, b) = &fact.kind {
+                equations.extend([(a, b), (b, a)]);
+            }
+        }
+        let this = Value::Relation(Relation::single(&[owner]));
+        self.with(lineage.map(|sig| (sig.this, this.clone())), |lowerer| {
+            equations.into_iter().find_map(|(left, right)| lowerer.value_by_equation(id, owner, left, right))
         })
     }
 
-    /// What the declaration of a signature says of its atoms, beyond the bounds of its fields.
-    pub fn declared_of(&mut self, id: SigId, atoms: &[Row]) -> Result<Prop, Halt> {
-        let (sig, mut demands) = (&self.model[id], Vec::new());
-        for atom in atoms {
-            let mut holds = Vec::new();
-            for group in &sig.disjoint_fields {
-                let image = |&field: &FieldId| self.field(field, sig.span).map(|all| self.image(&atom.tuple, &all));
-                let images: Vec<Relation> = group.iter().map(image).try_collect()?;
-                holds.push(self.disjoint(&images));
+    fn value_by_equation(&mut self, id: FieldId, owner: Element, left: &Expr, right: &Expr) -> Option<Relation> {
+        let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Field(field) if field == id);
+        match &left.kind {
+            _ if is_field(left) => {
+                let whole_field = self.whole(right).ok()?;
+                Some(self.image(&[owner], &whole_field))
             }
-            if let Some(fact) = &sig.fact {
-                let this = (sig.this, Value::Relation(Relation::single(&atom.tuple)));
-                holds.push(self.with([this], |lowerer| lowerer.formula(fact))?);
+            ExprKind::Binary(BinaryOp::Join, of, field) if is_field(field) => {
+                let is_of_owner = self.whole(of).ok()? == Relation::single(&[owner]);
+                if is_of_owner { self.whole(right).ok() } else { None }
             }
-            let holds = self.terms.all(holds);
-            demands.push(self.terms.any([!atom.guard, holds]));
+            _ => None,
         }
-        Ok(self.terms.all(demands))
-    }
-
-    /// Everything that is said of the fixed signatures. Those that are not fixed are no part of the game.
-    fn facts(&mut self) -> Result<Prop, Halt> {
-        let (model, mut facts) = (self.model, Vec::new());
-        let mut keep = |span: Span, fact: Result<Prop, Halt>| match fact {
-            Err(Halt::Refused(error))
-                if model.sources.in_library(span)
-                    && matches!(error.code, Code::UnfixedSignature | Code::OverPosition) =>
-            {
-                Ok(())
-            }
-            fact => fact.map(|fact| facts.push(fact)),
-        };
-        for id in model.sig_ids().filter(|id| !id.is_builtin()) {
-            let sig = &model[id];
-            let Ok(atoms) = self.signature(id, sig.span) else { continue };
-            for &field in &sig.fields {
-                // A field that is refused matters only where it is read.
-                if let Err(stop @ Halt::Stopped(_)) = self.field(field, sig.span) {
-                    return Err(stop);
-                }
-            }
-            keep(sig.span, Ok(self.has_size(&atoms, sig.multiplicity)))?;
-            keep(sig.span, self.declared_of(id, &atoms.rows))?;
-        }
-        for fact in &model.facts {
-            keep(fact.span, self.formula(&fact.body))?;
-        }
-        let declared = std::mem::take(&mut self.world.slots.constraints);
-        Ok(self.terms.all(declared.into_iter().chain(facts)))
-    }
-
-    /// Puts in the values that the facts force, and returns the variables that they leave open.
-    pub fn settle_facts(&mut self) -> Result<Slots, Halt> {
-        let facts = self.facts()?;
-        let Slots { vars, numbers, .. } = std::mem::take(&mut self.world.slots);
-        let listing = self.terms.list(facts, &[], &vars, 1);
-        let Some(example) = listing.rows().next() else {
-            if listing.gap.is_some() {
-                return Err(Stop::Limit("the facts could not be solved".into()).into());
-            }
-            let error = Diagnostic::error(Code::NoPosition, "the facts contradict each other, so there is no game");
-            let first = self.model.facts.iter().map(|fact| fact.span).find(|&it| !self.model.sources.in_library(it));
-            return Err(Diagnostic { span: first, ..error }.into());
-        };
-        let mut forced = Vec::new();
-        for (&var, &value) in vars.iter().zip(example) {
-            let (num, value) = (self.terms.var(var), self.terms.constant(value));
-            let differs = !self.terms.equal(num, value);
-            let other = self.terms.all([differs, facts]);
-            let others = self.terms.list(other, &[], &[], 1);
-            forced.extend((others.is_empty() && others.gap.is_none()).then_some((var, value)));
-        }
-        let open = |all: Vec<Var>| all.into_iter().filter(|var| forced.iter().all(|it| it.0 != *var)).collect();
-        let mut values = forced.iter().copied().collect::<Substitution>();
-        let (mut fields, mut subsets) =
-            (std::mem::take(&mut self.world.fields), std::mem::take(&mut self.world.subsets));
-        for relation in fields.values_mut().flatten().chain(subsets.values_mut()) {
-            let rows = relation.rows.iter().map(|row| row.substituted(self.terms, &mut values)).collect_vec();
-            *relation = self.relation(rows);
-        }
-        (self.world.fields, self.world.subsets) = (fields, subsets);
-        Ok(Slots { vars: open(vars), numbers: open(numbers), constraints: vec![values.prop(self.terms, facts)] })
     }
 }

@@ -24,10 +24,6 @@ impl Terms {
         self.num(NumNode::Linear(Vec::new(), value))
     }
 
-    pub fn undefined(&mut self) -> Num {
-        self.num(NumNode::Undefined)
-    }
-
     pub fn as_constant(&self, num: Num) -> Option<i64> {
         match &self[num] {
             NumNode::Linear(parts, constant) if parts.is_empty() => Some(*constant),

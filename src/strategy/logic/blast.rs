@@ -14,7 +14,7 @@ const MAX_WORD_BITS: usize = 512;
 const MAX_GATES: usize = 20_000_000;
 
 /// A variable in a circuit.
-pub(super) struct Unknown {
+pub struct Unknown {
     pub word: Word,
     /// The inputs that are its digits, the least significant first.
     pub inputs: Vec<Lit>,
@@ -22,7 +22,7 @@ pub(super) struct Unknown {
 }
 
 #[derive(Default)]
-pub(super) struct Blaster {
+pub struct Blaster {
     pub circuit: Circuit,
     /// Of the variables declared so far.
     pub ranges: Ranges,
@@ -66,7 +66,7 @@ impl Blaster {
             }
             PropNode::Zero(num) => self.comparison(terms, prop, num, Circuit::equal)?,
             PropNode::AtMostZero(num) => self.comparison(terms, prop, num, |circuit, a, b| !circuit.less(b, a))?,
-            PropNode::Exists(..) => unreachable!("binders are eliminated first"),
+            PropNode::Exists(..) => return Err(because("a binder has no circuit")),
         };
         self.lits.insert(prop, lit);
         Ok(lit)
@@ -104,7 +104,7 @@ impl Blaster {
         Ok(sums)
     }
 
-    fn word(&mut self, terms: &Terms, num: Num) -> Result<Word, Stop> {
+    pub fn word(&mut self, terms: &Terms, num: Num) -> Result<Word, Stop> {
         if let Some(known) = self.words.get(&num) {
             return Ok(known.clone());
         }
@@ -123,8 +123,7 @@ impl Blaster {
                 let b = self.word(terms, b)?;
                 self.circuit.choose(condition, &a, &b)
             }
-            NumNode::Undefined => return Err(because("`>>>` has no meaning for a negative number here")),
-            NumNode::Sum(..) => unreachable!("binders are eliminated first"),
+            NumNode::Sum(..) => return Err(because("a binder has no circuit")),
         };
         let word = trimmed(&word, terms.range(num, &self.ranges));
         if word.width() > MAX_WORD_BITS || self.circuit.size() > MAX_GATES {

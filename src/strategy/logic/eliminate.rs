@@ -155,7 +155,7 @@ impl Eliminator {
                 let sum = terms.expanded_sum(var, guard, body, &self.ranges)?;
                 self.num(terms, sum)?
             }
-            NumNode::Var(_) | NumNode::Undefined => num,
+            NumNode::Var(_) => num,
         };
         self.nums.insert(num, result);
         Ok(result)

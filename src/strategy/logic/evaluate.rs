@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
                 None => self.range(a).join(self.range(b)),
             },
             NumNode::Sum(var, guard, body) if self.are_fixed(terms.free_in_num(num)) => self.add_up(var, guard, body),
-            NumNode::Sum(..) | NumNode::Undefined => Interval::ALL,
+            NumNode::Sum(..) => Interval::ALL,
         };
         self.state.nums[num.0 as usize] = (self.state.stamp, range);
         range

@@ -22,6 +22,7 @@ mod substitution;
 mod symbolic;
 mod term;
 
+pub use blast::Blaster;
 pub use interval::Interval;
 pub use listing::{Gap, Listing};
 pub use solver::Solver;

@@ -96,7 +96,7 @@ impl Search<'_> {
             NumNode::Linear(ref parts, constant) => self.narrow_sum(parts, wanted.plus(Interval::point(-constant)))?,
             NumNode::Binary(operator, a, b) => self.narrow_operands(operator, a, b, wanted)?,
             NumNode::Choice(condition, a, b) => self.narrow_choice(condition, a, b, wanted)?,
-            NumNode::Sum(..) | NumNode::Undefined => {}
+            NumNode::Sum(..) => {}
         }
         Ok(())
     }

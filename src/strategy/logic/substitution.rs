@@ -71,7 +71,6 @@ impl Substitution {
                 let body = inner.num(terms, body);
                 terms.sum(var, guard, body)
             }
-            NumNode::Undefined => num,
         };
         self.nums.insert(num, result);
         result

@@ -72,8 +72,6 @@ pub enum NumNode {
     Choice(Prop, Num, Num),
     /// The sum of the term over the values of the variable that meet the proposition.
     Sum(Var, Prop, Num),
-    /// Has no value, so nothing that depends on it is decided.
-    Undefined,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -199,7 +197,6 @@ impl Terms {
             NumNode::Binary(_, a, b) => self.outline(&[a, b], &[], None),
             NumNode::Choice(condition, a, b) => self.outline(&[a, b], &[condition], None),
             NumNode::Sum(var, guard, body) => self.outline(&[body], &[guard], Some(var)),
-            NumNode::Undefined => Outline::default(),
         };
         Num(self.nums.push(node, outline))
     }
@@ -262,7 +259,7 @@ impl Terms {
                 props.push(guard);
                 nums.push(body);
             }
-            NumNode::Var(_) | NumNode::Undefined => {}
+            NumNode::Var(_) => {}
         }
     }
 }

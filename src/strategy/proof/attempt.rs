@@ -16,8 +16,10 @@ pub enum Kind {
     MoveExists,
     InvariantRestored,
     StrategyReaches,
+    EndsAsClaimed,
     PlayEnds,
     StaysInRange,
+    ShortPlay,
 }
 
 /// An obligation, and how it fared.

@@ -11,7 +11,9 @@ mod measure;
 mod obligations;
 mod region;
 mod turns;
+mod unroll;
 mod witness;
+mod worth;
 
 pub use attempt::Kind;
 
@@ -30,6 +32,8 @@ const GLANCE: i64 = 12;
 const SECOND_LOOK: i64 = 100;
 /// A game with at most this many positions can be proved by following every play…
 const FEW_POSITIONS: usize = 200_000;
+/// …as can one with draws or of safety, if its starts lie within this of zero…
+const SMALL_STARTS: i64 = 1000;
 /// …so its induction gets only this much work. So does that of a claim which is known to be false.
 const BRIEF_WORK: u64 = 400_000;
 
@@ -102,14 +106,34 @@ impl<'a> Prover<'_, 'a> {
             return Err(task.goal.lacks_starts(self.game, task.bound));
         }
 
+        if let Goal::Worth(starts, worth) = task.goal {
+            return self.has_worth(task, starts, worth);
+        }
         let has_hints = task.invariant.is_some() || task.measure.is_some();
-        let is_small = task.switches.plays && !has_hints && has_few_positions(self.game);
-        let attempt = if is_small { self.briefly(task).0 } else { self.patiently(task) };
-        let mut outcome = match attempt.refutation.clone() {
+        let may_play = task.switches.plays && !has_hints;
+        let is_small = may_play && has_few_positions(self.game);
+        // Such a strategy seldom comes with an invariant, and a board may have many positions that play never reaches.
+        let allows_draws = matches!(task.goal, Goal::NeverLoses { .. }) || !self.game.ending.is_normal();
+        let tries_every_play = is_small || (may_play && allows_draws && has_small_starts(self.game, task.goal));
+        let mut attempt = if tries_every_play { self.briefly(task).0 } else { self.patiently(task) };
+        let mut followed = None;
+        if tries_every_play && !attempt.is_proof() {
+            followed =
+                Some(exhaust(self.game, task)?).filter(|outcome| is_small || outcome.verdict != Verdict::Unknown);
+            if followed.is_none() {
+                attempt = self.patiently(task);
+            }
+        }
+        let mut outcome = match (followed, attempt.refutation.clone()) {
             _ if attempt.is_proof() => Outcome { obligations: attempt.obligations(), ..Outcome::new(Verdict::Proved) },
-            _ if is_small => exhaust(self.game, task)?,
-            Some(failure) => Outcome { obligations: attempt.obligations(), ..Outcome::fails(failure) },
-            None => self.give_up(task, &attempt),
+            (Some(followed), _) => followed,
+            (None, Some(failure)) => Outcome { obligations: attempt.obligations(), ..Outcome::fails(failure) },
+            (None, None) => {
+                // Finitely many starts are better served by an invariant, which says why the strategy works.
+                let may_unroll = may_play && !self.game.has_bounds(task.goal.start());
+                let unrolled = if may_unroll { self.by_unrolling(task) } else { None };
+                unrolled.unwrap_or_else(|| self.give_up(task, &attempt))
+            }
         };
         if let (Goal::Losing { losing, helper: Some(helper) }, Verdict::Proved) = (task.goal, outcome.verdict) {
             let of_helper = if attempt.helper_wins {
@@ -144,6 +168,9 @@ impl<'a> Prover<'_, 'a> {
 
     /// A failure that play has shown, with the obligation at which a proof would break.
     fn explain(&mut self, task: Task<'_, 'a>, failure: Failure) -> Outcome {
+        if let Goal::Worth(..) = task.goal {
+            return Outcome::fails(failure);
+        }
         let (attempt, _) = self.briefly(Task { bound: GLANCE.min(task.bound), ..task });
         let broken = attempt.entries.into_iter().filter(|entry| entry.kind != Kind::StaysInRange);
         let obligations = broken.map(|entry| entry.obligation).filter(|it| it.standing == Standing::Fails).collect();
@@ -175,6 +202,10 @@ fn has_few_positions(game: &Game) -> bool {
         && game.terms.list(game.valid, &[], &game.p, FEW_POSITIONS).gap.is_none()
 }
 
+fn has_small_starts(game: &mut Game, goal: Goal) -> bool {
+    game.reach_of(goal.start()) <= SMALL_STARTS
+}
+
 /// Following every play from every start is a proof too.
 fn exhaust(game: &mut Game, task: Task) -> Result<Outcome, Halt> {
     let starts = Starts::within(game, task.goal.start(), task.bound, Caps::FULL)?;
@@ -186,7 +217,7 @@ fn exhaust(game: &mut Game, task: Task) -> Result<Outcome, Halt> {
         name: "every-play",
         statement: "every play from every start bears the claim out".to_owned(),
         standing: Standing::Proved,
-        detail: Some("the game has few positions, so all were followed".to_owned()),
+        detail: Some("play reaches few positions, so all were followed".to_owned()),
         example: Vec::new(),
     };
     Ok(Outcome { obligations: vec![every_play], ..Outcome::new(Verdict::Proved) })

@@ -6,7 +6,7 @@ use super::attempt::{Attempt, Kind};
 use super::fit::Feature;
 use super::region::Region;
 use crate::strategy::claim::Goal;
-use crate::strategy::game::Predicate;
+use crate::strategy::game::{Predicate, Worth};
 use crate::strategy::logic::Prop;
 use crate::strategy::{Failure, Reason};
 
@@ -24,7 +24,8 @@ pub struct Task<'t, 'a> {
 impl<'a> Prover<'_, 'a> {
     pub fn attempt(&mut self, task: Task<'_, 'a>) -> Attempt<'a> {
         match task.goal {
-            Goal::Strategy { strategy, from } => self.strategy_wins(task, strategy, from),
+            Goal::Strategy { strategy, from } => self.strategy_gets(Worth::Winning, task, strategy, from),
+            Goal::NeverLoses { strategy, from } => self.strategy_gets(Worth::Drawn, task, strategy, from),
             Goal::Losing { losing, helper: None } => self.classifies(task, losing, None, Prop::TRUE),
             Goal::Losing { losing, helper: Some(helper) } => {
                 let mut attempt = self.classifies(task, losing, Some(helper), helper.prop);
@@ -35,13 +36,20 @@ impl<'a> Prover<'_, 'a> {
                 // The fault may be the helper's alone.
                 self.classifies(task, losing, None, helper.prop)
             }
-            Goal::Winning(_) => unreachable!("such a claim is refused with a proof"),
+            Goal::Worth(..) => unreachable!("such a claim is proved by way of another"),
         }
     }
 
     /// The invariant holds at the start and after each round, so at each of the strategy's turns, where it therefore
-    /// has a move. Play ends, so it ends at a turn of the opponent.
-    fn strategy_wins(&mut self, task: Task<'_, 'a>, strategy: Predicate, from: Option<Predicate>) -> Attempt<'a> {
+    /// has a move, or else play has ended well for it. No move of it ends play badly. So no play ends with less than
+    /// `least`, and that is all that a draw needs. For a win, play must also end.
+    fn strategy_gets(
+        &mut self,
+        least: Worth,
+        task: Task<'_, 'a>,
+        strategy: Predicate,
+        from: Option<Predicate>,
+    ) -> Attempt<'a> {
         let mut attempt = Attempt::new(task.goal, task.switches);
         let name = strategy.name;
         let start = task.goal.start();
@@ -59,15 +67,31 @@ impl<'a> Prover<'_, 'a> {
         let radius = region.radius;
 
         let has_move = |prover: &mut Self, premise| prover.move_exists(premise, strategy.prop, holds, radius);
-        let check = self.preferring_starts(holds, start, has_move);
+        let has_ended_well = self.game.ends_at_least(least);
+        let needs_move = self.game.terms.all([holds, !has_ended_well]);
+        let check = self.preferring_starts(needs_move, start, has_move);
         let place = invariant.map_or("at every position".to_owned(), |it| format!("wherever `{}` holds", it.name));
-        if let Some(path) = attempt.record(self, Kind::MoveExists, format!("`{name}` has a move {place}"), check)
+        let unless = if has_ended_well == Prop::FALSE { "" } else { ", unless play has ended well" };
+        if let Some(path) =
+            attempt.record(self, Kind::MoveExists, format!("`{name}` has a move {place}{unless}"), check)
             && attempt.refutation.is_none()
         {
             attempt.refutation = self.halts_at_start(&path[0], start, name);
         }
         if attempt.refutation.is_some() {
             return attempt;
+        }
+
+        let is_spoiled = self.game.ends_at_least(least.spoiler());
+        if is_spoiled != Prop::FALSE {
+            let spoils = self.later(is_spoiled, 1);
+            let ends_well = |prover: &mut Self, premise| prover.always(Step { premise, moves: 1 }, !spoils, radius);
+            let check = self.preferring_starts(round.premise, start, ends_well);
+            let result = if least == Worth::Winning { "a draw or a loss" } else { "a loss" };
+            attempt.record(self, Kind::EndsAsClaimed, format!("no move of `{name}` ends play with {result}"), check);
+            if attempt.refutation.is_some() {
+                return attempt;
+            }
         }
 
         let restored = self.later(holds, 2);
@@ -77,8 +101,10 @@ impl<'a> Prover<'_, 'a> {
             .failing_as("`--invariant` can name a predicate that holds at all of the strategy's turns");
         let target = invariant.map_or("a position".to_owned(), |invariant| format!("`{}`", invariant.name));
         attempt.record(self, Kind::InvariantRestored, format!("every reply to its move restores {target}"), check);
-        if attempt.refutation.is_none() {
-            self.conclude(&mut attempt, task, round, &region);
+        match least {
+            _ if attempt.refutation.is_some() => {}
+            Worth::Winning => _ = self.conclude(&mut attempt, task, round, &region),
+            _ => self.complete(&mut attempt, &region),
         }
         attempt
     }
@@ -102,13 +128,17 @@ impl<'a> Prover<'_, 'a> {
         }
         let (reason, explanation) = match self.some_move(Prop::TRUE, key).ok()? {
             Some(_) => (Reason::Stuck, format!("there are legal moves, but `{name}` permits none")),
-            None => (Reason::Loses, "the strategy has no legal move, and loses".to_owned()),
+            None => match self.game.worth_at_end(key).ok()? {
+                Worth::Losing => (Reason::Loses, "the strategy has no legal move, and loses".to_owned()),
+                Worth::Drawn => (Reason::Draws, "there is no legal move, and the game is a draw".to_owned()),
+                Worth::Winning => return None,
+            },
         };
         Some(Failure::new(reason, vec![self.game.show(key)], explanation))
     }
 
     /// Moving to a position that meets the predicate wins from each that does not, and from the others every
-    /// move leads to such a win. The terms of `clues` may serve as witnesses.
+    /// move leads to such a win. Where there is no move, the rule for the end must agree. The terms of `clues` may serve as witnesses.
     fn classifies(
         &mut self,
         task: Task<'_, 'a>,
@@ -117,7 +147,7 @@ impl<'a> Prover<'_, 'a> {
         clues: Prop,
     ) -> Attempt<'a> {
         let mut attempt = Attempt::new(task.goal, task.switches);
-        let name = losing.name;
+        let name = losing.label();
         let arrives = self.later(losing.prop, 1);
         let rule = helper.map_or(arrives, |helper| helper.prop);
         let round = Step { premise: self.game.terms.all([!losing.prop, rule]), moves: 2 };
@@ -134,7 +164,19 @@ impl<'a> Prover<'_, 'a> {
             return attempt;
         }
 
-        let check = self.move_exists(!losing.prop, rule, clues, region.radius);
+        let is_no_loss = self.game.ends_at_least(Worth::Drawn);
+        if is_no_loss != Prop::FALSE {
+            let check = self.always(Step { premise: losing.prop, moves: 0 }, !is_no_loss, midway);
+            let statement = format!("a position that meets `{name}` and has no move is a loss");
+            attempt.record(self, Kind::EndsAsClaimed, statement, check);
+            if attempt.refutation.is_some() {
+                return attempt;
+            }
+        }
+
+        let has_won = self.game.ends_at_least(Worth::Winning);
+        let needs_move = self.game.terms.all([!losing.prop, !has_won]);
+        let check = self.move_exists(needs_move, rule, clues, region.radius);
         let statement = match helper {
             Some(helper) => format!("`{}` has a move at every other position", helper.name),
             None => format!("every other position has a move to one that meets `{name}`"),
@@ -152,9 +194,10 @@ impl<'a> Prover<'_, 'a> {
         }
 
         let every_move_falls = self.conclude(&mut attempt, task, round, &region);
-        // Where all play ends, a position is losing or has a move to one that is. The measure shows that it ends only
+        // Where all play ends, and never in a draw, a position is losing or has a move to one that is. The measure shows that it ends only
         // if it stays in the region: from a start it does, and from anywhere if no move leaves the region.
         if let (Some(path), None, true) = (stranded, helper, every_move_falls)
+            && self.game.ending.draws == Prop::FALSE
             && ((region.holds_all_play && self.game.radius(&path[0]) <= task.bound)
                 || self.stays(EVERY_MOVE, midway).is_proved())
         {
@@ -185,12 +228,17 @@ impl<'a> Prover<'_, 'a> {
             check = self.ends(round, task.measure, region.radius);
         }
         attempt.record(self, Kind::PlayEnds, "play ends".to_owned(), check);
+        self.complete(attempt, region);
+        every_move_falls
+    }
+
+    /// Adds the last obligation, on which the ranges of all the others rest.
+    fn complete(&mut self, attempt: &mut Attempt<'a>, region: &Region) {
         // Without integers there are only finitely many positions.
         if !self.game.numbers.is_empty() {
             let statement = "play stays within a finite range".to_owned();
             attempt.record(self, Kind::StaysInRange, statement, region.check.clone());
         }
         attempt.is_complete = true;
-        every_move_falls
     }
 }

@@ -183,7 +183,9 @@ fn leaving_out_any_obligation_proves_a_false_claim() {
         (Kind::PlayEnds, &[Shape::Losing, Shape::Strategy]),
         (Kind::StaysInRange, &[Shape::Losing, Shape::Strategy]),
     ];
-    assert_eq!(uses.map(|(kind, _)| kind).to_vec(), Kind::iter().collect_vec());
+    // These games have no draws and are not short. `draws` tests the two kinds that they leave out.
+    let others = [Kind::EndsAsClaimed, Kind::ShortPlay];
+    assert_eq!(uses.map(|(kind, _)| kind).to_vec(), Kind::iter().filter(|it| !others.contains(it)).collect_vec());
     for (kind, shapes) in uses {
         for &shape in shapes {
             let mut samples = (0..500).map(|seed| Sample::random(&mut Rng::with_seed(seed)));
