@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
         };
         let matched: Vec<Option<u32>> = kept.objects.iter().map(&mut counterpart).collect();
         for class in &mut self.classes {
-            class.retain(|object| unmatched.contains(object));
+            class.retain(|object| unmatched.binary_search(object).is_ok());
         }
         let translate = |atom: &Atom| match *atom {
             Atom::Object(old) => matched[old as usize].map(Atom::Object),

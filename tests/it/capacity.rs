@@ -28,7 +28,7 @@ fn tuples() {
 
 #[test]
 fn tuples_of_an_instance() {
-    let lasting = "run {} for exactly 4000 Seat, 3000..3000 steps";
+    let lasting = "run {} for 1 but exactly 4000 Seat, 3000..3000 steps";
     stops("sig Seat {} var lone sig Bell {}", lasting, "unknown", "10000000 tuples");
     let fields: Vec<String> = (0..150).map(|number| format!("view{number} = Seat -> Seat")).collect();
     let declarations = format!("sig Seat {{}} one sig Hall {{ {} }}", fields.join(", "));

@@ -24,8 +24,8 @@ fn an_order_that_fills_a_scope_makes_it_exact() {
     let text = "sig Stop {} one sig Line { start: set Stop, then: Stop -> Stop }
         pred isRoute { pred/totalOrder[Stop, Line.start, Line.then] }
         filled: run isRoute for 4
-        open: run { isRoute or no Stop } for 4";
+        loose: run { isRoute or no Stop } for 4";
     check(text, &["-c", "filled"]).assert(0, &["scope: exactly 4 Stop"]);
-    check(text, &["-c", "open"]).assert(0, &["scope: 4 Stop"]);
+    check(text, &["-c", "loose"]).assert(0, &["scope: 4 Stop"]);
     assert_eq!(first_command(text, &[])["scopes"]["sigs"]["Stop"], json!({"atoms": 4, "exact": true}));
 }
