@@ -68,3 +68,18 @@ test("text from a model stays text, in the page, in its SVG and in an export", a
   }
   assert((await evaluate(page, "A.s")).includes(markup));
 });
+
+test("the order that the model steps through is time, whatever it is called", async (t) => {
+  const model = `open util/ordering[Step] as rungs
+open util/ordering[Day] as days
+sig Step {}
+sig Day { at: Step }
+one sig Ladder { sign: String }
+fact { all d: Day - days/last | d.next.at = d.at.next }
+run { Ladder.sign = "up\u202edown" }`;
+  const { page } = await workbench(t, { "m.als": model });
+  await click(page, "Run");
+  await click(page, "Next Day");
+  assert.equal(await page.getByRole("button", { name: "Next Step" }).count(), 0);
+  await sees(page.locator(".graph text"), "up\ufffddown");
+});
