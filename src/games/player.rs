@@ -12,6 +12,7 @@ use super::table::{Table, winning_moves_by_rule};
 use crate::budget::Stop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     /// Moves at random unless it can leave a tiny losing position.

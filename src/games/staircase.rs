@@ -12,6 +12,7 @@ pub type Tile = [usize; 2];
 
 /// The lengths of the rows. There is at least one, and none is 0.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Staircase(Vec<usize>);
 
 /// Checks the length of one side of a Chomp board.

@@ -197,6 +197,7 @@ pub struct Paragraph {
 
 /// Whether a command looks for an instance or for a counterexample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum CommandKind {
     /// Looks for an instance.

@@ -126,6 +126,7 @@ pub fn near_miss_text(model: &Model, core: &explain::Core, style: Style) -> Opti
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Step {
     #[serde(flatten)]
     place: Place,
@@ -138,6 +139,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reading {
     text: String,
     value: Tuples,
@@ -145,6 +147,7 @@ pub struct Reading {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NearMiss {
     meets_all: bool,
     instance: json::Instance,

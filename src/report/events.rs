@@ -39,6 +39,7 @@ pub fn events_text(names: Names, transition: &instance::Transition) -> String {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Transition {
     from: usize,
     to: usize,
@@ -48,6 +49,7 @@ pub struct Transition {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Occurrence"))]
 pub struct Event {
     name: String,
     arguments: Vec<Option<Tuples>>,

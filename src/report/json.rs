@@ -25,6 +25,7 @@ pub struct File {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CommandReport"))]
 pub struct Command {
     pub index: usize,
     pub kind: CommandKind,
@@ -36,53 +37,68 @@ pub struct Command {
     pub scopes: Option<Scopes>,
     pub diagnostics: Vec<Diagnostic>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub instance: Option<Instance>,
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub repeat: Option<Repeat>,
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub core: Option<Core>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     #[serde(rename = "why")]
     pub blame: Vec<blame::Step>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub sweep: Vec<sweep::Swept>,
     pub certified: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub exports: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub stats: Option<Stats>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Repeat {
     pub instances: Vec<Instance>,
     pub exhausted: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Core {
     pub core: Vec<Member>,
     pub given: Vec<Member>,
     pub core_minimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub near_miss: Option<blame::NearMiss>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Member {
     #[serde(flatten)]
     pub place: Place,
     pub role: Role,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub negated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub remark: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub doubtful: bool,
 }
 
 /// A stretch of a model's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Place {
     /// The path as it was given, or `util/NAME` for a built-in module.
@@ -101,6 +117,7 @@ pub struct Place {
 
 /// An error, a warning or a note about a model.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// How much it matters.
@@ -111,14 +128,17 @@ pub struct Diagnostic {
     pub message: String,
     /// Where it lies, unless it concerns a whole file.
     #[serde(flatten, serialize_with = "place_or_nulls")]
+    #[cfg_attr(test, ts(skip))]
     pub place: Option<Place>,
     /// Likely fixes.
     pub hints: Vec<String>,
     labels: Vec<Label>,
     /// The edits that would likely mend it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     repair: Vec<Edit>,
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     counts: BTreeMap<&'static str, u64>,
 }
 
@@ -132,6 +152,7 @@ fn place_or_nulls<S: serde::Serializer>(place: &Option<Place>, serializer: S) ->
 
 /// Puts the replacement where the text of the place stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Edit {
     #[serde(flatten)]
     pub place: Place,
@@ -139,6 +160,7 @@ pub struct Edit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Label {
     message: String,
     #[serde(flatten)]
@@ -146,6 +168,7 @@ struct Label {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scopes {
     sigs: BTreeMap<String, Size>,
     bitwidth: u32,
@@ -154,18 +177,21 @@ pub struct Scopes {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ScopeSize"))]
 struct Size {
     atoms: u32,
     exact: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Steps {
     min: u32,
     max: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Stats {
     parsing_seconds: f64,
     encoding_seconds: f64,
@@ -179,6 +205,7 @@ pub struct Stats {
 
 /// One atom of an instance.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Atom {
@@ -191,16 +218,19 @@ pub enum Atom {
 pub type Tuples = Vec<Vec<Atom>>;
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Instance {
     pub states: Vec<State>,
     pub loop_to: Option<usize>,
     pub orders: BTreeMap<String, Vec<Atom>>,
     pub skolems: BTreeMap<String, Tuples>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub transitions: Vec<events::Transition>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct State {
     pub sigs: BTreeMap<String, Vec<Atom>>,
     pub fields: BTreeMap<String, Tuples>,

@@ -27,6 +27,7 @@ pub fn sweep_text(rows: &[audit::Swept], noun: &str, style: Style) -> String {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Swept {
     text: String,
     scopes: json::Scopes,

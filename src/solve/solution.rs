@@ -10,6 +10,7 @@ use crate::source::{Code, Diagnostic, Span};
 
 /// The answer to a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// There is an instance or a counterexample.

@@ -14,6 +14,7 @@ const MAX_MOVES: usize = 2000;
 
 /// What can be done at a position.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Moves"))]
 pub struct Turn {
     #[serde(flatten)]
     pub position: Position,
@@ -27,6 +28,7 @@ pub struct Turn {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Successor"))]
 pub struct Reply {
     #[serde(flatten)]
     pub to: Position,

@@ -16,6 +16,7 @@ const MAX_STARTS: usize = 400;
 
 /// The options of `temper verify`. Without `up_to`, the claim is to be proved.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Verify {
     #[serde(flatten)]
     draft: Draft,
@@ -29,6 +30,7 @@ pub struct Verify {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Starts {
     #[serde(flatten)]
     draft: Draft,
@@ -37,6 +39,7 @@ pub struct Starts {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "TurnRequest"))]
 pub struct Turn {
     #[serde(flatten)]
     draft: Draft,
@@ -46,6 +49,7 @@ pub struct Turn {
 
 /// The JSON of `temper verify`, with what its text adds.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Verification"))]
 pub struct Verified {
     #[serde(flatten)]
     report: report::verify::Report,
@@ -54,6 +58,7 @@ pub struct Verified {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Turn"))]
 pub struct TurnTaken {
     #[serde(flatten)]
     turn: strategy::Turn,

@@ -16,6 +16,7 @@ use crate::source::{Diagnostic, Sources};
 
 /// One model with its results.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Handout {
     file: String,
     /// The text of each of the user's files, by name.

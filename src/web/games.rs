@@ -20,6 +20,7 @@ pub struct Games {
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "GameName"))]
 #[serde(rename_all = "lowercase")]
 enum Name {
     Chomp,
@@ -28,12 +29,14 @@ enum Name {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Board {
     game: Name,
     rows: Vec<u64>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct After {
     #[serde(flatten)]
     board: Board,
@@ -42,6 +45,7 @@ pub struct After {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ReplyRequest"))]
 pub struct Turn {
     #[serde(flatten)]
     board: Board,
@@ -50,12 +54,14 @@ pub struct Turn {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Position"))]
 pub struct Choices {
     rows: Staircase,
     moves: Vec<LegalMove>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct LegalMove {
     r#move: Move,
     /// The top left tile of those that it eats.
@@ -63,12 +69,14 @@ struct LegalMove {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Chosen {
     /// `None` once the game is over.
     r#move: Option<Move>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Hint {
     /// All that win.
     moves: Vec<Move>,

@@ -47,6 +47,7 @@ struct Found {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Read {
     path: PathBuf,
     /// The version that the page has. Its text is not sent again.
@@ -55,12 +56,14 @@ pub struct Read {
 
 /// A model as it stands in the editor.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Draft {
     path: PathBuf,
     text: String,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Save {
     #[serde(flatten)]
     draft: Draft,
@@ -68,6 +71,7 @@ pub struct Save {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Run {
     #[serde(flatten)]
     draft: Draft,
@@ -76,12 +80,15 @@ pub struct Run {
     count: usize,
     /// Whether a check that holds gets a core too.
     #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     core: bool,
     #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     sweep: bool,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Evaluate {
     result: u32,
     instance: usize,
@@ -90,12 +97,14 @@ pub struct Evaluate {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Listed {
     folder: String,
     files: Vec<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Contents {
     /// `None` if the page has this version.
     text: Option<String>,
@@ -103,11 +112,13 @@ pub struct Contents {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Saved {
     version: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Parsed {
     diagnostics: Vec<json::Diagnostic>,
     outline: Option<Outline>,
@@ -116,6 +127,7 @@ pub struct Parsed {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ran {
     /// What the evaluator knows the result by, if it has an instance.
     id: Option<u32>,
@@ -123,6 +135,7 @@ pub struct Ran {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Evaluation {
     value: Option<String>,
     diagnostics: Vec<json::Diagnostic>,

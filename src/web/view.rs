@@ -10,6 +10,7 @@ use crate::strategy;
 
 /// A command's JSON, with the sentences of the text report and what it takes to draw its instances.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Result"))]
 pub struct Shown {
     #[serde(flatten)]
     command: json::Command,
@@ -38,12 +39,14 @@ impl Shown {
 
 /// What can be run, and what can be claimed if the model is a game.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Outline {
     commands: Vec<Heading>,
     game: Option<strategy::Roles>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Command"))]
 struct Heading {
     kind: CommandKind,
     label: String,
@@ -64,6 +67,7 @@ impl Outline {
 
 /// What the declarations say of the atoms and tuples in an instance.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Schema {
     sigs: Vec<SigSchema>,
     fields: Vec<FieldSchema>,
@@ -72,6 +76,7 @@ struct Schema {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SigSchema {
     name: String,
     /// The top-level signature above it.
@@ -84,6 +89,7 @@ struct SigSchema {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct FieldSchema {
     path: String,
     name: String,

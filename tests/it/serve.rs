@@ -111,7 +111,7 @@ fn every_file_of_the_page_is_embedded_and_nothing_else_is_served() {
     let server = Server::start(&[], &[]);
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let is_served = !["types.d.ts", "handout.js"].contains(&name.as_str());
+        let is_served = !["types.d.ts", "shorthands.d.ts", "handout.js"].contains(&name.as_str());
         assert_eq!(server.get(&format!("/{name}")).0 == 200, is_served, "{name}");
     }
     assert!(server.get("/?file=m.als").1.contains("Content-Security-Policy: default-src 'none'; script-src 'self';"));

@@ -8,4 +8,6 @@ mod text;
 mod wire;
 
 pub use text::{coverage, text};
+#[cfg(test)]
+pub use wire::Outcome as Decision;
 pub use wire::{Report, about, json};

@@ -9,9 +9,11 @@ use crate::strategy::{self, EndRule, Grid, Player, Position, Reason, Rules, Sign
 
 /// An answer about the game in a file, with the rules that it used.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(concrete(T = Verified)))]
 pub struct About<T> {
     file: Option<String>,
     #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     answer: T,
     rule: Option<Rule>,
     scopes: Vec<SignatureScope>,
@@ -20,6 +22,7 @@ pub struct About<T> {
 
 /// What a position without a move is worth.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Rule {
     text: String,
     #[serde(flatten)]
@@ -53,6 +56,7 @@ pub enum Verified {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Decision"))]
 pub struct Outcome {
     claim: String,
     verdict: Verdict,
@@ -68,6 +72,7 @@ pub struct Outcome {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "PlayStep"))]
 struct Step {
     #[serde(flatten)]
     position: Position,
@@ -75,6 +80,7 @@ struct Step {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Census {
     count: usize,
     complete: bool,
@@ -84,6 +90,7 @@ struct Census {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct FailingStart {
     #[serde(flatten)]
     position: Position,
@@ -91,6 +98,7 @@ struct FailingStart {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Obligation {
     name: &'static str,
     statement: String,

@@ -51,6 +51,7 @@ impl Worth {
 
 /// The rule by the names of its predicates. It displays as a sentence without a full stop.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct EndRule {
     pub win_if: Option<String>,
     pub draw_if: Option<String>,

@@ -17,6 +17,7 @@ const EMPTY_CELL: &str = ".";
 const MIN_SIDE: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Grid {
     /// The labels of the rows and the columns; empty if they have none.
     pub rows: Vec<String>,

@@ -23,6 +23,7 @@ pub enum Role {
 
 /// The names that fit each part of a claim.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Roles {
     pub strategies: Vec<String>,
     /// For `from`, `losing`, `winning` and `invariant`.

@@ -19,6 +19,7 @@ const MAX_SCOPE: u32 = 200;
 
 /// How many atoms a signature may have, as an answer reports it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SignatureScope {
     pub signature: String,
     pub atoms: u32,

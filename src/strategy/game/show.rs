@@ -10,9 +10,11 @@ use crate::model::{FieldBody, FieldId, SigKind};
 use crate::strategy::logic::{Ranges, fixed};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "GamePosition"))]
 pub struct Position {
     /// A number or a name for a single value, and a list for a set or a relation.
     #[serde(rename = "position")]
+    #[cfg_attr(test, ts(type = "Record<string, unknown>"))]
     pub fields: Map<String, Value>,
     /// As in `rows = 3, cols = 5`.
     pub text: String,

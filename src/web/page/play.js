@@ -116,9 +116,9 @@ export class Play {
       [this.#winning, this.#trouble] = [undefined, ""];
       this.#render();
       if (this.#isComputersTurn && this.#history.at(-1)?.position.moves.length) {
-        const { level, seed } = this.#setup;
-        const [{ move }] = await Promise.all([call("reply", { ...this.#board, level, seed }, signal), pause()]);
-        await this.#make(move, signal);
+        const asked = { ...this.#board, level: /** @type {Level} */ (this.#setup.level), seed: this.#setup.seed };
+        const [{ move }] = await Promise.all([call("reply", asked, signal), pause()]);
+        if (move) await this.#make(move, signal);
         this.#render();
       }
       if (!this.#showsHints) return;
