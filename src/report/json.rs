@@ -14,7 +14,7 @@ use crate::explain::Role;
 use crate::instance;
 use crate::model::{CommandKind, Model, SigId};
 use crate::problem;
-use crate::solve::Verdict;
+use crate::solve::{Method, Verdict};
 use crate::source::{self, Severity, Sources, Span};
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,6 +44,9 @@ pub struct Command {
     pub repeat: Option<Repeat>,
     #[serde(flatten)]
     #[cfg_attr(test, ts(skip))]
+    pub count: Option<Count>,
+    #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
     pub core: Option<Core>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
@@ -52,6 +55,9 @@ pub struct Command {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub sweep: Vec<sweep::Swept>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(skip))]
+    pub decided_by: Option<Method>,
     pub certified: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
@@ -66,6 +72,16 @@ pub struct Command {
 pub struct Repeat {
     pub instances: Vec<Instance>,
     pub exhausted: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Count {
+    pub count: usize,
+    /// Whether it is sure that none is a renaming of another.
+    pub distinct: bool,
+    /// Left to [`Repeat`] where the instances are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exhausted: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -311,6 +327,20 @@ pub fn diagnostics(sources: &Sources, all: &[source::Diagnostic], fallback: Opti
     all.iter().map(convert).collect()
 }
 
+fn count(checked: Checked) -> Option<Count> {
+    let outcome = checked.outcome;
+    let is_only_counted = checked.counted_up_to.is_some();
+    if !is_only_counted && !checked.repeated {
+        return None;
+    }
+    let is_complete = outcome.exhausted || outcome.verdict == Verdict::Unsat;
+    Some(Count {
+        count: outcome.count.instances,
+        distinct: outcome.count.are_distinct(),
+        exhausted: is_only_counted.then_some(is_complete),
+    })
+}
+
 pub fn command(checked: Checked) -> Command {
     let Checked { model, outcome, .. } = checked;
     let command = checked.command();
@@ -330,9 +360,11 @@ pub fn command(checked: Checked) -> Command {
         diagnostics: diagnostics(&model.sources, &remarks, Some(command.span)),
         instance: instances.first().cloned(),
         repeat: checked.repeated.then_some(Repeat { instances, exhausted }),
+        count: count(checked),
         core: outcome.core.as_ref().map(|found| core(model, found)),
         blame: outcome.instances.first().map(|first| blame::steps(model, first, &outcome.blame)).unwrap_or_default(),
         sweep: outcome.sweep.iter().map(|row| sweep::swept(model, row)).collect(),
+        decided_by: outcome.method,
         certified: outcome.certified,
         exports: checked.exports.to_vec(),
         stats: checked.times.map(|times| Stats {

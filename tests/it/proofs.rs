@@ -1,4 +1,4 @@
-//! `temper check --prove`, on commands that put no bound on their steps.
+//! Proofs by induction: under `--prove` for commands with no bound on their steps, and beside the search.
 
 use pretty_assertions::assert_eq;
 
@@ -30,4 +30,20 @@ fn a_counterexample_beyond_the_search_is_not_proved_away() {
         fact { Clock.now = 0 and always Clock.now' = (Clock.now < 40 implies Clock.now.plus[1] else 40) }
         check { always Clock.now < 40 } for 7 Int, 1.. steps";
     check(text, &["--prove"]).assert(3, &["no counterexample of up to 32 steps", "no proof was found"]);
+}
+
+#[test]
+fn an_unsat_says_what_gave_it() {
+    let text = "var lone sig Alarm {} fact { no Alarm and always Alarm' = Alarm }
+        short: check { always no Alarm } for 3 steps
+        beyond_the_search: check { always no Alarm } for 20000..20000 steps
+        endless: check { always no Alarm } for 1.. steps";
+    let report = check(text, &["--prove", "--format", "json"]).json();
+    assert_eq!(each(&report["commands"], "decided_by"), ["search", "induction", "induction"]);
+    check(text, &["-c", "short"]).assert(0, &["shown by search"]);
+    check(text, &["-c", "beyond_the_search"]).assert(0, &["shown by induction"]);
+
+    let report = check("sig A {} check { A in A } run {}", &["--format", "json"]).json();
+    assert_eq!(report["commands"][0]["decided_by"], "search");
+    assert!(report["commands"][1].get("decided_by").is_none());
 }
