@@ -25,8 +25,17 @@ pub(super) struct Compilation {
     /// How many positions are searched first.
     pub after: usize,
     pub branches: usize,
-    /// A search lists a whole run of integers in one step, so compiling gains less where they have no bounds.
-    pub needs_bounds: bool,
+    /// The latest kind of game for which it is tried.
+    pub kind: GameKind,
+}
+
+/// A search lists a whole run of integers in one step, but has to try sets one by one. So compiling gains most for the
+/// first kind, and least for the last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum GameKind {
+    WithoutIntegers,
+    Finite,
+    Any,
 }
 
 impl Caps {
@@ -38,8 +47,9 @@ impl Caps {
         branching: 1_000_000,
         undecided: 20,
         compilations: &[
-            Compilation { after: 64, branches: 200, needs_bounds: true },
-            Compilation { after: 12_000, branches: 1_000, needs_bounds: false },
+            Compilation { after: 0, branches: 400, kind: GameKind::WithoutIntegers },
+            Compilation { after: 64, branches: 200, kind: GameKind::Finite },
+            Compilation { after: 4_000, branches: 1_000, kind: GameKind::Any },
         ],
     };
     /// For a search that only adds to an answer.
@@ -50,7 +60,10 @@ impl Caps {
         moves: 2_000_000,
         branching: 5_000,
         undecided: 2,
-        compilations: &[Compilation { after: 1_000, branches: 200, needs_bounds: true }],
+        compilations: &[
+            Compilation { after: 20, branches: 200, kind: GameKind::WithoutIntegers },
+            Compilation { after: 1_000, branches: 200, kind: GameKind::Finite },
+        ],
     };
     /// For a first look.
     pub const GLANCE: Caps = Caps {
@@ -60,11 +73,11 @@ impl Caps {
         moves: 100_000,
         branching: 500,
         undecided: 1,
-        compilations: &[],
+        compilations: &[Compilation { after: 100, branches: 200, kind: GameKind::WithoutIntegers }],
     };
     #[cfg(test)]
     pub const COMPILED: Caps =
-        Caps { compilations: &[Compilation { after: 0, branches: 1_000, needs_bounds: false }], ..Caps::FULL };
+        Caps { compilations: &[Compilation { after: 0, branches: 1_000, kind: GameKind::Any }], ..Caps::FULL };
 
     pub(super) fn most_starts(self, game: &Game) -> usize {
         self.starts.min(MAX_START_VALUES / (game.p.len() + 1))

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use itertools::Itertools;
 
-use super::caps::Caps;
+use super::caps::{Caps, GameKind};
 use super::compiled::Compiled;
 use super::graph::{Graph, Node, State};
 use super::layout::Layout;
@@ -95,6 +95,8 @@ struct Explorer<'a> {
     searched: usize,
     widest: usize,
     compiled: Option<Compiled>,
+    /// While nothing is compiled, the most branches with which that has been tried.
+    too_few_branches: usize,
 }
 
 impl<'a> Explorer<'a> {
@@ -126,6 +128,7 @@ impl<'a> Explorer<'a> {
             searched: 0,
             widest: 0,
             compiled: None,
+            too_few_branches: 0,
         };
         explorer.queue_new_nodes();
         Ok(explorer)
@@ -186,10 +189,16 @@ impl<'a> Explorer<'a> {
         }
         self.caps.compilations = later;
         let layout = &self.graph.layout;
-        // There are at least as many branches as one position has moves.
-        if self.widest <= next.branches / 4 && (layout.is_finite() || !next.needs_bounds) {
+        let kind = match layout.is_finite() {
+            _ if game.numbers.is_empty() => GameKind::WithoutIntegers,
+            true => GameKind::Finite,
+            false => GameKind::Any,
+        };
+        // There are at least as many branches as one position has moves, and mostly several times as many.
+        if kind <= next.kind && self.widest <= next.branches / 4 && next.branches > self.too_few_branches {
             let radius = self.radius.saturating_mul(2).clamp(MIN_COMPILED_RADIUS, i32::MAX.into());
             self.compiled = Compiled::new(game, layout, self.rules, radius, next.branches);
+            self.too_few_branches = next.branches;
         }
     }
 

@@ -23,7 +23,10 @@ impl Game<'_> {
     pub fn branches(&mut self, ranges: &Ranges, most: usize, budget: &Budget) -> Option<Vec<Branch>> {
         let is_move = self.terms.all([self.valid, self.legal]);
         let next_ranges = self.terms.hull(is_move, ranges, &self.q);
-        if !next_ranges.iter().all(|range| range.is_finite() && !range.is_empty()) {
+        if next_ranges.iter().any(|range| range.is_empty()) {
+            return Some(Vec::new());
+        }
+        if !next_ranges.iter().all(|range| range.is_finite()) {
             return None;
         }
         let all_ranges =

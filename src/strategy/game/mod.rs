@@ -110,6 +110,7 @@ fn arguments(count: usize) -> Vec<Value> {
 
 impl<'a> Game<'a> {
     /// The game as its file states it.
+    #[cfg(test)]
     pub(super) fn new(model: &'a Model, budget: &'a Budget) -> Result<Game<'a>, Halt> {
         Game::set_up(model, &Setup::default(), &[], budget)
     }
