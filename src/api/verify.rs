@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Rejected, Service, guarded};
-use crate::audit::silence;
+use crate::audit::{silence, withhold};
 use crate::budget::Budget;
 use crate::model::{self, Model, ScopeSpec};
 use crate::source::Diagnostic;
@@ -24,9 +24,9 @@ impl Service {
         }
         service.in_game(|budget| {
             let mut verification = strategy::verify(model, claim, &method, budget)?;
-            silence(model, None, &mut verification.warnings);
+            self.quieten(model, &mut verification.warnings);
             for outcome in &mut verification.outcomes {
-                silence(model, None, &mut outcome.notes);
+                self.quieten(model, &mut outcome.notes);
             }
             Ok(verification)
         })
@@ -71,6 +71,12 @@ impl Service {
         self.in_game(|budget| strategy::turn(model, strategy, key, budget))
     }
 
+    /// Leaves out the warnings that a comment or the request allows.
+    fn quieten(&self, model: &Model, diagnostics: &mut Vec<Diagnostic>) {
+        silence(model, None, diagnostics);
+        withhold(&self.request.allowed, diagnostics);
+    }
+
     fn study<T: Send>(
         &self,
         model: &Model,
@@ -78,7 +84,7 @@ impl Service {
     ) -> Result<Study<T>, Diagnostic> {
         self.in_game(|budget| {
             let mut study = work(budget)?;
-            silence(model, None, &mut study.warnings);
+            self.quieten(model, &mut study.warnings);
             Ok(study)
         })
     }

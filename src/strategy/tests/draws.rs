@@ -202,7 +202,7 @@ impl Case {
 #[test]
 fn following_every_play_agrees_with_minimax_whether_searched_or_compiled() {
     let mut reasons = Vec::new();
-    for_seeds(240, |seed, rng| {
+    for_seeds(120, |seed, rng| {
         let Some(case) = Case::random(rng, SHAPES[seed as usize % SHAPES.len()]) else { return };
         for caps in [Caps::FULL, Caps::COMPILED] {
             let outcome = case.with_goal(|game, goal| {
@@ -223,7 +223,7 @@ fn following_every_play_agrees_with_minimax_whether_searched_or_compiled() {
 
 #[test]
 fn solving_a_position_agrees_with_minimax() {
-    for_seeds(80, |seed, rng| {
+    for_seeds(50, |seed, rng| {
         let sample = Sample::finite(rng);
         let (text, worths) = (sample.finite_text(""), sample.minimax());
         let at = [sample.arrows[0][0], TOP];

@@ -8,7 +8,7 @@ use crate::common::Folder;
 
 #[test]
 fn an_operation_without_a_value_is_an_error_even_where_it_cancels() {
-    let shifted = ["(-3) >>> 1", "minus[p.n, 2] >>> 1", "shr[minus[p.n, 70000], 2]", "minus[70000, p.n] >>> 1"];
+    let shifted = ["(-3) >>> 1", "minus[p.n, 2] >>> 1", "minus[p.n, 70000] >>> 2", "minus[70000, p.n] >>> 1"];
     let endless = ["#Int", "#{ k: Int | k > p.n }", "(sum k: Int | k)", "#{ k: Int | p.n = 70000 or k = 0 }"];
     let uses = [
         "let x = X | x = x",
@@ -65,6 +65,7 @@ fn a_shift_or_a_count_that_is_guarded_keeps_its_value() {
 
 /// Each step takes `Stride.size` counters, so the even heaps lose only if that is 1.
 const STRIDE: &str = "one sig Stride { size: Int } { size in 1 + 2 }
+sig Short in Stride {} { size = 1 }
 sig Position { n: Int }
 pred valid[p: Position] { p.n >= 0 }
 pred move[p, q: Position] { plus[q.n, Stride.size] = p.n }
@@ -80,11 +81,11 @@ fn what_other_declarations_demand_of_a_game_is_honoured_or_refused_by_name() {
         ("sig Law {} { Stride.size = 1 } one sig First extends Law {}", 0, "holds"),
         ("sig Law {} { Stride.size = 1 } one sig Court { applies: Law }", 0, "holds"),
         ("sig Law {} { Stride.size = 1 } some sig Court { applies: Law }", 0, "holds"),
-        ("some sig Law { witness: Stride.size & 1 }", 0, "holds"),
+        ("some sig Law { witness: Short }", 0, "holds"),
         ("enum Mood { Calm } some sig Law in Mood {} { Stride.size = 1 }", 0, "holds"),
         ("some sig Law in Int {} { Stride.size = 1 }", 2, "`Law`"),
         ("var some sig Law {} { Stride.size = 1 }", 2, "`Law`"),
-        ("one sig Court { var witness: Stride.size & 1 }", 2, "`var` fields"),
+        ("one sig Court { var witness: Short }", 2, "`var` fields"),
     ] {
         verify(&format!("{STRIDE}{more}"), "--losing even --up-to 4").assert(status, &[phrase]);
     }
@@ -94,7 +95,7 @@ fn what_other_declarations_demand_of_a_game_is_honoured_or_refused_by_name() {
 
 #[test]
 fn another_model_in_the_file_takes_no_part() {
-    let game = format!("open util/ordering[Day] {TAKE} sig Day {{ rain: Int }} {{ some next implies rain > 0 }}");
+    let game = format!("open util/ordering[Day] {TAKE} sig Day {{ rain: Int }} {{ some this.nexts implies rain > 0 }}");
     let answer = verify(&game, "--losing four --up-to 9 --format json").json();
     assert_eq!(json!([answer["verdict"], answer["starts"]["count"], answer["scopes"]]), json!(["holds", 10, []]));
 }
@@ -140,10 +141,10 @@ fn a_move_that_leaves_a_field_free_gets_a_warning_at_its_line() {
         ("q.n < p.n and q.lamp != p.lamp", &[]),
         ("q.n < p.n\np.lamp = Red implies q.lamp = Green\np.lamp = Green implies q.lamp = Red", &[]),
         ("(q.n < p.n and q.lamp = p.lamp) or (p.n = 7 and q.n = 0)", &[]),
-        ("q.n < p.n // temper: allow missing-frame", &[]),
     ] {
         assert_eq!(lines(&game(moves)), expected, "{moves}");
     }
+    assert_eq!(lines(&game("q.n < p.n").replace("pred move", "// temper: allow missing-frame\npred move")), [0; 0]);
     let settled = game("q.n < p.n").replace("p.n in 0 + 1 + 2", "p.n in 0 + 1 + 2 and (p.lamp = Red iff p.n = 1)");
     assert_eq!(lines(&settled), [0; 0]);
 }
