@@ -10,7 +10,7 @@ mod reader;
 
 pub use self::binding::falsifying_binding;
 pub use self::blame::{Step, blame_goal};
-pub use self::core::{Core, NearMiss, core};
+pub use self::core::{Core, EventLine, NearMiss, core};
 pub use self::events::name_events;
 pub use self::given::Given;
 pub use self::reader::Reading;

@@ -110,6 +110,9 @@ pub struct Member {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub doubtful: bool,
+    /// The event that it is a line of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
 }
 
 /// A stretch of a model's source.
@@ -382,15 +385,26 @@ pub fn command(checked: Checked) -> Command {
 
 fn core(model: &Model, core: &crate::explain::Core) -> Core {
     let sources = &model.sources;
-    let member =
-        |span, role| Member { place: place(sources, span), role, negated: false, remark: None, doubtful: false };
+    let member = |span, role| Member {
+        place: place(sources, span),
+        role,
+        negated: false,
+        remark: None,
+        doubtful: false,
+        event: None,
+    };
+    let constraint = |it: &crate::explain::Member| Member {
+        negated: it.negated,
+        event: core.event_line(it).map(|line| line.event.clone()),
+        ..member(it.span, it.role)
+    };
     let given = |it: &crate::explain::Given| Member {
         remark: it.remark(),
         doubtful: it.is_doubtful,
         ..member(it.span, it.role)
     };
     Core {
-        core: core.members.iter().map(|it| Member { negated: it.negated, ..member(it.span, it.role) }).collect(),
+        core: core.members.iter().map(constraint).collect(),
         given: core.given.iter().map(given).collect(),
         core_minimal: core.minimal,
         near_miss: core.near_miss.as_ref().map(|found| blame::near_miss(model, found)),

@@ -1,6 +1,7 @@
 //! Cores, near misses, small counterexamples, and why a counterexample is one.
 
 mod events;
+mod temporal_cores;
 
 use pretty_assertions::assert_eq;
 use serde_json::{Value, json};
