@@ -6,6 +6,7 @@
 //!
 //! An answer needs no thread, clock or file. Threads are used where they can start, and the clock only for a time limit.
 
+mod audit;
 mod check;
 mod diff;
 mod eval;
@@ -23,6 +24,7 @@ mod verify;
 use std::path::Path;
 use std::time::Duration;
 
+pub use self::audit::Audited;
 pub use check::select;
 pub use eval::{Lack, Subject};
 pub use export::{Exports, Setting};
@@ -34,7 +36,7 @@ pub use slots::Slots;
 pub use submissions::{Gathered, Submission, gather};
 
 use crate::answer::Request;
-use crate::audit;
+use crate::audit::{silence, withhold};
 use crate::budget::{Budget, Cancel};
 use crate::model::{self, Dialect, Loaded};
 use crate::source::{Diagnostic, Loader, Sources, printable};
@@ -71,8 +73,8 @@ impl Service {
                 loaded = loaded.unrolled(depth);
             }
             if let Some(model) = &loaded.model {
-                audit::silence(model, None, &mut loaded.diagnostics);
-                audit::withhold(&self.request.allowed, &mut loaded.diagnostics);
+                silence(model, None, &mut loaded.diagnostics);
+                withhold(&self.request.allowed, &mut loaded.diagnostics);
             }
             loaded
         });

@@ -7,12 +7,14 @@ mod empty;
 mod numbers;
 mod overflow;
 mod premise;
+mod profile;
 mod silence;
 mod slips;
 mod start;
 pub mod starts;
 mod sweep;
 
+pub use profile::{Census, Declared, Finding, Profile, Topic, profile};
 pub use silence::{silence, withhold};
 pub use slips::{SLIP_WORK, slips};
 pub use sweep::{Swept, scope_sensitive, sweep};

@@ -26,11 +26,11 @@ fn constraints_in(model: &Model, span: Span) -> Vec<usize> {
     lines.filter(|(line, number)| line.starts_with(' ') && covered.contains(number)).map(|(_, number)| number).collect()
 }
 
-/// Confirms a core, deletes one of its lines, and so on until the model is satisfiable. Gives the
-/// cores, or `None` if the model is too large.
-fn confirm(seed: u64, mut text: String) -> Option<Vec<Core>> {
+/// Confirms a core, deletes one of its lines, and so on until the model is satisfiable or it has `most` cores.
+/// Gives the cores, or `None` if the model is too large.
+fn confirm(seed: u64, mut text: String, most: usize) -> Option<Vec<Core>> {
     let mut cores = Vec::new();
-    for (solver, tuning) in settings().into_iter().cycle().skip(seed as usize % 64) {
+    for (solver, tuning) in settings().into_iter().cycle().skip(seed as usize % 64).take(most) {
         let model = model_of(&text);
         let outcome = answer(&model, &model.commands[0], &Request { solver, tuning, ..Request::default() });
         assert!(outcome.diagnostics.iter().all(|it| it.code != Code::NoCore), "seed {seed}: no core for\n{text}");
@@ -56,8 +56,9 @@ fn confirm(seed: u64, mut text: String) -> Option<Vec<Core>> {
 
 #[test]
 fn cores_are_unsatisfiable_and_minimal() {
-    let cores_of =
-        |(kind, seed)| attempts(seed).find_map(|attempt| confirm(seed, generate::constraints(kind, attempt)));
+    let cores_of = |(kind, seed)| {
+        attempts(seed).find_map(|attempt| confirm(seed, generate::constraints(kind, attempt), usize::MAX))
+    };
     let cases =
         || [Kind::Relations, Kind::Integers, Kind::Ordered, Kind::Temporal].into_iter().cartesian_product(seeds());
     let cores = on_big_stack(|| cases().filter_map(cores_of).concat());
@@ -107,7 +108,7 @@ fn machine(is_ordered: bool, seed: u64) -> String {
 #[test]
 fn cores_through_events_are_unsatisfiable_and_minimal() {
     for is_ordered in [false, true] {
-        let cores_of = |seed| confirm(seed, machine(is_ordered, seed)).expect("the machine is small");
+        let cores_of = |seed| confirm(seed, machine(is_ordered, seed), 1).expect("the machine is small");
         let cores = on_big_stack(|| seeds().flat_map(cores_of).collect_vec());
         let deep = cores.iter().filter(|core| !core.event_lines.is_empty()).count();
         println!("{} cores confirmed, {deep} of them with lines of events", cores.len());

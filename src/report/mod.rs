@@ -15,6 +15,7 @@ mod lasso;
 pub mod names;
 mod order;
 mod picture;
+pub mod profile;
 mod style;
 mod sweep;
 mod table;

@@ -23,8 +23,8 @@ mod system;
 use itertools::Itertools;
 
 use self::probe::Probe;
-use self::scopes::Ladder;
-use self::system::System;
+pub(super) use self::scopes::Ladder;
+pub(super) use self::system::System;
 use super::{silence, withhold};
 use crate::budget::Budget;
 use crate::model::Model;

@@ -10,7 +10,7 @@ use crate::explain::blame::{Step, blame_constraint};
 use crate::explain::reader::{Place, Reader};
 use crate::instance::Instance;
 use crate::model::machine::Time;
-use crate::model::{Expr, ExprKind, Goal, Multiplicity, Quantifier, SigId, TemporalOp};
+use crate::model::{Expr, Goal, Multiplicity, Quantifier, SigId};
 use crate::problem::{self, Halt, Input, Member, Members};
 use crate::solve::shrink::{Aim, shrink};
 use crate::solve::{Query, Search};
@@ -123,11 +123,7 @@ impl Wishes {
         };
         let has_atoms = |&sig: &SigId| {
             let now = model.sig_expr(sig, model[sig].span).sized(Quantifier::Some);
-            if model[sig].is_var && is_temporal {
-                Expr::formula(ExprKind::Temporal(TemporalOp::Eventually, now), model[sig].span)
-            } else {
-                now
-            }
+            if model[sig].is_var && is_temporal { now.eventually() } else { now }
         };
         Wishes { change, atoms: model[SigId::UNIV].children.iter().filter(may_be_empty).map(has_atoms).collect() }
     }

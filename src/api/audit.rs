@@ -1,0 +1,51 @@
+//! Audits a model at length: every warning that `check` can give, and the profile.
+
+use std::time::Duration;
+
+use super::{Rejected, Service, guarded};
+use crate::answer::Cores;
+use crate::audit::{self, Profile};
+use crate::model::{self, Model, ScopeSpec};
+use crate::solve::describe_halt;
+use crate::source::Diagnostic;
+
+/// The time for each command, for the warnings about the whole model, and for the profile.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// How many times the work of `check` each audit may take.
+const EFFORT: u64 = 25;
+
+pub struct Audited {
+    /// Each comes once, whichever commands it concerns.
+    pub diagnostics: Vec<Diagnostic>,
+    pub profile: Profile,
+}
+
+impl Service {
+    /// `scope` is what follows `for` in a command, and is that of the profile.
+    pub fn audit(&self, model: &mut Model, scope: Option<&str>) -> Result<Audited, Rejected> {
+        let service = self.or_timeout(DEFAULT_TIME).with(|request| {
+            request.audit_effort = EFFORT;
+            request.cores = Cores::Never;
+        });
+        let audited = guarded(|| {
+            let spec = scope.map(|text| model::parse_scopes(model, "--scope", text)).transpose()?;
+            service.audit_at(model, spec).map_err(|error| vec![*error])
+        });
+        let audited = audited.unwrap_or_else(|bug| Err(vec![bug.diagnostic("the audit")]));
+        audited.map_err(|diagnostics| Rejected { sources: model.sources.clone(), diagnostics })
+    }
+
+    fn audit_at(&self, model: &Model, spec: Option<ScopeSpec>) -> Result<Audited, Box<Diagnostic>> {
+        let profile = audit::profile(model, spec, &self.request.settings(), &self.budget());
+        let profile = profile.map_err(|halt| describe_halt(halt, model.commands[0].span).1)?;
+        let mut diagnostics = self.slips(model);
+        for index in 0..model.commands.len() {
+            for diagnostic in self.check(model, index).diagnostics {
+                if !diagnostics.contains(&diagnostic) {
+                    diagnostics.push(diagnostic);
+                }
+            }
+        }
+        Ok(Audited { diagnostics, profile })
+    }
+}
