@@ -191,7 +191,7 @@ impl Audit<'_> {
         let remedies = given.filter_map(|given| given.remedy.as_ref().filter(|it| it.is_natural));
         let remedies = remedies.map(|remedy| format!("`{}`", remedy.scope)).unique().join(" or ");
         if !remedies.is_empty() {
-            warning = warning.hint(format!("the scope may be to blame: the core is satisfiable with {remedies}"));
+            warning = warning.hint(format!("the scope may be to blame: the contradiction goes away with {remedies}"));
         }
         self.report(warning);
     }

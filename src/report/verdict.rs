@@ -71,6 +71,8 @@ fn noun(checked: Checked) -> &'static str {
 
 fn headline(checked: Checked, style: Style) -> String {
     let (mark, ink) = match checked.as_hoped() {
+        // A tick beside a counterexample would read as if the claim held.
+        Some(true) if is_expected_failure(checked) => ("•", Ink::Strong),
         Some(true) => ("✓", Ink::Good),
         None if checked.outcome.verdict != Verdict::Error => ("?", Ink::Doubtful),
         _ => ("✗", Ink::Bad),
@@ -89,11 +91,20 @@ pub fn answer(checked: Checked) -> String {
         Verdict::Error => "error, the command cannot run".to_owned(),
     };
     let expectation = match (checked.command().expect, checked.as_hoped()) {
-        (Some(_), Some(true)) => ", as expected".to_owned(),
-        (Some(expected), Some(false)) => format!(", against `expect {}`", u8::from(expected)),
-        _ => String::new(),
+        (Some(true), Some(true)) if is_expected_failure(checked) => ", which is what `expect 1` asks for",
+        (Some(false), Some(true)) if is_expected_failure(checked) => ", which is what `expect 0` asks for",
+        (Some(_), Some(true)) => ", as expected",
+        (Some(true), Some(false)) => ", but `expect 1` asks for one",
+        (Some(false), Some(false)) => ", but `expect 0` asks for none",
+        (None, _) | (_, None) => "",
     };
-    answer + &expectation
+    answer + expectation
+}
+
+/// Whether the command's `expect` asks for a `check` to fail, or for a `run` to have no instance.
+fn is_expected_failure(checked: Checked) -> bool {
+    let command = checked.command();
+    command.expect == Some(command.kind == CommandKind::Check)
 }
 
 /// How many instances were found, and what that says of how many there are.
@@ -101,8 +112,10 @@ fn count_words(checked: Checked) -> String {
     let outcome = checked.outcome;
     let found = counted(outcome.count.instances, noun(checked));
     match (outcome.exhausted, outcome.count.are_distinct()) {
-        (true, true) => format!("{found} found within this scope, and no others up to renaming"),
-        (true, false) => format!("at most {found} within this scope, up to renaming"),
+        (true, true) => {
+            format!("{found} found within this scope, and any other is one of these with its atoms renamed")
+        }
+        (true, false) => format!("at most {found} within this scope, if those that only rename atoms count as one"),
         (false, true) if checked.counted_up_to.is_some() => format!("at least {found} within this scope"),
         (false, _) => format!("{found} found within this scope"),
     }
@@ -119,8 +132,8 @@ fn renamings_line(outcome: &Outcome) -> Option<String> {
 fn method_line(outcome: &Outcome) -> &'static str {
     let is_temporal = outcome.scopes.as_ref().is_some_and(|scopes| scopes.steps.is_some());
     match outcome.method {
-        Some(Method::Search) if is_temporal => "shown by search\n",
-        Some(Method::Induction) => "shown by induction\n",
+        Some(Method::Search) if is_temporal => "shown by searching every trace within this scope\n",
+        Some(Method::Induction) => "shown by induction, which covers traces of every length\n",
         Some(Method::Search) | None => "",
     }
 }

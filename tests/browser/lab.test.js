@@ -73,11 +73,11 @@ test("the counterexample starts on a square, and can be stepped through and aske
 test("run all gives each command its verdict, and a check that holds can be asked why", async (t) => {
   const { page } = await workbench(t, LAB);
   await click(page, "Run all");
-  await page.locator(".chips button:last-child :is(.good, .warned)").waitFor();
-  assert.equal(await page.locator(".chips :is(.good, .warned)").count(), await page.locator(".chips button").count());
+  await page.locator(".chips button:last-child :is(.good, .expected, .warned)").waitFor();
+  assert.equal(await page.locator(".chips :is(.good, .expected, .warned)").count(), await page.locator(".chips button").count());
   await click(page, "check NonSquareWorks");
   await click(page, "Show why it holds");
-  await sees(page.locator(".core"), "asked to be false");
+  await sees(page.locator(".core"), "this must be false");
   await click(page, "Try other scopes");
   await sees(page.getByRole("region", { name: "At other scopes" }), "no counterexample (as written)");
 });

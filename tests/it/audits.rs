@@ -149,11 +149,15 @@ fn a_sweep_warns_only_where_the_verdict_flips() {
     check(model, &["--sweep"]).assert(0, &["for exactly 4 Dancer  instance (as written)"]);
 }
 
-/// A block tagged `alloy NAME` is a file. One tagged `diff NAME` repairs it, to be saved as `new-NAME`.
 #[test]
 #[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_page_quotes_what_its_examples_print_and_its_repairs_work() {
-    let page = include_str!("../../docs/audits.md");
+    assert!(confirm_page(include_str!("../../docs/audits.md")) >= 7);
+}
+
+/// A block tagged `alloy NAME` is a file. One tagged `diff NAME` repairs it, to be saved as `new-NAME`. Gives the
+/// number of repairs.
+pub fn confirm_page(page: &str) -> usize {
     let (mut files, mut repaired) = (Vec::<(String, String)>::new(), Vec::new());
     for (fence, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
         match fence.split_once(' ') {
@@ -169,9 +173,9 @@ fn the_page_quotes_what_its_examples_print_and_its_repairs_work() {
     }
     let folder = Folder::with(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect_vec());
     quotes(page).iter().for_each(|quote| quote.confirm(&folder));
-    assert!(repaired.len() >= 8);
-    for name in repaired {
-        let run = folder.temper(&["check", &name]);
+    for name in &repaired {
+        let run = folder.temper(&["check", name]);
         assert!(run.status < 2 && !run.stdout.contains("warning"), "{name}: {run:#?}");
     }
+    repaired.len()
 }

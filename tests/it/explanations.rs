@@ -72,7 +72,7 @@ fn a_scope_is_given_with_a_size_that_would_do() {
         ("var sig A {}\nrun { no A and after some A } for 1 steps", "`2 steps`"),
     ];
     for (model, scope) in cases {
-        assert_eq!(answer(model)["given"][0]["remark"], format!("the core is satisfiable with {scope}"), "{model}");
+        assert_eq!(answer(model)["given"][0]["remark"], format!("the contradiction goes away with {scope}"), "{model}");
     }
     check(cases[3].0, &[]).assert(1, &["1 │ 4 Int, by default"]);
 }
@@ -142,4 +142,12 @@ fn every_alternative_is_followed_and_other_files_are_named() {
 fn an_instance_of_a_run_has_small_integers() {
     let report = answer("one sig A { n: Int }\nrun { A.n > 20 or A.n < -50 } for 12 Int");
     assert_eq!(report["instance"]["states"][0]["fields"]["A.n"][0][1], 21);
+}
+
+#[test]
+#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
+fn the_page_quotes_what_its_examples_print() {
+    crate::audits::confirm_page(
+        &std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/explanations.md")).unwrap(),
+    );
 }

@@ -19,7 +19,8 @@ fn every_command_meets_its_expectation_on_each_solver() {
     for solver in solvers().chain(["auto"]) {
         let run = temper(&["check", "specs/chomp.als", "--solver", solver, "--verdict-only"]);
         run.assert(0, &["9 commands: 9 as hoped"]);
-        assert_eq!(run.stdout.matches("within this scope, as expected").count(), 9);
+        assert_eq!(run.stdout.matches("within this scope, as expected").count(), 7);
+        assert_eq!(run.stdout.matches("within this scope, which is what `expect").count(), 2);
     }
 }
 
@@ -114,6 +115,6 @@ fn the_core_of_each_variant_holds_its_mistake_and_the_repair_works() {
         assert!(each(&core_of(file, command), "text").contains(&mistake), "{file}");
         let text = std::fs::read_to_string(format!("{}/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let repaired: Vec<&str> = text.lines().filter(|line| line.trim() != mistake).collect();
-        check(&repaired.join("\n"), &[]).assert(1, &["instance found within this scope, against `expect 0`"]);
+        check(&repaired.join("\n"), &[]).assert(1, &["instance found within this scope, but `expect 0` asks for none"]);
     }
 }

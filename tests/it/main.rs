@@ -18,6 +18,7 @@ mod lab;
 mod language;
 mod lessons;
 mod models;
+mod profile;
 mod proofs;
 mod recursion;
 mod repeat;

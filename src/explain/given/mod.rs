@@ -32,7 +32,7 @@ pub struct Given {
 
 impl Given {
     pub fn remark(&self) -> Option<String> {
-        self.remedy.as_ref().map(|remedy| format!("the core is satisfiable with `{}`", remedy.scope))
+        self.remedy.as_ref().map(|remedy| format!("the contradiction goes away with `{}`", remedy.scope))
     }
 }
 

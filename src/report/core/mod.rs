@@ -22,13 +22,13 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
         for line in members.collect_vec().chunk_by(|member, next| shares_line(sources, member, next)) {
             let spans = line.iter().map(|member| member.span).sorted().collect_vec();
             text += &listing.highlighted(&spans);
-            text += if line[0].negated { "   (asked to be false)\n" } else { "\n" };
+            text += if line[0].negated { "   (this must be false)\n" } else { "\n" };
         }
     }
     if !idle.is_empty() {
         let events = idle.iter().filter_map(|member| core.event_line(member)).map(|line| format!("`{}`", line.event));
         let lines = line_numbers(&listing, idle.iter().map(|member| member.span));
-        text += &format!("from {}: only what stays unchanged, in {lines}\n", events.unique().join(", "));
+        text += &format!("from {}: only that something stays unchanged ({lines})\n", events.unique().join(", "));
     }
     if !library.is_empty() {
         let modules = library.iter().map(|member| &sources.file(member.span.file).name).unique().join(", ");
@@ -38,14 +38,17 @@ pub fn core_text(sources: &Sources, core: &Core, style: Style) -> String {
 }
 
 pub fn core_heading(core: &Core) -> String {
-    match (core.members.len(), core.minimal) {
-        (0, _) => "Unsat core: the declarations and scopes alone cannot be met.".into(),
-        (1, true) => "Unsat core: this constraint cannot hold.".into(),
-        (count, true) => format!("Unsat core: these {count} constraints cannot all hold, and each is needed for that."),
-        (count, false) => {
-            format!("Unsat core: {} cannot hold; the search for fewer was cut short.", counted(count, "constraint"))
-        }
-    }
+    let clash = match core.members.len() {
+        0 => "the declarations and scopes alone leave no instance.".to_owned(),
+        1 => "this constraint cannot hold.".to_owned(),
+        count => format!("these {count} constraints contradict each other."),
+    };
+    let remark = match (core.members.len(), core.minimal) {
+        (0, _) | (1, true) => "",
+        (_, true) => " Drop any one, and the rest can hold.",
+        (_, false) => " temper stopped before it knew whether fewer would do.",
+    };
+    format!("Unsat core: {clash}{remark}")
 }
 
 /// Whether the member belongs to an event that is in the core only for what it leaves unchanged, while another event
@@ -83,7 +86,7 @@ fn given_text(listing: &Listing, given: &[Given], style: Style) -> String {
     let (doubtful, sure): (Vec<&Given>, Vec<&Given>) = given.iter().partition(|given| given.is_doubtful);
     let mut text = String::new();
     if !sure.is_empty() {
-        text += &format!("\n{}\n", style.paint(Ink::Strong, "Given these declarations and scopes:"));
+        text += &format!("\n{}\n", style.paint(Ink::Strong, "It also depends on these declarations and scopes:"));
     }
     for given in sure {
         text += &listing.margin(Some(listing.line_of(given.span)));
@@ -95,7 +98,7 @@ fn given_text(listing: &Listing, given: &[Given], style: Style) -> String {
         text += "\n";
     }
     if !doubtful.is_empty() {
-        let head = "Not settled, whether it rests on the declarations and scopes in ";
+        let head = "temper could not tell whether it also depends on the declarations and scopes in ";
         text += &format!("\n{}", hanging(head, &line_numbers(listing, doubtful.iter().map(|given| given.span))));
     }
     text

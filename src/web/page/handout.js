@@ -37,7 +37,8 @@ function modelView(model) {
     Listing.reveal(listing.element.querySelector(".mark-suspect") ?? listing.line(result?.line ?? 1));
   };
   const panes = [h("div", { class: "pane" }, name, source), h("div", { class: "pane results" }, chips, body)];
-  return { panes, start: () => choose(model.results.find((it) => moodOf(it) !== "good") ?? model.results[0]) };
+  const notable = model.results.find((it) => !["good", "expected"].includes(moodOf(it)));
+  return { panes, start: () => choose(notable ?? model.results[0]) };
 }
 
 /** @type {Handout[]} */

@@ -22,6 +22,15 @@ export function placeLink(place, host) {
 }
 
 /**
+ * Where a member of a core comes from.
+ * @param {Member} member
+ */
+function origin({ event, role }) {
+  if (event) return `event \`${event}\``;
+  return role === "goal" ? "command" : role;
+}
+
+/**
  * @param {Member[]} members
  * @param {Host} host
  * @param {boolean} isCore
@@ -29,10 +38,10 @@ export function placeLink(place, host) {
 function memberList(members, host, isCore) {
   const item = (/** @type {Member} */ it, /** @type {number} */ at) => {
     const remark = it.negated
-      ? "asked to be false"
+      ? "this must be false"
       : it.doubtful
         ? "may not matter"
-        : (it.remark ?? (isCore && (it.role === "goal" ? "command" : it.role)));
+        : (it.remark ?? (isCore && origin(it)));
     return h(
       "li",
       { class: classes(isCore && at === 0 && "suspect") },
@@ -61,8 +70,8 @@ export function coreView({ core = [], given = [], core_heading }, host) {
     h("h3", {}, title, h("small", {}, sentence(explanation))),
     memberList(own, host, true),
     folded("From the library", library),
-    folded("Given these declarations and scopes", sure, own.length === 0 || sure.some((it) => it.remark)),
-    folded("Not settled, whether it rests on these too", doubtful),
+    folded("It also depends on these declarations and scopes", sure, own.length === 0 || sure.some((it) => it.remark)),
+    folded("temper could not tell whether it also depends on these", doubtful),
   );
 }
 
@@ -87,7 +96,7 @@ export function stepList(steps, scene, host) {
         "div",
         { "--depth": it.depth },
         snippet({ text: it.text.replace(/\s*\n[\s\S]*/, " …") }),
-        it.bindings.length > 0 && h("p", {}, it.nearest ? "nearest is " : "for ", equations(it.bindings, "=")),
+        it.bindings.length > 0 && h("p", {}, it.nearest ? "it comes closest for " : "for ", equations(it.bindings, "=")),
         it.values.length > 0 && h("p", {}, equations(it.values, "is")),
       ),
       h("small", {}, `${it.holds}`, it.state !== null && ` in state ${it.state}`),

@@ -58,9 +58,12 @@ export function marksOf(file, text, { diagnostics, core = [], given = [], why = 
  * @param {Result} result
  * @returns {import("./dom.js").Icon}
  */
-export function moodOf({ as_hoped, verdict, diagnostics }) {
+export function moodOf({ as_hoped, kind, verdict, diagnostics }) {
   if (verdict === "unknown") return "doubtful";
-  return !as_hoped ? "bad" : diagnostics.some((it) => it.severity === "warning") ? "warned" : "good";
+  if (!as_hoped) return "bad";
+  if (diagnostics.some((it) => it.severity === "warning")) return "warned";
+  // A tick beside a counterexample would read as if the claim held.
+  return (kind === "check") === (verdict === "sat") ? "expected" : "good";
 }
 
 /**
@@ -95,11 +98,12 @@ function prompt({ evaluate }, shown) {
 function nearMiss({ near_miss, core: [suspect] = [], schema }, host) {
   if (!near_miss || !suspect) return;
   const view = new InstanceView(schema, near_miss.instance, host.preferences);
-  const rest = near_miss.meets_all ? "everything" : "all of the core";
+  const rest = near_miss.meets_all ? "all the others" : "the rest of the core";
+  const words = ["This instance breaks the constraint in ", placeLink(suspect, host), `, and meets ${rest}.`];
   return h(
     "section",
     { "aria-label": "Near miss" },
-    h("h3", {}, "Near miss", h("small", {}, `This instance meets ${rest} but `, placeLink(suspect, host), ".")),
+    h("h3", {}, "Near miss", h("small", {}, ...words)),
     stepList(near_miss.why, view.scene, host),
     view.element,
     prompt(host, () => ({ index: 0, view })),
@@ -128,7 +132,7 @@ function instances(first, host) {
       heading,
       h("h3", {}, sentence(noun)),
       (host.more || all().length > 1) && stepper(noun, caption, index > 0 && (() => show(index - 1)), forth),
-      h("small", { role: "status" }, remark || (isLast && "There are no others, up to renaming.")),
+      h("small", { role: "status" }, remark || (isLast && "Any other is one of these with its atoms renamed.")),
     );
   };
   const show = (/** @type {number} */ wanted) => {
@@ -202,6 +206,7 @@ export function resultView(result, host) {
 export function chip({ kind, label }, mood, choose, attributes) {
   const words = {
     good: "as hoped",
+    expected: "as its expect asks",
     warned: "as hoped, with a warning",
     bad: "not as hoped",
     doubtful: "unknown",

@@ -34,7 +34,7 @@ fn a_core_names_the_lines_of_each_event() {
     assert_eq!(lines_of(&report, "lift"), ["some Parked"]);
     assert_eq!(lines_of(&report, "park"), ["some Up"]);
     assert_eq!(lines_of(&report, "wait"), ["same[Parked]", "same[Up]"]);
-    check(&model, &[]).assert(1, &["from the event `lift`:", "`arrive`, `wait`", "in lines 6, 9"]);
+    check(&model, &[]).assert(1, &["from the event `lift`:", "`arrive`, `wait`", "(lines 6, 9)"]);
 }
 
 #[test]
