@@ -1,5 +1,6 @@
 //! The command line: parses arguments, calls the service, prints, and picks the exit status.
 
+mod audit;
 mod check;
 mod common;
 mod diff;
@@ -32,6 +33,8 @@ struct Cli {
 enum Command {
     /// Run the commands of Alloy models, and show instances, counterexamples and unsat cores
     Check(check::Arguments),
+    /// Look for mistakes at length, and show what a model forces and allows beyond its declarations
+    Audit(audit::Arguments),
     /// Show what an edit changed in the meaning of a model
     Diff(diff::Arguments),
     /// Evaluate expressions on an instance
@@ -69,6 +72,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Status {
     match command {
         Command::Check(arguments) => check::run(arguments),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Verify(arguments) => verify::run(&arguments),
