@@ -86,7 +86,7 @@ impl Rows<'_> {
         let mut row = format!("{margin}{formula}  {}", self.style.paint(ink, &truth));
         // The whole report is indented by two more columns.
         let mut column = 2 + MARGIN_WIDTH + self.gutter + self.width + 2 + truth.len();
-        let lead = if step.is_nearest { "; nearest is" } else { " for" };
+        let lead = if step.is_nearest { "; it comes closest for" } else { " for" };
         let bindings = equations(self.names, &step.bindings, "=");
         let values = equations(self.names, &step.values, "is");
         for (lead, list) in [(lead, bindings), (":", values)].into_iter().filter(|(_, list)| !list.is_empty()) {
@@ -118,8 +118,9 @@ pub fn near_miss_text(model: &Model, core: &explain::Core, style: Style) -> Opti
     if broken.file != FileId(0) {
         line += &format!(" of {}", model.sources.file(broken.file).name);
     }
-    let rest = if *meets_all { "everything" } else { "all of the core" };
-    let heading = style.paint(Ink::Strong, &format!("Near miss: this instance meets {rest} but line {line}."));
+    let rest = if *meets_all { "all the others" } else { "the rest of the core" };
+    let heading = format!("Near miss: this instance breaks the constraint in line {line}, and meets {rest}.");
+    let heading = style.paint(Ink::Strong, &heading);
     let path = steps_text(Names { model, instance }, blame, FileId(0), style);
     let picture = indent(&instance_text(model, instance, &instance.skolems(model), style));
     Some(format!("{heading}\n{path}\n{picture}"))
