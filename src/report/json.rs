@@ -110,8 +110,8 @@ pub struct Member {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub doubtful: bool,
-    /// The event that it is a line of.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
     pub event: Option<String>,
 }
 

@@ -112,17 +112,17 @@ impl Wishes {
             Some(machine) => Some(machine.time.clone()),
             None => Time::candidates(model).into_iter().find(|time| time.order.is_none()),
         };
-        // No member has an empty span, so this one is taken for none of them.
-        let nowhere = Span { end: query.goal.span.start, ..query.goal.span };
+        // Members are told apart by their spans. These are empty, so no wish is taken for a member or for another wish.
+        let nowhere = |number: u32| Span { start: number, end: number, ..query.goal.span };
         let time = time.filter(|time| is_temporal || time.order.is_some());
-        let change = time.map(|time| time.at_some_step(time.stutters(nowhere).negated()));
+        let change = time.map(|time| time.at_some_step(time.stutters(nowhere(0)).negated()));
 
         let may_be_empty = |&&sig: &&SigId| {
             let is_own = !sig.is_builtin() && !model[sig].is_meta && !model.sources.in_library(model[sig].span);
             is_own && !model[sig].is_enum && model[sig].multiplicity != Multiplicity::One
         };
         let has_atoms = |&sig: &SigId| {
-            let now = model.sig_expr(sig, model[sig].span).sized(Quantifier::Some);
+            let now = model.sig_expr(sig, nowhere(sig.0)).sized(Quantifier::Some);
             if model[sig].is_var && is_temporal { now.eventually() } else { now }
         };
         Wishes { change, atoms: model[SigId::UNIV].children.iter().filter(may_be_empty).map(has_atoms).collect() }

@@ -230,7 +230,7 @@ type Level = "easy" | "medium" | "hard" | "very-hard";
 
 type Listed = { folder: string, files: Array<string>, };
 
-type Member = { role: Role, negated?: boolean, remark?: string, doubtful?: boolean,
+type Member = { role: Role, negated?: boolean, remark?: string, doubtful?: boolean, event?: string,
 /**
  * The path as it was given, or `util/NAME` for a built-in module.
  */
