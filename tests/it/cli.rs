@@ -133,7 +133,7 @@ fn times_appear_only_with_stats() {
 fn bad_usage_is_refused_before_any_work() {
     for (flags, phrase) in [
         (&["--timeout", "0"][..], "positive number"),
-        (&["--repeat", "0"], "--repeat"),
+        (&["--repeat", "x"], "--repeat"),
         (&["--solver", "no-such-solver"], "no program of that name"),
         (&["--core", "--verdict-only"], "cannot be used with"),
         (&["--certify", "--solver", "./m.als"], "varisat only"),
