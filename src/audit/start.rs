@@ -100,7 +100,9 @@ impl Audit<'_> {
         if !hypothesis.concludes_safety(query.model) {
             let settled = hypothesis.somewhere(hypothesis.parts.iter().chain([hypothesis.conclusion]).cloned());
             let search = survey.find_padding(&self.query.rationed(self.ration), &settled);
-            self.settled(search, Code::ExcludedStart, "padding is what excludes them");
+            if !survey.has_padding() {
+                self.settled(search, Code::ExcludedStart, "padding is what excludes them");
+            }
         }
         let starts = survey.summarise();
         if starts.excluded > 0 {
@@ -120,7 +122,14 @@ impl Audit<'_> {
             let examples = listed(&starts.examples);
             warning = warning
                 .hint(format!("the check says nothing about what happens from these starts, such as{examples}"))
-                .hint("weaken the premise so that it can be met from them, or, if that is meant, rule them out in the check");
+                .hint(match &starts.condition {
+                    Some(condition) => {
+                        format!("weaken the premise; or, if that is meant, say so in the check: `{condition} and …`")
+                    }
+                    None => {
+                        "weaken the premise; or, if that is meant, say in the check which starts it is for".to_owned()
+                    }
+                });
         }
         if let (Some(order), 1..) = (&time.order, starts.padded) {
             let state = &time.model[order.sig].name;

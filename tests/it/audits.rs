@@ -91,9 +91,7 @@ fn starts_are_counted_up_to_renaming_and_described() {
 fn an_audit_that_runs_out_says_so() {
     let model = |premise: &str| {
         let counter = "one sig C { var n: Int }\nfact { always (C.n' = C.n or C.n' = 0) }";
-        format!(
-            "{counter}\ncheck {{ (always {premise}) implies C.n' = C.n and eventually {premise} }} for 20 Int, 2 steps"
-        )
+        format!("{counter}\ncheck {{ (always {premise}) implies always C.n' = C.n }} for 20 Int, 2 steps")
     };
     check(&model("(C.n' = C.n and C.n != 1)"), &[]).assert(0, &["[excluded-start]", "excludes at least 1 start (of "]);
     let run = check(&model("C.n' = C.n"), &["--deny-warnings"]);

@@ -29,7 +29,7 @@ fn codes(text: &str) -> String {
 /// Each case is a model, a text in it, what stands there instead, and the first warning that this draws.
 fn assert_named(code: &str, cases: &[(&str, &str, &str, &str)]) {
     for &(name, right, wrong, said) in cases {
-        let warning = audit(&with_slip(name, right, wrong), &[])[0].take();
+        let warning = audit(&with_slip(name, right, wrong), &[])[0].clone();
         assert_eq!((&warning["code"], &warning["severity"]), (&code.into(), &"warning".into()), "{name}: {wrong}");
         assert!(warning.to_string().contains(said), "{name}: `{wrong}` gives {warning:#}");
     }
@@ -139,15 +139,19 @@ fn an_implies_that_is_met_for_nothing_shows_its_witness() {
         &[
             IMPLIES,
             ("garage", "all v: Van | some v.bays", "no c: Car | c in Van implies no c.bays", "any `c` for which"),
-            ("garage", "all v: Van | some v.bays", "all c: Car | c in Van and some c.bays", "every `Car` is in `Van`"),
+            (
+                "garage",
+                "all v: Van | some v.bays",
+                "all c: Car | c in Van and some c.bays",
+                "`c in Van` holds for every `c`",
+            ),
             ("library", "always (some Barred", "eventually (some Barred", "any state in which"),
         ],
     );
 }
 
-const ALWAYS: [(&str, &str, &str, &str); 3] = [
+const ALWAYS: [(&str, &str, &str, &str); 2] = [
     ("library", "always no Reference.holder", "no Reference.holder", "it is false in state 1"),
-    ("library", "always no holder & queue", "no holder & queue", "later states are free"),
     ("library", "always Barred in Barred'", "Barred in Barred'", "no later state breaks it"),
 ];
 

@@ -26,20 +26,29 @@ pub fn audit(probe: &Probe) -> Vec<Diagnostic> {
     let anything = Expr::all_of([], machine.step().span);
     let has_traces = !is_all_dead || probe.renewed().find(&system.traces, &anything, probe.ladder.largest()).is_found();
 
-    let mut found = Vec::new();
+    // An event that contradicts itself comes first, since it may be why others are never reached.
+    let mut contradictory = Vec::new();
+    let mut unreachable = Vec::new();
+    let mut unexplained = Vec::new();
     for (group, possibility) in groups.iter().zip(possibilities) {
         let autopsy = Autopsy { probe: &probe.renewed(), system, event: group[0] };
         match possibility {
-            Possibility::NeedsScopes(spec) if has_traces => found.push(autopsy.needs_room(&spec)),
-            Possibility::Never(remark) if has_traces => {
-                found.push(autopsy.contradiction().unwrap_or_else(|| autopsy.unreachable().hint(remark)));
+            Possibility::NeedsScopes(spec) if has_traces => unexplained.push(autopsy.needs_room(&spec)),
+            Possibility::Never(remark) => {
+                if let Some(warning) = autopsy.contradiction() {
+                    contradictory.push(warning);
+                } else if let Some(warning) = autopsy.unreachable() {
+                    unreachable.push(warning.hint(remark));
+                } else if has_traces {
+                    let hint = "perhaps no trace can go on after it, or a fact about whole traces forbids it";
+                    unexplained.push(autopsy.warning("no trace has it").hint(hint).hint(remark));
+                }
             }
-            // With no trace at all, only an event that is at fault itself is worth naming.
-            Possibility::Never(_) => found.extend(autopsy.contradiction()),
             _ => {}
         }
     }
-    found
+    let explained = [contradictory, unreachable].concat();
+    if explained.is_empty() { unexplained } else { explained }
 }
 
 /// Finds out why an event is dead.
@@ -118,19 +127,15 @@ impl Autopsy<'_> {
         })
     }
 
-    /// The warning for an event that could happen, but from no state of a trace.
-    fn unreachable(&self) -> Diagnostic {
+    /// The warning, if the event can happen from no reachable state.
+    fn unreachable(&self) -> Option<Diagnostic> {
         let prefixes = self.system.prefixes();
         let is_met = |lines: &[&Conjunct]| {
             let goal = self.system.reaches_step(self.meets(lines));
             self.probe.find(&prefixes, &goal, self.probe.ladder.largest())
         };
         let guards = self.event.with_role(Role::Guard).collect_vec();
-        let Some(lines) = [guards, self.lines()].into_iter().find(|lines| is_met(lines).is_none()) else {
-            return self
-                .warning("no trace has it")
-                .hint("perhaps no trace can go on after it, or a fact about whole traces forbids it");
-        };
+        let lines = [guards, self.lines()].into_iter().find(|lines| is_met(lines).is_none())?;
         let lines = self.probe.minimised(&lines, is_met);
         let quoted = self.quote_all(&lines);
         let (reason, label, hint) = if lines.is_empty() {
@@ -149,7 +154,8 @@ impl Autopsy<'_> {
                 "correct one of these lines",
             )
         };
-        lines.iter().fold(self.warning(&reason), |warning, line| warning.label(line.formula.span, label)).hint(hint)
+        let warning = lines.iter().fold(self.warning(&reason), |warning, line| warning.label(line.formula.span, label));
+        Some(warning.hint(hint))
     }
 
     fn lines(&self) -> Vec<&Conjunct> {

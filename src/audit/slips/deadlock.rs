@@ -19,17 +19,20 @@ pub fn audit(probe: &Probe) -> Vec<Diagnostic> {
 fn may_deadlock(system: &System) -> bool {
     let machine = &system.machine;
     let is_free = |event: &Event| event.is_stutter() && event.with_role(Role::Guard).next().is_none();
-    let can_always_wait = machine.events.iter().any(is_free) && machine.step_formulas().count() == 1;
+    let can_always_wait =
+        machine.is_exhaustive && machine.events.iter().any(is_free) && machine.step_formulas().count() == 1;
     // A puzzle that is only run has dead ends by design: losing its traces is how it is solved.
     let has_check = machine.time.model.commands.iter().any(|command| command.kind == CommandKind::Check);
-    machine.is_exhaustive && !can_always_wait && (machine.time.order.is_none() || has_check)
+    !can_always_wait && (machine.time.order.is_none() || has_check)
 }
 
 fn search(probe: &Probe, system: &System) -> Option<Diagnostic> {
     let machine = &system.machine;
     let span = machine.step().span;
     let mut model = system.prefixes();
-    let events = machine.events.iter().map(|event| (event, Enabled::of(machine, event, &mut model))).collect_vec();
+    let whole_step = (!machine.is_exhaustive).then(|| machine.step_as_event());
+    let events = whole_step.as_ref().map_or(&machine.events[..], std::slice::from_ref);
+    let events = events.iter().map(|event| (event, Enabled::of(machine, event, &mut model))).collect_vec();
     let blocked = events.iter().map(|(event, enabled)| enabled.meets(enabled.conditions.len(), event).negated());
     let stuck = Expr::all_of(blocked, span);
     // Often no state at all is stuck, reachable or not, which is far quicker to see.
@@ -56,7 +59,7 @@ fn search(probe: &Probe, system: &System) -> Option<Diagnostic> {
         .at(span)
         .hint(format!("a shortest way there:{}", story.up_to(end, None)));
     let reasons = events.iter().map(|(event, enabled)| {
-        let name = if event.origin == Origin::Inline { "this alternative".into() } else { format!("`{}`", event.name) };
+        let name = if event.origin == Origin::Inline { "the step".into() } else { format!("`{}`", event.name) };
         let fails = |&count: &usize| !story.holds_at(end, &enabled.meets(count, event));
         match (0..=enabled.conditions.len()).find(fails) {
             Some(0) | None => (event.span, format!("{name} has nothing to act on")),

@@ -6,8 +6,8 @@
 //! the state surely has no successor.
 
 use super::footprint::Access;
-use super::successor::{obligations, with_next};
-use crate::model::machine::{Event, Machine, Origin, Part, Role, Time, When};
+use super::successor::{ahead, declarations, obligations, with_next};
+use crate::model::machine::{Event, LawKind, Machine, Origin, Part, Role, Time, When};
 use crate::model::{BinaryOp, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, Type, VarId};
 
 pub struct Enabled {
@@ -30,7 +30,7 @@ impl Enabled {
             }
         }
 
-        let mut weakener = Weakener { machine, time, unknown: Vec::new() };
+        let mut weakener = Weakener { inputs: inputs(machine), time, unknown: Vec::new() };
         decls.retain(|decl| weakener.admits(decl));
         let mut values = Vec::new();
         let mut conditions = Vec::new();
@@ -41,6 +41,9 @@ impl Enabled {
             }
         }
         conditions.extend(obligations(machine));
+        if time.order.is_none() {
+            conditions.extend(declarations(time).iter().map(|law| ahead(time, law)));
+        }
         let conditions = conditions.iter().map(|it| weakener.weaken(&with_next(time, it, &values), true));
         Enabled { decls, conditions: conditions.filter(|it| !it.conjuncts().is_empty()).collect() }
     }
@@ -50,6 +53,19 @@ impl Enabled {
         let conditions = Expr::all_of(self.conditions[..count].iter().cloned(), event.span);
         conditions.quantified(Quantifier::Some, &self.decls, event.span)
     }
+}
+
+/// The parts that no event sets and no invariant defines. They are chosen freely in each state, as a parameter is.
+fn inputs(machine: &Machine) -> Vec<Part> {
+    let time = &machine.time;
+    let invariants = machine.laws.iter().filter_map(|law| match &law.kind {
+        LawKind::Invariant(body) => Some(body),
+        _ => None,
+    });
+    let nodes = time.model.nodes(invariants).into_iter();
+    let equations = nodes.filter(|node| matches!(node.kind, ExprKind::Equal(..) | ExprKind::Iff(..)));
+    let defined: Vec<Part> = equations.flat_map(|equation| time.reads(equation)).map(|(part, _)| part).collect();
+    time.parts.iter().copied().filter(|&part| !machine.is_written(part) && !defined.contains(&part)).collect()
 }
 
 /// Makes a parameter of `m.f`. Whether there is a move with some value must not depend on the atoms of one instance.
@@ -91,7 +107,7 @@ fn definition(time: &Time, line: &Expr) -> Option<(Part, Expr)> {
 }
 
 struct Weakener<'a> {
-    machine: &'a Machine<'a>,
+    inputs: Vec<Part>,
     time: &'a Time<'a>,
     /// The parameters whose values cannot be listed in the present state.
     unknown: Vec<VarId>,
@@ -111,8 +127,7 @@ impl Weakener<'_> {
 
     fn is_known(&self, expr: &Expr) -> bool {
         let is_unknown = |node: &&Expr| matches!(node.kind, ExprKind::Var(var) if self.unknown.contains(&var));
-        // A part that no event sets is chosen freely in each state, as a parameter is.
-        let reads_input = self.time.reads(expr).iter().any(|&(part, _)| !self.machine.is_written(part));
+        let reads_input = self.time.reads(expr).iter().any(|(part, _)| self.inputs.contains(part));
         !reads_input && !self.time.looks_ahead(expr) && !self.time.model.nodes([expr]).iter().any(is_unknown)
     }
 

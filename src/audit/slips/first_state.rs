@@ -8,7 +8,9 @@ use super::paragraphs::has_prime;
 use super::probe::{Answer, Probe};
 use super::story::Story;
 use crate::model::machine::Time;
-use crate::model::{BinaryOp, Command, CommandKind, Expr, ExprKind, Model, Paragraph, Quantifier, Target};
+use crate::model::{
+    BinaryOp, Command, CommandKind, Expr, ExprKind, Model, Paragraph, Quantifier, ScopeSpec, Target, Type,
+};
 use crate::source::{Code, Diagnostic, Span};
 
 const START_WORDS: &[&str] = &[
@@ -28,12 +30,15 @@ const START_WORDS: &[&str] = &[
     "begin",
     "begins",
     "beginning",
-    "first",
     "base",
     "setup",
     "opening",
     "outset",
 ];
+
+/// A comment is longer than a name, and needs more than a word.
+const START_PHRASES: &[&str] =
+    &["initial", "first state", "the start", "the beginning", "at first", "starts with", "starts out"];
 
 pub fn audit(probe: &Probe, earlier: &[Diagnostic]) -> Vec<Diagnostic> {
     let model = probe.model;
@@ -80,7 +85,8 @@ impl Auditor<'_> {
             let holds_at_first = || self.find(&[premise.clone(), conjunct.negated()]).is_none();
             let is_invariant = self.is_momentary(conjunct) && !self.restates_start(conjunct) && holds_at_first();
             let is_suspect = !self.calls_start(conjunct) && (is_invariant || self.is_idle_at_first(conjunct, &premise));
-            is_suspect.then(|| self.warning("the check tries it there alone", conjunct, &premise))
+            is_suspect
+                .then(|| self.warning("the check tries it there alone", conjunct, &premise, self.probe.ladder.usual()))
         };
         claim.conjuncts().into_iter().filter_map(examine).collect()
     }
@@ -97,14 +103,18 @@ impl Auditor<'_> {
                 true => self.is_one_step(conjunct) || self.is_idle_at_first(conjunct, &nothing),
             };
             // A fact that the steps keep up by themselves has lost nothing.
-            let is_broken = || self.find(&[conjunct.negated().eventually()]).is_found();
-            (is_suspect && is_broken()).then(|| self.warning("later states are free to break it", conjunct, &nothing))
+            let broken = conjunct.negated().eventually();
+            let ladder = self.probe.ladder;
+            let longer = ladder.beyond(self.model, Some(self.time)).into_iter().take(1);
+            let mut specs = ladder.usual_and_largest().cloned().chain(longer);
+            let spec = specs.find(|spec| is_suspect && self.probe.find(self.model, &broken, spec).is_found())?;
+            Some(self.warning("later states are free to break it", conjunct, &nothing, &spec))
         };
         fact.body.conjuncts().into_iter().filter_map(examine).collect()
     }
 
     /// Whether a conjunct about the first state is no part of the start: the start is stated elsewhere, and either
-    /// implies it, or is written in another manner.
+    /// implies it, or is named as the start, or is written in another manner.
     fn is_no_start(&self, conjunct: &Expr, own: &Paragraph) -> bool {
         let starts = self.model.facts.iter().flat_map(|fact| {
             let conjuncts = fact.body.conjuncts().into_iter().filter(|it| !self.model.is_temporal(it));
@@ -114,11 +124,14 @@ impl Auditor<'_> {
         if !starts.iter().any(|start| self.reads_parts(start)) {
             return false;
         }
+        let has_named_start =
+            self.model.facts.iter().any(|fact| self.is_start(fact)) || starts.iter().any(|it| self.calls_start(it));
         let is_needed = Expr::all_of(starts.into_iter().chain([conjunct.negated()]), conjunct.span);
         let spec = self.probe.ladder.with_steps(self.probe.ladder.usual(), 1);
         let is_redundant = self.probe.find(&self.model.without_facts(), &is_needed, &spec).is_none();
         let is_assignment = self.model.inlined(conjunct).is_none_or(|formula| self.is_assignment(&formula));
-        is_redundant || (!is_assignment && !self.is_step(&own.body))
+        let stands_apart = !is_assignment || (has_named_start && own.name.is_some() && !self.calls_start(&own.body));
+        is_redundant || (stands_apart && !self.is_step(&own.body))
     }
 
     /// Whether an inlined formula gives a part its value or its range, as the lines of a start do.
@@ -144,14 +157,14 @@ impl Auditor<'_> {
             && self.find(&[premise.clone(), trigger.eventually()]).is_found()
     }
 
-    fn warning(&self, consequence: &str, formula: &Expr, premise: &Expr) -> Diagnostic {
+    fn warning(&self, consequence: &str, formula: &Expr, premise: &Expr, spec: &ScopeSpec) -> Diagnostic {
         let quoted = self.probe.quote(formula.span);
         let message = format!("without `always`, {quoted} speaks of the first state only, so {consequence}");
         let mut warning = Diagnostic::warning(Code::FirstStateOnly, message).at(formula.span);
         let probe = &self.probe.renewed();
         let broken = formula.negated();
         let goal = Expr::all_of([premise.clone(), broken.eventually()], formula.span);
-        match probe.smallest(self.model, &goal, probe.ladder.usual()) {
+        match probe.smallest(self.model, &goal, spec) {
             Answer::Found(instance) => {
                 let story = Story { probe, time: self.time, model: self.model, instance: &instance };
                 if let Some(state) = story.first(&broken) {
@@ -208,7 +221,8 @@ impl Auditor<'_> {
 
     fn calls_start(&self, formula: &Expr) -> bool {
         let own = self.model.callees([formula]).into_iter().map(|func| &self.model[func]);
-        own.filter(|func| func.body.ty == crate::model::Type::Formula).any(|func| names_start(&func.name))
+        own.filter(|func| func.body.ty == Type::Formula && !self.model.is_temporal(&func.body))
+            .any(|func| names_start(&func.name))
     }
 
     /// Whether a claim repeats a line of the start, word for word.
@@ -222,7 +236,8 @@ impl Auditor<'_> {
     fn is_introduced_as_start(&self, head: Span) -> bool {
         let before = self.model.sources.text(Span { start: 0, end: head.start, ..head });
         let above = before.rsplit('\n').nth(1).unwrap_or_default().trim_start();
-        ["//", "--", "/*"].iter().any(|mark| above.starts_with(mark)) && names_start(above)
+        let is_comment = ["//", "--", "/*"].iter().any(|mark| above.starts_with(mark));
+        is_comment && START_PHRASES.iter().any(|phrase| above.to_lowercase().contains(phrase))
     }
 }
 
@@ -247,5 +262,7 @@ fn names_start(text: &str) -> bool {
         }
         spaced.push(letter.to_ascii_lowercase());
     }
-    spaced.split(|c: char| !c.is_alphabetic()).any(|word| START_WORDS.contains(&word))
+    let words = spaced.split(|c: char| !c.is_alphabetic()).collect_vec();
+    words.iter().any(|word| START_WORDS.contains(word))
+        || words.windows(2).any(|pair| matches!(pair, ["first", "state"] | ["at", "first"]))
 }

@@ -9,7 +9,7 @@ use super::footprint::{Footprint, Reader};
 use super::frame_advice;
 use super::probe::Probe;
 use super::story::Story;
-use super::successor::{ahead, obligations, with_next};
+use super::successor::{ahead, declarations, obligations, with_next};
 use super::system::System;
 use crate::model::machine::{Event, Law, LawKind, Part, Time, When};
 use crate::model::{BinaryOp, Decl, Expr, ExprKind, Model, Type, VarId};
@@ -167,7 +167,7 @@ impl<'a> Suspect<'a> {
     /// All that the event, the facts and the declarations ask of the part in the next state, as step formulas.
     fn constraints(&self, event: &Event) -> Vec<Expr> {
         let (machine, model) = (&self.system.machine, self.time.model);
-        let declared = machine.keeping(|_| false).laws(false).into_iter().filter_map(|law| model.inlined(&law.formula));
+        let declared = declarations(self.time).into_iter();
         let mut constraints = obligations(machine);
         constraints.push(event.body());
         if self.time.order.is_some() {

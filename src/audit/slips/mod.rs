@@ -40,7 +40,7 @@ type Audit = fn(&Probe, &[Diagnostic]) -> Vec<Diagnostic>;
 /// A slip in the text comes before what it may lead to.
 const AUDITS: [(Code, Audit); 7] = [
     (Code::Precedence, |probe, _| precedence::audit(probe)),
-    (Code::SomeImplies, |probe, _| some_implies::audit(probe)),
+    (Code::SomeImplies, some_implies::audit),
     (Code::FirstStateOnly, first_state::audit),
     (Code::MissingFrame, frames::audit),
     (Code::DeadEvent, |probe, _| dead_event::audit(probe)),

@@ -5,17 +5,21 @@
 
 use itertools::Itertools;
 
-use super::paragraphs::{Site, find_nearby, mentions, roots};
+use super::paragraphs::{RootKind, Site, find_nearby, mentions, roots};
 use super::probe::Probe;
 use crate::eval::Names;
 use crate::model::{Decl, Expr, ExprKind, Model, Quantifier, TemporalOp};
 use crate::source::{Code, Diagnostic, Span};
 
-pub fn audit(probe: &Probe) -> Vec<Diagnostic> {
+pub fn audit(probe: &Probe, earlier: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut found: Vec<Diagnostic> = Vec::new();
     for root in roots(probe.model) {
         root.for_each_site(probe.model, &mut |site| {
-            if !found.iter().any(|warning| warning.span.is_some_and(|span| span.contains(site.node.span))) {
+            if !found
+                .iter()
+                .chain(earlier)
+                .any(|warning| warning.span.is_some_and(|span| span.contains(site.node.span)))
+            {
                 found.extend(
                     over_atoms(probe, site).or_else(|| over_time(probe, site)).or_else(|| all_and(probe, site)),
                 );
@@ -65,8 +69,7 @@ fn over_atoms(probe: &Probe, site: &Site) -> Option<Diagnostic> {
 
     let in_earnest = for_some(Expr::all_of([premise.clone(), conclusion.clone()], span));
     let goal = site.context.somewhere(Expr::all_of([for_some(premise.negated()), in_earnest.negated()], span));
-    let vars = decls.iter().flat_map(|decl| decl.vars.iter().copied()).collect_vec();
-    let names = vars.iter().map(|&var| format!("`{}`", model[var].name)).join(", ");
+    let names = listed(model, &decls);
     let quoted = probe.quote(premise.span);
     let message = format!("any {names} for which {quoted} is false meets this `implies`, whatever its right side says");
     let mut warning = Diagnostic::warning(Code::SomeImplies, message).at(span);
@@ -84,6 +87,13 @@ fn over_atoms(probe: &Probe, site: &Site) -> Option<Diagnostic> {
         if !bindings.is_empty() {
             warning = warning.label(premise.span, format!("false for {bindings}, say, and that is enough"));
         }
+    }
+    let is_conclusion_free = model.inlined(&put(conclusion.clone())).is_some_and(|it| !mentions(model, &it, &decls));
+    if is_conclusion_free && !matches!(site.node.kind, ExprKind::Comprehension { .. }) {
+        let hint = format!(
+            "the right side does not mention {names}, so perhaps the quantifier should end before `implies`: put brackets around it"
+        );
+        return Some(warning.hint(hint));
     }
     let is_some = matches!(site.node.kind, ExprKind::Quantified { quantifier: Quantifier::Some, .. });
     let or_all = if is_some { "; to ask it of each one that meets the left side, write `all` for `some`" } else { "" };
@@ -119,24 +129,43 @@ fn all_and(probe: &Probe, site: &Site) -> Option<Diagnostic> {
     let ExprKind::Quantified { quantifier: Quantifier::All, decls, body } = &site.node.kind else { return None };
     let ExprKind::And(parts) = &body.bare().kind else { return None };
     let (test, rest) = parts.split_first().filter(|(_, rest)| !rest.is_empty())?;
-    let (ExprKind::In(..), &[atom, set]) = (&test.kind, &test.children()[..]) else { return None };
-    let is_kind_test = matches!((&atom.kind, &set.kind), (ExprKind::Var(_), ExprKind::Sig(sig)) if !model[*sig].is_var);
     let rest_formula = Expr::all_of(rest.iter().cloned(), body.span);
-    let range_is_sig = decls.iter().all(|decl| decl.is_first_order()) && site.node.children().len() == 2;
-    let range = site.node.children()[0];
-    if !is_kind_test || !range_is_sig || !matches!(range.kind, ExprKind::Sig(_)) || !mentions(model, atom, decls) {
+    if !is_guard(model, site, test, decls) || !mentions(model, &rest_formula, decls) {
         return None;
     }
-    let guarded = test.implies(rest_formula.clone()).quantified(Quantifier::All, decls, site.node.span);
-    if !mentions(model, &rest_formula, decls) || !site.is_changed_by(probe, &site.background(probe), &guarded) {
+    let guarded = test.implies(rest_formula).quantified(Quantifier::All, decls, site.node.span);
+    if !site.is_changed_by(probe, &site.background(probe), &guarded) {
         return None;
     }
-    let (range, set) = (probe.quote(range.span), probe.quote(set.span));
-    let message = format!("with `and`, this says that every {range} is in {set}");
+    let quoted = probe.quote(test.span);
+    let message = format!("with `and`, this asks that {quoted} holds for every {}", listed(model, decls));
     let warning = Diagnostic::warning(Code::SomeImplies, message)
         .at(site.node.span)
-        .hint(format!("to speak only of those in {set}, write `implies` for the first `and`"));
+        .hint("to speak only of those for which it holds, write `implies` for the first `and`");
     Some(with_operator(model, warning, [test, &rest[0]], "implies"))
+}
+
+/// Whether the first conjunct under an `all` looks as if it picked some of the values: `x in S`, or `x != y`.
+fn is_guard(model: &Model, site: &Site, test: &Expr, decls: &[Decl]) -> bool {
+    let is_declared = |expr: &Expr| matches!(expr.kind, ExprKind::Var(_)) && mentions(model, expr, decls);
+    match (&test.kind, &test.children()[..]) {
+        (ExprKind::Not(_), &[equation]) => {
+            matches!(&equation.kind, ExprKind::Equal(a, b) if is_declared(a) && is_declared(b))
+        }
+        (ExprKind::In(..), &[atom, set]) => {
+            // Over a part of a signature it may be meant, and so it may in a start.
+            let ranges_over_sigs = decls.iter().all(|decl| decl.bound.plain_sig().is_some());
+            let is_kind = matches!(set.kind, ExprKind::Sig(sig) if !model[sig].is_var);
+            let is_lasting = site.is_timed || site.root.kind == RootKind::Claim;
+            let is_set = !mentions(model, set, decls) && !model.is_temporal(set);
+            is_declared(atom) && ranges_over_sigs && (is_kind || (is_lasting && is_set))
+        }
+        _ => false,
+    }
+}
+
+fn listed(model: &Model, decls: &[Decl]) -> String {
+    decls.iter().flat_map(|decl| &decl.vars).map(|&var| format!("`{}`", model[var].name)).join(" and ")
 }
 
 /// Adds the repair that puts a word in place of the operator between two operands, if nothing else stands there.

@@ -1,6 +1,6 @@
 //! Rewrites step formulas so that they speak of the next state, or of given values in its place.
 
-use crate::model::machine::{LawKind, Machine, Part, Time, When};
+use crate::model::machine::{Law, LawKind, Machine, Part, Time, When};
 use crate::model::{BinaryOp, Expr, ExprKind, TemporalOp, UnaryOp};
 
 /// An inlined step formula, read one state later.
@@ -14,12 +14,18 @@ pub fn ahead(time: &Time, formula: &Expr) -> Expr {
 /// What the facts ask of a step beside its event, as inlined step formulas.
 pub fn obligations(machine: &Machine) -> Vec<Expr> {
     let time = &machine.time;
-    let obligation = |(index, law): (usize, &crate::model::machine::Law)| match &law.kind {
+    let obligation = |(index, law): (usize, &Law)| match &law.kind {
         LawKind::Invariant(body) => Some(ahead(time, body)),
         LawKind::Step(body) if index != machine.step_index => time.model.inlined(body),
         _ => None,
     };
     machine.laws.iter().enumerate().filter_map(obligation).collect()
+}
+
+/// What the declarations say of the changing parts, inlined. With `var` that is about one state, and otherwise about all.
+pub fn declarations(time: &Time) -> Vec<Expr> {
+    let laws = time.model.without_facts().laws(false).into_iter();
+    laws.filter_map(|law| time.model.inlined(&law.formula)).filter(|law| !time.reads(law).is_empty()).collect()
 }
 
 /// An inlined step formula with these values, which are read in the present state, for the parts in the next state.

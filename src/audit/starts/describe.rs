@@ -18,7 +18,8 @@ struct Test {
     truths: Vec<bool>,
 }
 
-pub fn excluded(speller: &Speller, tried: &[&Tried]) -> Option<String> {
+/// Without `is_excluded`, it holds of just the others.
+pub fn those(speller: &Speller, tried: &[&Tried], is_excluded: bool) -> Option<String> {
     let mut tests = Tests { speller, tried, found: Vec::new() };
     for [a, b] in speller.varying.iter().copied().array_combinations() {
         tests.compare_parts(a, b);
@@ -32,7 +33,9 @@ pub fn excluded(speller: &Speller, tried: &[&Tried]) -> Option<String> {
     }
     let tests = tests.found.into_iter().unique_by(|test| test.truths.clone()).take(MAX_TESTS).collect_vec();
 
-    let fits = |holds: &dyn Fn(usize) -> bool| tried.iter().enumerate().all(|(at, it)| holds(at) == it.is_excluded);
+    let fits = |holds: &dyn Fn(usize) -> bool| {
+        tried.iter().enumerate().all(|(at, it)| holds(at) == (it.is_excluded == is_excluded))
+    };
     if let Some(single) = tests.iter().find(|test| fits(&|at| test.truths[at])) {
         return Some(single.text.clone());
     }
@@ -41,7 +44,9 @@ pub fn excluded(speller: &Speller, tried: &[&Tried]) -> Option<String> {
             return Some(format!("{} and {}", a.text, b.text));
         }
         if fits(&|at| a.truths[at] || b.truths[at]) {
-            return Some(format!("{} or {}", a.text, b.text));
+            let either = format!("{} or {}", a.text, b.text);
+            // What holds of the others is offered as a conjunct.
+            return Some(if is_excluded { either } else { format!("({either})") });
         }
     }
     None
@@ -71,7 +76,7 @@ impl<'a> Tests<'a> {
     }
 
     fn compare_parts(&mut self, a: usize, b: usize) {
-        let texts = |signs| comparisons(self.speller.name(a), signs, self.speller.name(b));
+        let texts = |signs| comparisons(&self.speller.name(a), signs, &self.speller.name(b));
         let [equal, less, greater] = [["=", "!="], ["<", ">="], [">", "<="]].map(texts);
         if self.tried.iter().any(|it| it.start[a] == it.start[b] && !it.start[a].is_empty()) {
             self.add(equal, |start| start[a] == start[b]);
@@ -102,10 +107,10 @@ impl<'a> Tests<'a> {
             };
             for constant in [least, greatest] {
                 let text = speller.value(part, constant);
-                self.add(comparisons(name, ["=", "!="], &text), |start| start[part] == *constant);
+                self.add(comparisons(&name, ["=", "!="], &text), |start| start[part] == *constant);
                 if self.is_number(part) {
-                    self.add(comparisons(name, [">=", "<"], &text), |start| number(&start[part]) >= number(constant));
-                    self.add(comparisons(name, ["<=", ">"], &text), |start| number(&start[part]) <= number(constant));
+                    self.add(comparisons(&name, [">=", "<"], &text), |start| number(&start[part]) >= number(constant));
+                    self.add(comparisons(&name, ["<=", ">"], &text), |start| number(&start[part]) <= number(constant));
                 }
             }
         }

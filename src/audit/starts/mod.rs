@@ -42,6 +42,8 @@ pub struct Starts {
     pub examples: Vec<String>,
     /// A formula that holds of the excluded starts and of no other that was tried, those that padding excludes apart.
     pub description: Option<String>,
+    /// Its opposite, as a formula about the first state.
+    pub condition: Option<String>,
     /// How many of the excluded starts padding excludes, and some of them as text.
     pub padded: usize,
     pub padded_examples: Vec<String>,
@@ -103,11 +105,16 @@ impl<'a> Survey<'a> {
         let (padded, others): (Vec<&Tried>, Vec<&Tried>) = self.tried.iter().partition(|it| it.is_padded);
         let ruled_out = others.iter().copied().filter(|it| it.is_excluded).collect_vec();
         let spell = |starts: &[&Tried]| starts.iter().take(MAX_EXAMPLES).map(|it| speller.start(&it.start)).collect();
+        let describe = |speller: &Speller, is_excluded| {
+            if ruled_out.is_empty() { None } else { describe::those(speller, &others, is_excluded) }
+        };
         Starts {
             excluded: ruled_out.len() + padded.len(),
             total: self.tried.len(),
             examples: spell(&ruled_out),
-            description: if ruled_out.is_empty() { None } else { describe::excluded(&speller, &others) },
+            description: describe(&speller, true),
+            // Sets of several atoms are not spelled as Alloy would.
+            condition: describe(&speller.for_formulas(), false).filter(|text| !text.contains('{')),
             padded: padded.len(),
             padded_examples: spell(&padded),
             plainest: ruled_out.first().map(|it| it.start.clone()),

@@ -15,6 +15,10 @@ use crate::problem::{Halt, Problem};
 use crate::solve::Query;
 
 impl Survey<'_> {
+    pub fn has_padding(&self) -> bool {
+        self.tried.iter().any(|it| it.is_padded)
+    }
+
     /// Marks the excluded starts from which `settled`, the premise with the conclusion, can hold in fewer states.
     pub fn find_padding(&mut self, query: &Query, settled: &Expr) -> Result<(), Halt> {
         let Some(order) = &self.time.order else { return Ok(()) };

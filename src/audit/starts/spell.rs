@@ -14,20 +14,37 @@ pub struct Speller<'a> {
     problem: &'a Problem,
     /// The parts in which the starts differ; all, if there is just one start.
     pub varying: Vec<usize>,
+    is_for_formulas: bool,
 }
 
 impl<'a> Speller<'a> {
     pub fn new(time: &'a Time<'a>, problem: &'a Problem, tried: &[Tried]) -> Speller<'a> {
         let varies = |&part: &usize| tried.len() == 1 || !tried.iter().map(|it| &it.start[part]).all_equal();
-        Speller { time, problem, varying: (0..time.parts.len()).filter(varies).collect() }
+        Speller { time, problem, varying: (0..time.parts.len()).filter(varies).collect(), is_for_formulas: false }
     }
 
     pub fn start(&self, start: &Start) -> String {
         self.varying.iter().map(|&part| format!("{} = {}", self.name(part), self.value(part, &start[part]))).join(", ")
     }
 
-    pub fn name(&self, part: usize) -> &str {
-        self.time.name(self.time.parts[part])
+    /// The same, but that it names a part as a formula about the first state would.
+    pub fn for_formulas(&self) -> Speller<'a> {
+        Speller { varying: self.varying.clone(), is_for_formulas: true, ..*self }
+    }
+
+    pub fn name(&self, part: usize) -> String {
+        let model = self.time.model;
+        let part = self.time.parts[part];
+        let name = self.time.name(part);
+        let (true, Part::Field(field)) = (self.is_for_formulas, part) else { return name.to_owned() };
+        let owner = &model[model[field].owner];
+        let owned =
+            if owner.multiplicity == Multiplicity::One { format!("{}.{name}", owner.name) } else { name.to_owned() };
+        match self.time.state_column(part) {
+            None => owned,
+            Some(0) => format!("first.{name}"),
+            Some(_) => format!("{owned}.first"),
+        }
     }
 
     /// A single atom stands bare.

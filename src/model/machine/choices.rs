@@ -177,16 +177,9 @@ impl Splitter<'_> {
             Name { text: model.sources.excerpt(path.span), origin: Origin::Inline, definition: path.span, arguments }
         });
         let ties = path.ties.into_iter().map(|formula| Conjunct { formula, role: Role::Tie, is_shared: true });
-        let mut event = Event {
-            name: name.text,
-            origin: name.origin,
-            span: path.span,
-            definition: name.definition,
-            decls: Vec::new(),
-            arguments: name.arguments,
-            conjuncts: ties.collect(),
-            written: Vec::new(),
-        };
+        let mut event = Event::new(name.text, name.origin, path.span, name.definition);
+        event.arguments = name.arguments;
+        event.conjuncts.extend(ties);
         event.declare(self.time, &path.decls);
         for conjunct in &path.shared {
             event.add(self.time, conjunct, true);

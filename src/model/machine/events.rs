@@ -60,6 +60,20 @@ pub enum Role {
 }
 
 impl Event {
+    /// An event that says nothing yet.
+    pub(super) fn new(name: String, origin: Origin, span: Span, definition: Span) -> Event {
+        Event {
+            name,
+            origin,
+            span,
+            definition,
+            decls: Vec::new(),
+            arguments: Vec::new(),
+            conjuncts: Vec::new(),
+            written: Vec::new(),
+        }
+    }
+
     /// A step formula: the event occurs, for some values of its parameters.
     pub fn occurs(&self) -> Expr {
         self.for_some_parameters(self.body())

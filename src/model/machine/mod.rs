@@ -82,6 +82,17 @@ impl<'a> Machine<'a> {
         self.laws.iter().filter(|law| matches!(law.kind, LawKind::Start))
     }
 
+    /// The whole step as one inline event, for where the events do not cover it.
+    pub fn step_as_event(&self) -> Event {
+        let step = self.step();
+        let name = self.time.model.sources.excerpt(step.span);
+        let mut event = Event::new(name, Origin::Inline, step.span, step.span);
+        if let LawKind::Step(body) = &step.kind {
+            event.add(&self.time, body, false);
+        }
+        event
+    }
+
     /// Whether some event mentions the part in the next state.
     pub fn is_written(&self, part: Part) -> bool {
         self.events.iter().any(|event| event.written.contains(&part))

@@ -200,6 +200,11 @@ pub fn lasting_word(node: &Expr) -> Option<&'static str> {
     }
 }
 
+/// The same, or the word of an `after`.
+pub fn prefix_word(node: &Expr) -> Option<&'static str> {
+    lasting_word(node).or(matches!(node.kind, ExprKind::Temporal(TemporalOp::After, _)).then_some("after"))
+}
+
 /// Whether the operands stand one after the other within the node.
 pub fn is_in_order(node: &Expr) -> bool {
     let operands = node.children();

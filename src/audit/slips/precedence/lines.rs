@@ -45,27 +45,36 @@ impl Readings<'_> {
         })
     }
 
-    /// `no x | A and B`, where `B` is about something else and is laid out as a formula of its own.
+    /// `no x | A and B`, where `B` does not mention `x` and looks like a formula of its own.
     pub fn long_quantifier(&self) -> Option<Reading> {
         let node = self.site.node;
         let ExprKind::Quantified { quantifier, decls, .. } = &node.kind else { return None };
         let edge = self.layout.right_edge(node).into_iter().skip(1);
         let edge = edge.take_while(|it| !matches!(it.kind, ExprKind::Let { .. } | ExprKind::Quantified { .. }));
-        let mut chains = edge.filter_map(|it| self.layout.infix(it)).filter(|it| it.operator == Operator::And);
+        let mut chains = edge.filter_map(|it| self.layout.infix(it));
         chains.find_map(|chain| {
             let tail = chain.operands[chain.last()];
+            let is_body = self.layout.open_end(node)?.identity() == chain.node.identity();
             let is_outdented = self.layout.breaks_after(&chain, chain.last() - 1)
                 && self.layout.starts_line(node)
                 && self.layout.indentation(tail) <= self.layout.column(node);
-            let is_twin = *quantifier == Quantifier::No
-                && matches!(tail.kind, ExprKind::Quantified { quantifier: Quantifier::No, .. });
-            if !(is_outdented || is_twin) || mentions(self.model, tail, decls) {
+            let is_suspect = match (quantifier, chain.operator) {
+                (Quantifier::No, Operator::And) => {
+                    is_outdented || matches!(tail.kind, ExprKind::Quantified { .. } | ExprKind::Size(..))
+                }
+                (_, Operator::And) => is_outdented,
+                (_, Operator::Implies) | (Quantifier::All, Operator::Iff) => is_body && is_outdented,
+                (_, Operator::Iff) => is_body,
+                (Quantifier::No, Operator::Or) => is_body,
+                _ => false,
+            };
+            let head = chain.over(chain.copies(..chain.last()));
+            if !is_suspect || mentions(self.model, tail, decls) || !mentions(self.model, &head, decls) {
                 return None;
             }
-            let head = chain.over(chain.copies(..chain.last()));
             let shortened = node.replaced(&|it| (it.identity() == chain.node.identity()).then(|| head.clone()));
             Some(Reading {
-                other: Expr::all_of([shortened, tail.clone()], node.span),
+                other: chain.over([shortened, tail.clone()]),
                 whole: node.span,
                 parsed: vec![self.layout.open_end(node)?.span],
                 intended: vec![Span { end: chain.operands[chain.last() - 1].span.end, ..node.span }],

@@ -5,6 +5,7 @@
 mod layout;
 mod lines;
 mod readings;
+mod sets;
 
 use self::layout::{Layout, ROUND};
 use self::readings::{Reading, Readings};

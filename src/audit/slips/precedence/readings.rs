@@ -5,13 +5,11 @@
 
 use std::mem::discriminant;
 
-use itertools::Itertools;
-
-use super::layout::{Brackets, Infix, Layout, Operator, ROUND, lasting_word};
+use super::layout::{Brackets, Infix, Layout, Operator, ROUND, lasting_word, prefix_word};
 use crate::audit::slips::paragraphs::{RootKind, Site, has_prime};
 use crate::audit::slips::probe::Probe;
-use crate::model::machine::Time;
-use crate::model::{Expr, ExprKind, Model, Quantifier, TemporalOp};
+use crate::model::machine::{Time, When};
+use crate::model::{Expr, ExprKind, Model, TemporalOp};
 use crate::source::Span;
 
 pub struct Reading {
@@ -28,7 +26,7 @@ pub struct Reading {
 }
 
 pub struct Readings<'a> {
-    probe: &'a Probe<'a>,
+    pub probe: &'a Probe<'a>,
     pub model: &'a Model,
     pub site: &'a Site<'a>,
     pub layout: Layout<'a>,
@@ -39,7 +37,7 @@ impl Readings<'_> {
         let layout = Layout { sources: &probe.model.sources };
         let readings = Readings { probe, model: probe.model, site, layout };
         let mut found = Vec::new();
-        if let Some(outer) = layout.infix(site.node).filter(|outer| outer.operator != Operator::Else) {
+        if let Some(outer) = layout.infix(site.node) {
             for at in 0..outer.last() {
                 found.extend(readings.short_always(&outer, at));
                 found.extend(readings.tighter_on_left(&outer, at));
@@ -50,6 +48,8 @@ impl Readings<'_> {
         found.extend(readings.hanging_line());
         found.extend(readings.long_quantifier());
         found.extend(readings.overlap_of_union());
+        found.extend(readings.added_back());
+        found.extend(readings.in_difference());
         found
     }
 
@@ -57,9 +57,17 @@ impl Readings<'_> {
     fn short_always(&self, outer: &Infix, at: usize) -> Option<Reading> {
         let (left, right) = (outer.operands[at], outer.operands[at + 1]);
         let edge = self.layout.right_edge(left);
-        let prefix = *edge.iter().find(|node| lasting_word(node).is_some())?;
+        let mut prefixes = edge.iter().filter(|node| prefix_word(node).is_some());
+        let is_junction = matches!(outer.operator, Operator::And | Operator::Or);
+        let prefix = *if is_junction { prefixes.next_back() } else { prefixes.next() }?;
+        // Under another temporal operator, and with `after`, it is usual to speak of two states side by side.
+        let is_usual = self.site.is_timed || lasting_word(prefix).is_none();
+        let is_plain_pair = is_junction && !self.layout.breaks_after(outer, at) && !self.model.is_temporal(right);
         let operand = self.layout.open_end(prefix)?;
-        if self.site.is_timed || !self.layout.is_bare(outer, at) || !self.is_meant_to_cover(outer, at, prefix, operand)
+        if (is_usual && !is_plain_pair)
+            || outer.operator == Operator::Else
+            || !self.layout.is_bare(outer, at)
+            || !self.is_meant_to_cover(outer, at, prefix, operand)
         {
             return None;
         }
@@ -72,7 +80,7 @@ impl Readings<'_> {
             whole: left.span.to(outer.operands[end].span),
             parsed: vec![left.span],
             intended: vec![operand.span.to(outer.operands[end].span)],
-            rule: format!("`{}` stops at `{}`", lasting_word(prefix)?, outer.operator),
+            rule: format!("`{}` stops at `{}`", prefix_word(prefix)?, outer.operator),
             brackets: ROUND,
         })
     }
@@ -108,7 +116,7 @@ impl Readings<'_> {
     }
 
     /// The operand as an infix of its own, if it has no brackets and another operator.
-    fn inner<'e>(&self, outer: &Infix<'e>, at: usize) -> Option<Infix<'e>> {
+    pub fn inner<'e>(&self, outer: &Infix<'e>, at: usize) -> Option<Infix<'e>> {
         let inner = self.layout.infix(outer.operands[at])?;
         let is_set_sum = |operator| matches!(operator, Operator::Union | Operator::Difference);
         let is_same_level = inner.operator == outer.operator || is_set_sum(inner.operator);
@@ -124,10 +132,12 @@ impl Readings<'_> {
         let is_laid_out = broken == Some(cut) && !self.layout.breaks_after(outer, at);
         let is_supported = broken.is_none() && self.layout.breaks_after(outer, at);
         let is_likely = self.is_rarely_meant(outer, &inner, right, inner.operands[inner.last()], inner.operands[0]);
-        if self.is_like(&inner, right) || !(is_laid_out || (is_likely && !is_supported)) {
+        let is_branch = outer.operator == Operator::Else && at > 0;
+        if is_branch || self.is_like(&inner, right) || !(is_laid_out || (is_likely && !is_supported)) {
             return None;
         }
-        let end = at + 1 + outer.operands[at + 2..].iter().take_while(|next| !self.is_like(&inner, next)).count();
+        let goes_on = |next: &&&Expr| outer.operator == Operator::Else || !self.is_like(&inner, next);
+        let end = at + 1 + outer.operands[at + 2..].iter().take_while(goes_on).count();
         let group = outer.over([vec![inner.over(inner.copies(cut + 1..))], outer.copies(at + 1..=end)].concat());
         let regrouped = inner.over([inner.copies(..=cut), vec![group]].concat());
         Some(Reading {
@@ -145,21 +155,26 @@ impl Readings<'_> {
         let inner = self.inner(outer, at + 1)?;
         let left = outer.operands[at];
         let broken = (0..inner.last()).find(|&gap| self.layout.breaks_after(&inner, gap));
-        let cut = broken.filter(|_| inner.operator == Operator::And).unwrap_or(0);
+        let stray = self.stray_effect(outer, &inner);
+        let cut = broken.filter(|_| inner.operator == Operator::And).or(stray).unwrap_or(0);
+        let first = if outer.operator == Operator::Else { outer.operands[0] } else { left };
         // After `implies`, a line that is indented further goes on with the conclusion.
-        let is_outdented = self.layout.indentation(inner.operands[cut + 1]) <= self.layout.indentation(left)
-            && self.layout.starts_line(left);
+        let is_outdented = self.layout.indentation(inner.operands[cut + 1]) <= self.layout.indentation(first)
+            && self.layout.starts_line(first);
         let is_laid_out = broken == Some(cut)
             && !self.layout.breaks_after(outer, at)
             && (outer.operator == Operator::Or || is_outdented);
         let is_supported = broken.is_none() && self.layout.breaks_after(outer, at);
         let is_likely = outer.operator == Operator::Or
             && self.is_rarely_meant(outer, &inner, left, inner.operands[0], inner.operands[inner.last()]);
-        let is_nested_case = outer.operator == Operator::Implies && inner.operator == Operator::Else;
+        let is_likely = is_likely || stray == Some(cut);
+        let is_conditional = |it: &Infix| matches!(it.operator, Operator::Implies | Operator::Else);
+        let is_nested_case = is_conditional(outer) && (is_conditional(&inner) || at + 1 < outer.last());
         if is_nested_case || self.is_like(&inner, left) || !(is_laid_out || (is_likely && !is_supported)) {
             return None;
         }
-        let start = at - outer.operands[..at].iter().rev().take_while(|before| !self.is_like(&inner, before)).count();
+        let goes_on = |before: &&&Expr| outer.operator == Operator::Else || !self.is_like(&inner, before);
+        let start = at - outer.operands[..at].iter().rev().take_while(goes_on).count();
         let group = outer.over([outer.copies(start..=at), vec![inner.over(inner.copies(..=cut))]].concat());
         let regrouped = inner.over([vec![group], inner.copies(cut + 1..)].concat());
         Some(Reading {
@@ -172,6 +187,25 @@ impl Readings<'_> {
         })
     }
 
+    /// In an event's `A implies B and C`, the gap before the first line that sets a part which no other case mentions.
+    fn stray_effect(&self, outer: &Infix, inner: &Infix) -> Option<usize> {
+        let machine = &self.probe.system?.machine;
+        if !matches!(outer.operator, Operator::Implies | Operator::Else) || inner.operator != Operator::And {
+            return None;
+        }
+        // The event has the same line, inlined, and there it is known which state is the next.
+        let lines = machine.events.iter().flat_map(|event| event.conjuncts.iter().map(move |line| (event, line)));
+        let (event, line) = lines.into_iter().find(|(_, line)| line.formula.span == outer.node.span)?;
+        let branch = *line.formula.children().last().filter(|branch| branch.span == inner.node.span)?;
+        let nothing = Expr::all_of([], branch.span);
+        let rest = event.body().replaced(&|it| (it.identity() == branch.identity()).then(|| nothing.clone()));
+        let set_elsewhere = machine.time.reads(&rest);
+        let is_stray = |part: &&Expr| {
+            machine.time.reads(part).iter().any(|read| read.1 == When::NEXT && !set_elsewhere.contains(read))
+        };
+        branch.children().iter().skip(1).position(is_stray).filter(|&gap| gap < inner.last())
+    }
+
     /// Whether a neighbour has the same operator, as in `A and B or C and D`, which is meant as it parses.
     fn is_like(&self, inner: &Infix, neighbour: &Expr) -> bool {
         self.layout.infix(neighbour).is_some_and(|other| other.operator == inner.operator)
@@ -182,29 +216,52 @@ impl Readings<'_> {
         match (outer.operator, inner.operator) {
             (Operator::Or, Operator::Implies | Operator::Iff | Operator::Else) => true,
             (Operator::Iff, Operator::Implies | Operator::Else) => true,
+            // In `(A implies B) and C implies D`, the second pair of brackets is missing.
+            (Operator::Implies, Operator::And) => {
+                matches!(far.kind, ExprKind::Implies(..)) && !matches!(near.kind, ExprKind::Implies(..))
+            }
+            // An alternative that is whole in itself, such as an event, or one that opens a case split, stands alone.
             (Operator::Or, Operator::And) => {
-                // Two guards, of which only one has the effects.
-                let is_guard = |formula| !self.model.is_temporal(formula);
-                let loses_effect = is_guard(neighbour) && is_guard(near) && has_prime(self.model, far);
-                loses_effect || (self.are_parallel(near, neighbour) && !self.are_parallel(near, far))
+                let is_whole = self.is_action(neighbour) && !self.are_parallel(near, neighbour);
+                let splits_cases = [near, far].iter().any(|it| self.are_opposite(it, neighbour));
+                !is_whole && !splits_cases
             }
             _ => false,
         }
     }
 
-    /// Whether two formulas look like alternatives to each other: they test one thing, or differ only in their names.
+    /// Whether a formula speaks of the next state, as far as its own text and its calls show.
+    fn is_action(&self, formula: &Expr) -> bool {
+        let events = self.probe.system.iter().flat_map(|system| &system.machine.events);
+        has_prime(self.model, formula) || events.into_iter().any(|event| formula.span.contains(event.span))
+    }
+
+    /// Whether two formulas give one thing two values, or call one predicate.
     fn are_parallel(&self, a: &Expr, b: &Expr) -> bool {
-        let text = |expr: &Expr| self.model.sources.text(expr.span);
-        let shape = |expr: &Expr| self.model.nodes([expr]).iter().map(|node| discriminant(&node.kind)).collect_vec();
         match (&a.kind, &b.kind) {
-            (ExprKind::Not(a), ExprKind::Not(b)) => self.are_parallel(a, b),
             (ExprKind::Call(f, _), ExprKind::Call(g, _)) => f == g,
-            (ExprKind::Size(p, _), ExprKind::Size(q, _)) => p == q && shape(a) == shape(b),
-            (ExprKind::Equal(x, _), ExprKind::Equal(y, _)) | (ExprKind::In(x, _), ExprKind::In(y, _)) => {
-                text(x) == text(y) || text(a.children()[1]) == text(b.children()[1]) || text(x) == text(b.children()[1])
-            }
+            (ExprKind::Equal(x, _), ExprKind::Equal(y, _)) => self.is_same_text(x, y),
             _ => false,
         }
+    }
+
+    /// Whether one formula denies the other, as in `no A or some A and B`.
+    fn are_opposite(&self, a: &Expr, b: &Expr) -> bool {
+        let is_same = |a: &Expr, b: &Expr| {
+            discriminant(&a.kind) == discriminant(&b.kind)
+                && a.callee() == b.callee()
+                && a.children().into_iter().zip(b.children()).all(|(x, y)| self.is_same_text(x, y))
+        };
+        match (&a.kind, &b.kind) {
+            (ExprKind::Size(p, x), ExprKind::Size(q, y)) => p != q && self.is_same_text(x, y),
+            (ExprKind::Not(denied), _) => is_same(denied, b),
+            (_, ExprKind::Not(denied)) => is_same(a, denied),
+            _ => false,
+        }
+    }
+
+    fn is_same_text(&self, a: &Expr, b: &Expr) -> bool {
+        self.model.sources.text(a.span) == self.model.sources.text(b.span)
     }
 
     /// `A implies B and C implies D`, for `(A implies B) and (C implies D)`.
@@ -231,38 +288,8 @@ impl Readings<'_> {
             brackets: ROUND,
         })
     }
-
-    /// `no A + B & C`, for `no (A + B) & C`: a test of an overlap.
-    fn overlap_of_union(&self) -> Option<Reading> {
-        let ExprKind::Size(size @ (Quantifier::No | Quantifier::Some), set) = &self.site.node.kind else { return None };
-        let outer = self.layout.infix(set).filter(|it| it.operator == Operator::Union)?;
-        let [left, right] = [0, 1].map(|at| self.inner(&outer, at).filter(|it| it.operator == Operator::Intersection));
-        let (inner, regrouped, intended) = match (left, right) {
-            (Some(inner), None) => {
-                let sum = outer.over([inner.operands[1].clone(), outer.operands[1].clone()]);
-                let span = inner.operands[1].span.to(outer.operands[1].span);
-                let regrouped = inner.over([inner.operands[0].clone(), sum]);
-                (inner, regrouped, span)
-            }
-            (None, Some(inner)) => {
-                let sum = outer.over([outer.operands[0].clone(), inner.operands[0].clone()]);
-                let span = outer.operands[0].span.to(inner.operands[0].span);
-                let regrouped = inner.over([sum, inner.operands[1].clone()]);
-                (inner, regrouped, span)
-            }
-            _ => return None,
-        };
-        Some(Reading {
-            other: regrouped.sized(*size),
-            whole: self.site.node.span,
-            parsed: vec![inner.node.span],
-            intended: vec![intended],
-            rule: binds_tighter(&inner, &outer),
-            brackets: ROUND,
-        })
-    }
 }
 
-fn binds_tighter(inner: &Infix, outer: &Infix) -> String {
+pub fn binds_tighter(inner: &Infix, outer: &Infix) -> String {
     format!("`{}` binds more tightly than `{}`", inner.operator, outer.operator)
 }
