@@ -8,7 +8,8 @@ use crate::budget::Budget;
 use crate::model::{self, Model, ScopeSpec};
 use crate::source::Diagnostic;
 use crate::strategy::{
-    self, Claim, Extent, Method, Position, Setup, Solution, Start, Study, Table, Turn, Verification,
+    self, Claim, Extent, Induction, Method, Position, Setup, Solution, Start, Study, Synthesis, Table, Turn,
+    Verification,
 };
 
 /// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
@@ -30,6 +31,13 @@ impl Service {
             }
             Ok(verification)
         })
+    }
+
+    /// A rule for the losing positions, and a strategy. Its proof uses the request's solver.
+    pub fn synthesize(&self, model: &Model, mut induction: Induction) -> Result<Study<Synthesis>, Diagnostic> {
+        induction.backend = self.request.settings().backend();
+        let service = self.or_timeout(PROOF_TIMEOUT);
+        service.study(model, |budget| strategy::synthesize(model, &Setup::default(), &induction, self.dialect, budget))
     }
 
     /// The outcome of one position, and what each move from it is worth.

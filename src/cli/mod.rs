@@ -10,8 +10,10 @@ mod games;
 mod grade;
 mod init;
 mod options;
+mod proof_options;
 mod serve;
 mod signals;
+mod synthesize;
 mod verify;
 
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Decide whether a strategy wins a game, or which positions lose, by search or by proof
     Verify(verify::Arguments),
+    /// Find the rule for the losing positions of a game, and try to prove it
+    Synthesize(synthesize::Arguments),
     /// Grade submissions by comparing the meaning of their predicates with a reference's
     Grade(grade::Arguments),
     /// Edit and run models in the browser, look at their instances, and play the games
@@ -76,6 +80,7 @@ fn run(command: Command) -> Status {
         Command::Diff(arguments) => diff::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Verify(arguments) => verify::run(&arguments),
+        Command::Synthesize(arguments) => synthesize::run(&arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Init(arguments) => init::run(arguments),

@@ -2,21 +2,25 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::{Arg, ArgGroup, Args};
 
 use super::common::{self, Format, Progress, Status, style_of};
 use super::game_options::GameOptions;
 use super::options::ModelOptions;
+use super::proof_options::ProofOptions;
 use crate::model::Loaded;
 use crate::report::{self, json};
 use crate::source::Disk;
-use crate::strategy::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method, Setup, Verdict};
+use crate::strategy::{Claim, Induction, Method, Setup, Verdict};
 
 #[derive(Args)]
 #[command(
     group(ArgGroup::new("claim").required(true).multiple(true).args(["strategy", "losing", "winning", "drawn", "lost"])),
     group(ArgGroup::new("method").args(["up_to", "prove"])),
     mut_arg("timeout", |it| it.help("Give up after this long, and answer `unknown` [default: 60 with --prove]")),
+    mut_arg("bits", only_for_proofs),
+    mut_arg("smt", only_for_proofs),
+    mut_arg("smt_out", only_for_proofs),
     mut_arg("no_overflow", |it| it.hide(true))
 )]
 pub struct Arguments {
@@ -55,14 +59,16 @@ pub struct Arguments {
     /// In the proof, use FUN[p] as the integer that falls with every round [default: search for one]
     #[arg(long, value_name = "FUN", requires = "prove", conflicts_with = "up_to")]
     measure: Option<String>,
-    /// Prove the claim for integers up to 2^N
-    #[arg(long, value_name = "N", requires = "prove", conflicts_with = "up_to", default_value_t = DEFAULT_BITS)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_BITS)))]
-    bits: u32,
+    #[command(flatten)]
+    proof: ProofOptions,
     #[command(flatten)]
     options: ModelOptions,
     #[command(flatten)]
     rules: GameOptions,
+}
+
+fn only_for_proofs(option: Arg) -> Arg {
+    option.requires("prove").conflicts_with("up_to")
 }
 
 impl Arguments {
@@ -86,8 +92,7 @@ impl Arguments {
             None => Method::Prove(Induction {
                 invariant: self.invariant.clone(),
                 measure: self.measure.clone(),
-                bits: self.bits,
-                ..Induction::default()
+                ..self.proof.induction()
             }),
         }
     }
@@ -117,6 +122,10 @@ pub fn run(arguments: &Arguments) -> Status {
                 common::print(report::verify::text(&sources, verification, style));
             }
         }
+    }
+    let claims = verification.iter().flat_map(|it| &it.outcomes).map(|outcome| &outcome.obligations[..]);
+    if let Err(status) = arguments.proof.save_scripts(&claims.collect::<Vec<_>>()) {
+        return status;
     }
     match verification.map(|it| it.worst().verdict) {
         Some(Verdict::Proved | Verdict::Holds) => Status::AsHoped,

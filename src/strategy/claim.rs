@@ -1,6 +1,7 @@
 //! What is asked of a game: first by name, then with the names resolved.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use super::Halt;
 use super::game::{Game, Predicate, Role, Setup, Worth};
@@ -44,11 +45,22 @@ pub struct Induction {
     /// At most [`MAX_BITS`].
     pub bits: u32,
     pub backend: Backend,
+    /// An SMT solver to ask for help and for a second opinion, as a command line.
+    pub smt: Option<PathBuf>,
+    /// Whether each obligation is to come with its text in SMT-LIB.
+    pub writes_scripts: bool,
 }
 
 impl Default for Induction {
     fn default() -> Induction {
-        Induction { invariant: None, measure: None, bits: DEFAULT_BITS, backend: Backend::Auto }
+        Induction {
+            invariant: None,
+            measure: None,
+            bits: DEFAULT_BITS,
+            backend: Backend::Auto,
+            smt: None,
+            writes_scripts: false,
+        }
     }
 }
 

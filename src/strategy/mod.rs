@@ -12,6 +12,7 @@ mod outcome;
 mod play;
 mod proof;
 mod solution;
+mod synthesis;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub use game::{EndRule, Grid, Position, Roles, Setup, SignatureScope, Worth, rol
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Rules, Standing, Verdict, Verification};
 pub use play::{Turn, starts, turn};
 pub use solution::{RatedMove, Solution, Start, solve};
+pub use synthesis::{Found, Synthesis, synthesize};
 pub use table::{Extent, Listed, Map, Period, Table, Value, tabulate};
 
 use crate::audit;

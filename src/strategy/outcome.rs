@@ -102,6 +102,8 @@ pub struct Obligation {
     pub detail: Option<String>,
     /// The position at which it fails, and the moves from there.
     pub example: Vec<Position>,
+    /// As SMT-LIB, if that was asked for and it is a single question.
+    pub script: Option<String>,
 }
 
 #[derive(Clone, Debug)]

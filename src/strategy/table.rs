@@ -120,7 +120,7 @@ pub fn tabulate(model: &Model, setup: &Setup, extent: &Extent, budget: &Budget) 
     })
 }
 
-fn table(game: &mut Game, starts: &Starts, axes: &[(String, usize)]) -> Result<Table, Halt> {
+pub(super) fn table(game: &mut Game, starts: &Starts, axes: &[(String, usize)]) -> Result<Table, Halt> {
     let solved = bounded::solve(game, starts, Caps::FULL)?;
     let keys = &starts.keys;
     let grundy = if game.ending.is_normal() { solved.grundy_values(game.budget)? } else { Vec::new() };
@@ -151,7 +151,7 @@ fn table(game: &mut Game, starts: &Starts, axes: &[(String, usize)]) -> Result<T
 }
 
 /// The names of at most two integers, and their places in a key.
-fn axes(game: &mut Game, wanted: &[String]) -> Result<Vec<(String, usize)>, Diagnostic> {
+pub(super) fn axes(game: &mut Game, wanted: &[String]) -> Result<Vec<(String, usize)>, Diagnostic> {
     let all = game.integer_names().into_iter().zip(game.numbers.iter().copied()).collect_vec();
     if wanted.is_empty() {
         return Ok(all.into_iter().take(2).collect());
@@ -191,14 +191,17 @@ fn map(keys: &[Vec<i64>], values: &[Value], axes: &[(String, usize)]) -> Option<
     })
 }
 
-/// The shortest period that covers at least the later half of the row, with its earliest start.
 fn period(map: &Map) -> Option<Period> {
-    let row = map.cells.first()?;
-    let (skipped, length) = (1..=(row.len() / MIN_REPEATS).min(MAX_LISTED)).find_map(|length| {
+    let (skipped, length) = repetition(map.cells.first()?)?;
+    Some(Period { field: map.columns.name.clone(), start: map.columns.values.start() + skipped as i64, length })
+}
+
+/// The shortest period that covers at least the later half of a row: how many entries come before it, and its length.
+pub(super) fn repetition<T: PartialEq>(row: &[T]) -> Option<(usize, usize)> {
+    (1..=(row.len() / MIN_REPEATS).min(MAX_LISTED)).find_map(|length| {
         let last_exception = (0..row.len() - length).rev().find(|&index| row[index] != row[index + length]);
         let skipped = last_exception.map_or(0, |index| index + 1);
         let covered = row.len() - skipped;
         (covered >= MIN_REPEATS * length && covered >= skipped).then_some((skipped, length))
-    })?;
-    Some(Period { field: map.columns.name.clone(), start: map.columns.values.start() + skipped as i64, length })
+    })
 }

@@ -17,11 +17,14 @@ const PLAIN_OPENING: &str = "```alloy";
 /// The text with all but its `alloy` code blocks blanked out, so that every offset stays valid.
 /// `None` if the file is not Markdown.
 pub fn code(file: &SourceFile) -> Option<String> {
+    is_markdown(file).then(|| blank_all_but(&file.text, code_blocks(&file.text).concat()))
+}
+
+pub fn is_markdown(file: &SourceFile) -> bool {
     let name = file.name.to_ascii_lowercase();
     let is_named = name.ends_with(".md") || name.ends_with(".markdown");
     // `---` is also a comment, so front matter alone does not settle it.
-    let is_markdown = is_named || (starts_with_front_matter(&file.text) && has_code_block(&file.text));
-    is_markdown.then(|| blank_all_but(&file.text, code_blocks(&file.text).concat()))
+    is_named || (starts_with_front_matter(&file.text) && has_code_block(&file.text))
 }
 
 pub fn has_code_block(text: &str) -> bool {

@@ -12,7 +12,7 @@ mod token;
 
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
 pub use lexer::unquote;
-pub use markdown::has_code_block;
+pub use markdown::{has_code_block, is_markdown};
 use token::Token;
 
 /// How deeply expressions may nest.

@@ -26,5 +26,6 @@ mod serve;
 mod sizes;
 mod slips;
 mod solvers;
+mod synthesize;
 mod transcripts;
 mod verify;

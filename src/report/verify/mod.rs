@@ -1,8 +1,9 @@
-//! What `temper verify`, `solve`, `plot` and `play` find out about a game in a file, as text and as JSON.
+//! What `temper verify`, `synthesize`, `solve`, `plot` and `play` find out about a game in a file, as text and as JSON.
 
 pub mod map;
 pub mod position;
 pub mod solution;
+pub mod synthesis;
 pub mod table;
 mod text;
 mod wire;
@@ -10,4 +11,4 @@ mod wire;
 pub use text::{coverage, text};
 #[cfg(test)]
 pub use wire::Outcome as Decision;
-pub use wire::{Report, about, json};
+pub use wire::{Report, Verified, about, json};

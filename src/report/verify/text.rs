@@ -110,7 +110,7 @@ fn census_text(census: &Census, range: Option<i64>) -> String {
     }
 }
 
-fn obligation_text(obligation: &Obligation, style: Style) -> String {
+pub(super) fn obligation_text(obligation: &Obligation, style: Style) -> String {
     let mark = match obligation.standing {
         Standing::Proved => style.paint(Ink::Good, "✓"),
         Standing::Fails => style.paint(Ink::Bad, "✗"),

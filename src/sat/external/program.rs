@@ -40,7 +40,7 @@ impl Program {
         Some(Program { path, arguments: arguments.to_vec() })
     }
 
-    pub(super) fn run(&self, files: &[&Path], budget: &Budget) -> io::Result<Result<Output, Stop>> {
+    pub fn run(&self, files: &[&Path], budget: &Budget) -> io::Result<Result<Output, Stop>> {
         // Files, unlike pipes, never fill up and block the program. These have no name, so none can stay.
         let stdout = tempfile::tempfile()?;
         let stderr = tempfile::tempfile()?;

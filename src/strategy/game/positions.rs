@@ -44,6 +44,16 @@ impl Game<'_> {
         self.integers(&self.p).into_iter().map(|var| (var, Interval::around_zero(radius))).collect()
     }
 
+    /// The same as a proposition.
+    pub fn is_within(&mut self, radius: i64) -> Prop {
+        let mut bounds = Vec::new();
+        for (var, range) in self.within(radius) {
+            let num = self.terms.var(var);
+            bounds.push(self.terms.within(num, range));
+        }
+        self.terms.all(bounds)
+    }
+
     /// The valid positions that meet a property and lie within `radius`; the smallest, if there are too many.
     pub fn positions(&mut self, property: Prop, radius: i64, most: usize) -> Listing {
         let wanted = self.terms.all([property, self.valid]);

@@ -11,8 +11,6 @@ use super::binder::Isolated;
 use super::{Interval, Num, NumNode, Operator, Prop, PropNode, Ranges, Substitution, Terms, Var, because};
 use crate::budget::Stop;
 
-/// A variable with at most this many values is replaced by each of them.
-const MAX_CASES: u64 = 256;
 /// With more test points than this, an unknown is the cheaper witness.
 const MAX_TEST_POINTS: usize = 12;
 const MAX_SUMMANDS: u64 = 4096;
@@ -23,6 +21,8 @@ pub(super) struct Eliminator {
     pub ranges: Ranges,
     /// What must hold of those that stand for conditions.
     pub definitions: Vec<Prop>,
+    /// A variable with at most this many values is replaced by each of them.
+    most_cases: u64,
     props: FxHashMap<Prop, Prop>,
     nums: FxHashMap<Num, Num>,
 }
@@ -41,8 +41,14 @@ struct Quotient {
 }
 
 impl Eliminator {
-    pub fn new(ranges: Ranges) -> Eliminator {
-        Eliminator { ranges, definitions: Vec::new(), props: FxHashMap::default(), nums: FxHashMap::default() }
+    pub fn new(ranges: Ranges, most_cases: u64) -> Eliminator {
+        Eliminator {
+            ranges,
+            definitions: Vec::new(),
+            most_cases,
+            props: FxHashMap::default(),
+            nums: FxHashMap::default(),
+        }
     }
 
     /// The result may be weaker, so it is not the negation of the result for `!prop`.
@@ -87,7 +93,7 @@ impl Eliminator {
             return Ok(Substitution::one(var, only).prop(terms, body));
         }
         let range = terms.hull(body, &self.ranges, &[var])[0];
-        if range.count() <= MAX_CASES {
+        if range.count() <= self.most_cases {
             return Ok(terms.any_of(var, range, body));
         }
         let TestPoints { mut points, are_complete } = test_points(terms, var, body);

@@ -52,7 +52,7 @@ impl Lemmas {
                 && terms.as_constant(divisor).is_none_or(|by| by.count_ones() > 1)
                 && self.seen_nums.insert(num)
             {
-                self.relate_division(terms, Division { dividend, remainder: num }, divisor, &mut lemmas);
+                lemmas.extend(self.about_remainder(terms, num, dividend, divisor));
             }
         }
         for (comparison, num) in subterms.comparisons {
@@ -68,13 +68,16 @@ impl Lemmas {
         lemmas
     }
 
-    fn relate_division(&mut self, terms: &mut Terms, new: Division, divisor: Num, lemmas: &mut Vec<Prop>) {
-        lemmas.push(remainder_bounds(terms, new, divisor));
+    /// Its bounds, and how it relates to earlier remainders by the same divisor.
+    pub fn about_remainder(&mut self, terms: &mut Terms, remainder: Num, dividend: Num, divisor: Num) -> Vec<Prop> {
+        let new = Division { dividend, remainder };
+        let mut lemmas = vec![remainder_bounds(terms, new, divisor)];
         let earlier = self.divisions.entry(divisor).or_default();
         for &old in earlier.iter().take(MAX_RELATED_REMAINDERS) {
             lemmas.push(near_multiples(terms, new, old, divisor));
         }
         earlier.push(new);
+        lemmas
     }
 
     /// Comparisons of the same sum imply or exclude each other, and two bounds may leave one value.

@@ -1,8 +1,8 @@
 //! Formulas over mathematical integers, and independent ways to solve them. Knows nothing of Alloy or games.
 //!
 //! [`Terms`] builds shared formulas. `search` lists their solutions by narrowing intervals, and evaluates them.
-//! [`Solver`] hands them to a SAT solver, and [`Symbolic`] builds decision diagrams of their solutions. None of the
-//! three ever guesses: what it cannot decide, it reports as undecided.
+//! [`Solver`] hands them to a SAT solver, [`Symbolic`] builds decision diagrams of their solutions, and [`Linear`] uses
+//! the simplex method. None ever guesses: what it cannot decide, it reports as undecided.
 
 mod arithmetic;
 mod binder;
@@ -13,10 +13,13 @@ mod evaluate;
 mod formula;
 mod interval;
 mod lemmas;
+mod linear;
 mod listing;
 mod narrow;
 mod query;
 mod search;
+mod simplex;
+mod smtlib;
 mod solver;
 mod substitution;
 mod symbolic;
@@ -24,7 +27,9 @@ mod term;
 
 pub use blast::Blaster;
 pub use interval::Interval;
+pub use linear::Linear;
 pub use listing::{Gap, Listing};
+pub use smtlib::values_in_reply;
 pub use solver::Solver;
 pub use substitution::Substitution;
 pub use symbolic::Symbolic;

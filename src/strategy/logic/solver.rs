@@ -10,8 +10,11 @@ use super::eliminate::Eliminator;
 use super::lemmas::Lemmas;
 use super::{Prop, Ranges, Terms, Var};
 use crate::budget::{Budget, Stop};
-use crate::circuit::{Clausifier, Lit, Word};
+use crate::circuit::{Circuit, Clausifier, Lit, Valuation, Word};
 use crate::sat::{Backend, Engine, Failure};
+
+/// A bound variable with at most this many values is replaced by each of them.
+const MAX_CASES: u64 = 256;
 
 /// An incremental solver for one set of variables.
 pub struct Solver {
@@ -32,7 +35,7 @@ impl Solver {
             vars: ranges.iter().map(|&(var, _)| var).collect(),
             words: Vec::new(),
             asserted: Vec::new(),
-            eliminator: Eliminator::new(ranges),
+            eliminator: Eliminator::new(ranges, MAX_CASES),
             lemmas: Lemmas::default(),
             blaster: Blaster::default(),
             clauses: Clausifier::default(),
@@ -54,15 +57,9 @@ impl Solver {
     pub fn solve(&mut self, terms: &mut Terms, assumed: Prop, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
         let assumed_lit = self.translate(terms, assumed)?;
         let circuit = &self.blaster.circuit;
-        self.clauses.catch_up(circuit, budget)?;
-        let assumption = self.clauses.literal(circuit, assumed_lit);
-        let assignment = match self.engine.solve(self.clauses.cnf(), &[assumption], budget) {
-            Ok(Ok(assignment)) => assignment,
-            Ok(Err(_)) => return Ok(None),
-            Err(Failure::Stopped(stop)) => return Err(stop),
-            Err(Failure::Broken(why)) => return Err(Stop::Limit(why)),
+        let Some(valuation) = satisfy(circuit, &mut self.clauses, &mut self.engine, assumed_lit, budget)? else {
+            return Ok(None);
         };
-        let valuation = self.clauses.valuation(circuit, &assignment);
         let values = self.words[..self.vars.len()].iter().map(|word| word.value(&valuation)).collect_vec();
         for &prop in self.asserted.iter().chain([&assumed]) {
             terms.confirm(prop, &self.vars, &values)?;
@@ -83,5 +80,22 @@ impl Solver {
             self.blaster.circuit.assert(lit);
         }
         self.blaster.lit(terms, plain)
+    }
+}
+
+/// Values for the gates that meet the circuit's assertions and one more literal, if there are any.
+pub(super) fn satisfy(
+    circuit: &Circuit,
+    clauses: &mut Clausifier,
+    engine: &mut Engine,
+    assumed: Lit,
+    budget: &Budget,
+) -> Result<Option<Valuation>, Stop> {
+    clauses.catch_up(circuit, budget)?;
+    let assumption = clauses.literal(circuit, assumed);
+    match engine.solve(clauses.cnf(), &[assumption], budget) {
+        Ok(answer) => Ok(answer.ok().map(|assignment| clauses.valuation(circuit, &assignment))),
+        Err(Failure::Stopped(stop)) => Err(stop),
+        Err(Failure::Broken(why)) => Err(Stop::Limit(why)),
     }
 }

@@ -101,8 +101,8 @@ impl Symbolic {
         Ok(digits)
     }
 
-    /// The members of a set that meet the proposition. In each member, all its free variables are within their ranges,
-    /// which is where the circuit is right. Working within the set keeps the diagrams small.
+    /// The members of a set that meet the proposition. It is right of those whose variables are within their ranges,
+    /// and the others are dropped by whoever declared the variable. Working within the set keeps the diagrams small.
     fn subset(&mut self, terms: &mut Terms, prop: Prop, set: Diagram) -> Result<Diagram, Stop> {
         if set == Diagram::FALSE {
             return Ok(set);
@@ -126,7 +126,13 @@ impl Symbolic {
             PropNode::All(_) => {
                 let mut parts = terms.conjuncts(prop);
                 parts.sort_by_key(|&part| rank(terms, part));
-                parts.into_iter().try_fold(set, |set, part| self.subset(terms, part, set))?
+                let is_comparison = |part: &Prop| !terms.has_binder(*part) && !matches!(terms[*part], PropNode::All(_));
+                let (comparisons, others): (Vec<Prop>, Vec<Prop>) = parts.into_iter().partition(is_comparison);
+                // Together the comparisons are mostly small, so they are joined before the set is gone through once.
+                let together =
+                    comparisons.into_iter().try_fold(Diagram::TRUE, |all, part| self.subset(terms, part, all))?;
+                let narrowed = self.diagrams.and(set, together)?;
+                others.into_iter().try_fold(narrowed, |set, part| self.subset(terms, part, set))?
             }
             PropNode::Exists(var, body) => {
                 let opened = *self.opened.entry(prop).or_insert_with(|| {

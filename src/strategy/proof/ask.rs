@@ -3,14 +3,19 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::turns::{Method, Turns};
+use super::smt::SmtSolver;
+use super::turns::{Method, Solvers, Turns};
 use crate::budget::{Budget, Stop};
 use crate::sat::Backend;
+use crate::source::Diagnostic;
+use crate::strategy::claim::Induction;
 use crate::strategy::game::Game;
-use crate::strategy::logic::{Num, Prop, Ranges, Solver, Substitution, Symbolic, Var};
+use crate::strategy::logic::{Num, Prop, Ranges, Solver, Substitution, Var};
 
 /// Each question is first asked for these small ranges, where an example is cheap and easy to read.
 const SMALL_RADII: [i64; 3] = [4, 64, 4096];
+/// The work for each of those. If that is not enough, it is better spent on the whole range.
+const SMALL_WORK: u64 = 12_000;
 /// The work for making an example smaller.
 const SHRINKING_WORK: u64 = 200_000;
 
@@ -102,20 +107,36 @@ pub struct Prover<'g, 'a> {
     pub game: &'g mut Game<'a>,
     pub backend: &'g Backend,
     pub budget: Budget,
+    pub smt: Option<SmtSolver>,
+    /// Whether each obligation is to come with its text in SMT-LIB.
+    pub writes_scripts: bool,
     /// The variables of a position, and of those one and two moves later.
-    layers: [Vec<Var>; 3],
+    pub layers: [Vec<Var>; 3],
     /// That a move leads from each of the first two to the next.
     pub legal: [Prop; 2],
+    /// The question behind each obligation, by its statement. A later attempt takes the place of an earlier one.
+    pub questions: FxHashMap<String, Question>,
     answers: FxHashMap<Question, Option<Path>>,
 }
 
 impl<'g, 'a> Prover<'g, 'a> {
-    pub fn new(game: &'g mut Game<'a>, backend: &'g Backend) -> Prover<'g, 'a> {
+    pub fn new(game: &'g mut Game<'a>, induction: &'g Induction) -> Result<Prover<'g, 'a>, Diagnostic> {
+        let smt = induction.smt.as_deref().map(SmtSolver::find).transpose()?;
         let after_reply = game.p.iter().map(|_| game.terms.fresh()).collect();
         let layers = [game.p.clone(), game.q.clone(), after_reply];
         let mut onwards = Substitution::renaming(&mut game.terms, &layers[..2].concat(), &layers[1..].concat());
         let legal = [game.legal, onwards.prop(&mut game.terms, game.legal)];
-        Prover { budget: game.budget.clone(), game, backend, layers, legal, answers: FxHashMap::default() }
+        Ok(Prover {
+            budget: game.budget.clone(),
+            game,
+            backend: &induction.backend,
+            smt,
+            writes_scripts: induction.writes_scripts,
+            layers,
+            legal,
+            questions: FxHashMap::default(),
+            answers: FxHashMap::default(),
+        })
     }
 
     /// Runs a task on another budget.
@@ -174,11 +195,12 @@ impl<'g, 'a> Prover<'g, 'a> {
     }
 
     /// The answer that `solve` gives, unless the question has one already.
-    pub fn remembering(&mut self, question: Question, solve: impl FnOnce(&mut Self) -> Answer) -> Answer {
+    pub fn remembering(&mut self, question: Question, solve: impl FnMut(&mut Self) -> Answer) -> Answer {
         if let Some(known) = self.answers.get(&question) {
             return Ok(known.clone());
         }
-        let found = solve(self)?;
+        self.budget.check()?;
+        let found = self.with_help(question, solve)?;
         self.answers.insert(question, found.clone());
         Ok(found)
     }
@@ -187,22 +209,12 @@ impl<'g, 'a> Prover<'g, 'a> {
     fn answer_by_cases(&mut self, question: Question) -> Answer {
         let demands = self.demands(question);
         let ranges = self.ranges(question.moves, question.radius);
-        let mut turns = Turns::default();
+        let mut turns = Turns([Method::Clauses, Method::Simplex, Method::Diagrams]);
         for case in self.game.terms.cases(demands, &ranges) {
             let Some(ranges) = self.game.terms.narrowed(case, &ranges) else { continue };
-            let mut symbolic = Symbolic::new(ranges.clone());
-            let mut solver = None;
+            let mut solvers = Solvers::new(case, ranges);
             let solution = turns.take(self, |prover, method| {
-                let terms = &mut prover.game.terms;
-                match (method, &mut solver) {
-                    (Method::Diagrams, _) => symbolic.solve(terms, case, &prover.budget),
-                    (Method::Clauses, Some(solver)) => Solver::solve(solver, terms, Prop::TRUE, &prover.budget),
-                    (Method::Clauses, None) => {
-                        let mut new = Solver::new(ranges.clone(), prover.backend);
-                        new.assert(terms, case)?;
-                        solver.insert(new).solve(terms, Prop::TRUE, &prover.budget)
-                    }
-                }
+                solvers.solve(method, &mut prover.game.terms, prover.backend, &prover.budget)
             })?;
             if let Some(values) = solution {
                 return Ok(Some(self.path_of(&values, question.moves)));
@@ -222,17 +234,18 @@ impl<'g, 'a> Prover<'g, 'a> {
         let has_integers = !self.game.numbers.is_empty();
         let smaller = SMALL_RADII.into_iter().filter(|&radius| has_integers && radius < question.radius);
         let mut cleared = None;
-        for radius in smaller.chain([question.radius]).collect_vec() {
-            let answer = self.budget.check().and_then(|()| ask(self, Question { radius, ..question }));
-            match (answer, cleared) {
-                (Ok(None), _) => cleared = Some(radius),
-                (Err(stop), Some(radius)) => {
-                    return Err(Stop::Limit(format!("{stop}; it is true for integers up to {radius}")));
-                }
-                (answer, _) => return answer,
+        for radius in smaller.collect_vec() {
+            match self.spending(self.budget.rationed(SMALL_WORK), |prover| ask(prover, Question { radius, ..question }))
+            {
+                Ok(None) => cleared = Some(radius),
+                Ok(found) => return Ok(found),
+                Err(_) => break,
             }
         }
-        Ok(None)
+        ask(self, question).map_err(|stop| match cleared {
+            Some(radius) => Stop::Limit(format!("{stop}; it is true for integers up to {radius}")),
+            None => stop,
+        })
     }
 
     /// As [`Prover::climb`], and makes an example as small as a little more work allows.
@@ -259,7 +272,11 @@ impl<'g, 'a> Prover<'g, 'a> {
 
     /// Is there such a step from a position within `radius`, after which the conclusion fails?
     pub fn exception(&mut self, step: Step, conclusion: Prop, radius: i64) -> Question {
-        Question { prop: self.game.terms.all([step.premise, !conclusion]), moves: step.moves, radius }
+        let terms = &mut self.game.terms;
+        // The conclusion is part of the premise if adding it changes nothing.
+        let is_premised = terms.all([step.premise, conclusion]) == step.premise;
+        let prop = if is_premised { Prop::FALSE } else { terms.all([step.premise, !conclusion]) };
+        Question { prop, moves: step.moves, radius }
     }
 
     /// That the conclusion holds after every such step from a position within `radius`.

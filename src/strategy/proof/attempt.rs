@@ -3,10 +3,13 @@
 use strum::{EnumIter, IntoStaticStr};
 
 use super::Switches;
-use super::ask::{Check, Finding, Path, Prover, Question};
+use super::ask::{Check, Finding, Path, Prover};
 use crate::strategy::bounded::{self, Caps, Starts};
 use crate::strategy::claim::Goal;
 use crate::strategy::{Failure, Obligation, Standing};
+
+/// Play from within this of zero is quick to follow.
+const NEAR: i64 = 100;
 
 /// The kinds of obligation. docs/verify.md explains each under its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
@@ -26,7 +29,6 @@ pub enum Kind {
 pub struct Entry {
     pub kind: Kind,
     pub obligation: Obligation,
-    pub question: Option<Question>,
 }
 
 pub struct Attempt<'a> {
@@ -69,25 +71,34 @@ impl<'a> Attempt<'a> {
             Finding::Unknown => (Standing::Unknown, None),
         };
         let example = path.iter().flatten().map(|key| prover.game.show(key)).collect();
-        let obligation = Obligation { name: kind.into(), statement, standing, detail: check.detail, example };
-        self.entries.push(Entry { kind, obligation, question: check.question });
+        let obligation =
+            Obligation { name: kind.into(), statement, standing, detail: check.detail, example, script: None };
+        match check.question {
+            Some(question) => prover.questions.insert(obligation.statement.clone(), question),
+            None => prover.questions.remove(&obligation.statement),
+        };
+        self.entries.push(Entry { kind, obligation });
         // A step out of the range is no sign that the claim is false there.
         if let Some(path) = &path
-            && self.switches.plays
             && kind != Kind::StaysInRange
-            && self.refutation.is_none()
         {
-            self.refutation = self.play_along(prover, path);
+            // A classification can mostly be refuted by an argument, for which long play from far out need not wait.
+            let is_far = prover.game.radius(&path[0]) > NEAR;
+            let has_argument = matches!(self.goal, Goal::Losing { .. });
+            self.play_along(prover, path, if is_far && has_argument { Caps::GLANCE } else { Caps::SIDE });
         }
         path
     }
 
-    /// A refuting play from one of the starts on a path.
-    fn play_along(&self, prover: &mut Prover<'_, 'a>, path: &Path) -> Option<Failure> {
+    /// Looks for a refuting play from the starts on a path, unless there is a refutation already.
+    pub fn play_along(&mut self, prover: &mut Prover<'_, 'a>, path: &Path, caps: Caps) {
+        if !self.switches.plays || self.refutation.is_some() {
+            return;
+        }
         let game = &mut *prover.game;
         let starts = path.iter().filter(|key| game.meets(self.goal.start(), key) == Ok(true));
         let keys = game.sorted(starts.map(Vec::as_slice));
         let starts = Starts { keys, shortfall: None, leads: path.clone() };
-        bounded::examine(game, self.goal, &starts, Caps::SIDE).ok()?.failure
+        self.refutation = bounded::examine(game, self.goal, &starts, caps).ok().and_then(|outcome| outcome.failure);
     }
 }

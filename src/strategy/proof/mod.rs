@@ -10,6 +10,7 @@ mod fit;
 mod measure;
 mod obligations;
 mod region;
+mod smt;
 mod turns;
 mod unroll;
 mod witness;
@@ -28,7 +29,10 @@ use obligations::Task;
 
 /// Starts this near to zero are played out first, which refutes most false claims with a small example.
 const GLANCE: i64 = 12;
-/// Before a long proof, and after one that failed, a refutation is sought among the starts this near to zero.
+/// Before a proof, a refutation is sought among the starts this near to zero, with this much work.
+const SCOUTING_RADIUS: i64 = 64;
+const SCOUTING_WORK: u64 = 30_000;
+/// After a proof that failed, a refutation is sought among the starts this near to zero.
 const SECOND_LOOK: i64 = 100;
 /// A game with at most this many positions can be proved by following every play…
 const FEW_POSITIONS: usize = 200_000;
@@ -85,8 +89,9 @@ pub fn prove_with<'a>(
         None => None,
     };
     let task = Task { goal, bound: 1 << induction.bits, invariant, measure: measure.as_ref(), switches };
-    let mut prover = Prover::new(game, &induction.backend);
+    let mut prover = Prover::new(game, induction)?;
     let mut outcome = prover.decide(task)?;
+    prover.consult(&mut outcome.obligations)?;
     if !game.numbers.is_empty() && outcome.verdict != Verdict::Fails {
         outcome.range = Some(task.bound);
     }
@@ -115,7 +120,7 @@ impl<'a> Prover<'_, 'a> {
         // Such a strategy seldom comes with an invariant, and a board may have many positions that play never reaches.
         let allows_draws = matches!(task.goal, Goal::NeverLoses { .. }) || !self.game.ending.is_normal();
         let tries_every_play = is_small || (may_play && allows_draws && has_small_starts(self.game, task.goal));
-        let mut attempt = if tries_every_play { self.briefly(task).0 } else { self.patiently(task) };
+        let mut attempt = if tries_every_play { self.briefly(task) } else { self.patiently(task) };
         let mut followed = None;
         if tries_every_play && !attempt.is_proof() {
             followed =
@@ -148,22 +153,21 @@ impl<'a> Prover<'_, 'a> {
         Ok(outcome)
     }
 
-    /// An attempt with little work, and whether it used all of that.
-    fn briefly(&mut self, task: Task<'_, 'a>) -> (Attempt<'a>, bool) {
-        let brief = self.budget.rationed(BRIEF_WORK);
-        let attempt = self.spending(brief.clone(), |prover| prover.attempt(task));
-        (attempt, brief.check().is_err())
+    fn briefly(&mut self, task: Task<'_, 'a>) -> Attempt<'a> {
+        self.spending(self.budget.rationed(BRIEF_WORK), |prover| prover.attempt(task))
     }
 
     /// An attempt with all the work that there is. A hard obligation must not hide an easy counterexample to a later
-    /// one, so a proof that is not done soon waits for an attempt on small starts.
+    /// one, so a short attempt on small starts comes first. Most of its answers serve again.
     fn patiently(&mut self, task: Task<'_, 'a>) -> Attempt<'a> {
-        let (first, ran_out) = self.briefly(task);
-        if !ran_out || first.is_proof() || first.refutation.is_some() {
-            return first;
+        if task.bound > SCOUTING_RADIUS && !self.game.numbers.is_empty() {
+            let small = Task { bound: SCOUTING_RADIUS, ..task };
+            let scout = self.spending(self.budget.rationed(SCOUTING_WORK), |prover| prover.attempt(small));
+            if scout.refutation.is_some() {
+                return scout;
+            }
         }
-        let (small, _) = self.briefly(Task { bound: task.bound.min(SECOND_LOOK), ..task });
-        if small.refutation.is_some() { small } else { self.attempt(task) }
+        self.attempt(task)
     }
 
     /// A failure that play has shown, with the obligation at which a proof would break.
@@ -171,7 +175,7 @@ impl<'a> Prover<'_, 'a> {
         if let Goal::Worth(..) = task.goal {
             return Outcome::fails(failure);
         }
-        let (attempt, _) = self.briefly(Task { bound: GLANCE.min(task.bound), ..task });
+        let attempt = self.briefly(Task { bound: GLANCE.min(task.bound), ..task });
         let broken = attempt.entries.into_iter().filter(|entry| entry.kind != Kind::StaysInRange);
         let obligations = broken.map(|entry| entry.obligation).filter(|it| it.standing == Standing::Fails).collect();
         Outcome { obligations, ..Outcome::fails(failure) }
@@ -219,6 +223,7 @@ fn exhaust(game: &mut Game, task: Task) -> Result<Outcome, Halt> {
         standing: Standing::Proved,
         detail: Some("play reaches few positions, so all were followed".to_owned()),
         example: Vec::new(),
+        script: None,
     };
     Ok(Outcome { obligations: vec![every_play], ..Outcome::new(Verdict::Proved) })
 }

@@ -5,6 +5,7 @@ use super::ask::{Check, EVERY_MOVE, Prover, Step};
 use super::attempt::{Attempt, Kind};
 use super::fit::Feature;
 use super::region::Region;
+use crate::strategy::bounded::Caps;
 use crate::strategy::claim::Goal;
 use crate::strategy::game::{Predicate, Worth};
 use crate::strategy::logic::Prop;
@@ -196,13 +197,16 @@ impl<'a> Prover<'_, 'a> {
         let every_move_falls = self.conclude(&mut attempt, task, round, &region);
         // Where all play ends, and never in a draw, a position is losing or has a move to one that is. The measure shows that it ends only
         // if it stays in the region: from a start it does, and from anywhere if no move leaves the region.
-        if let (Some(path), None, true) = (stranded, helper, every_move_falls)
+        if let (Some(path), None, true) = (&stranded, helper, every_move_falls)
             && self.game.ending.draws == Prop::FALSE
             && ((region.holds_all_play && self.game.radius(&path[0]) <= task.bound)
                 || self.stays(EVERY_MOVE, midway).is_proved())
         {
             let why = format!("`{name}` is false here and after every move, but play ends, so one of those is losing");
             attempt.refutation.get_or_insert(Failure::new(Reason::Misclassified, vec![self.game.show(&path[0])], why));
+        }
+        if let (Some(path), None) = (&stranded, helper) {
+            attempt.play_along(self, path, Caps::SIDE);
         }
         attempt
     }

@@ -69,12 +69,7 @@ impl Prover<'_, '_> {
 
     /// That every step from within the radius ends within it.
     pub fn stays(&mut self, step: Step, radius: i64) -> Check {
-        let mut bounds = Vec::new();
-        for (var, range) in self.game.within(radius) {
-            let num = self.game.terms.var(var);
-            bounds.push(self.game.terms.within(num, range));
-        }
-        let is_inside = self.game.terms.all(bounds);
+        let is_inside = self.game.is_within(radius);
         let ends_inside = self.later(is_inside, step.moves);
         let question = self.exception(step, ends_inside, radius);
         Check::of(question, self.answer(question))

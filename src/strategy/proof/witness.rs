@@ -19,6 +19,8 @@ const MAX_OFFSET: i64 = 16;
 const MAX_TERMS: usize = 2000;
 /// How many terms are compared for one field.
 const MAX_RIVALS: usize = 40;
+/// How many trials of a term on a sample take as long as a unit of a solver's work.
+const TRIALS_PER_UNIT: u64 = 4;
 /// In a key of more places, those that the move leaves alone are taken to stay.
 const SHORT_KEY: usize = 8;
 const SAMPLES: usize = 150;
@@ -75,6 +77,7 @@ impl Witnesses {
             let advice = "a strategy that gives each field by an equation would supply one";
             return Err(Stop::Limit(format!("no witness was found for the moves from positions like {at}; {advice}")));
         }
+        prover.budget.check()?;
         if self.serving.is_empty() {
             self.prepare(prover);
         }
@@ -98,7 +101,8 @@ impl Witnesses {
         let places = (0..key.len()).filter(|&place| is_misfit[place] || key.len() <= SHORT_KEY).collect_vec();
         // The second pass lets each field build on the terms that the later ones got in the first.
         for &place in places.iter().chain(&places) {
-            prover.budget.check()?;
+            // A turn may overrun by one witness, but the game's own time limit is kept.
+            prover.game.budget.check()?;
             let settled = (0..key.len()).filter(|&at| !is_misfit[at]).map(|at| (prover.game.q[at], witness[at]));
             let settled = settled.collect();
             let roots = self.roots(prover, settled, prover.game.q[place]);
@@ -108,7 +112,11 @@ impl Witnesses {
                 self.serves(prover, &changed, at)
             };
             let rivals = options.into_iter().filter(|&num| serves(num, key)).take(MAX_RIVALS);
-            let best = rivals.min_by_key(|&num| Reverse(self.samples.iter().filter(|at| serves(num, at)).count()));
+            let rivals = rivals.collect_vec();
+            // Trying terms is work too, of which the other methods should get as much.
+            prover.budget.count((rivals.len() * self.samples.len()) as u64 / TRIALS_PER_UNIT);
+            let best =
+                rivals.into_iter().min_by_key(|&num| Reverse(self.samples.iter().filter(|at| serves(num, at)).count()));
             is_misfit[place] = best.is_none();
             witness[place] = best.unwrap_or(witness[place]);
         }

@@ -1,13 +1,16 @@
-//! The search, the solver and the decision diagrams against trying every value.
+//! The search, each of the solvers and the SMT-LIB scripts, against trying every value.
 
+use std::time::Duration;
+
+use fastrand::Rng;
 use itertools::Itertools;
 
-use super::formulas::Formula;
+use super::formulas::{Formula, Term, apply, pick};
 use super::{for_seeds, load, names};
 use crate::budget::Budget;
-use crate::sat::Backend;
+use crate::sat::{Backend, Program};
 use crate::strategy::game::{Game, Role};
-use crate::strategy::logic::{Prop, Solver, Symbolic, Terms, Var};
+use crate::strategy::logic::{Linear, Prop, Solver, Symbolic, Terms, Var};
 
 const RADIUS: i64 = 5;
 
@@ -16,11 +19,7 @@ fn search_solver_and_diagrams_find_exactly_the_solutions() {
     let [mut tried, mut solved, mut drawn] = [0; 3];
     for_seeds(300, |seed, rng| {
         let formula = Formula::random(rng, 2, 3);
-        let text = format!(
-            "sig Position {{ a, b: Int }} pred valid[p: Position] {{}} pred move[p, q: Position] {{}}
-             pred it[p: Position] {{ {} }}",
-            formula.text(&names(&["p.a", "p.b"]))
-        );
+        let text = stating(&formula, &["a", "b"]);
         let (model, budget, context) = (load(&text), Budget::default(), format!("seed {seed}: {text}"));
         let mut game = Game::new(&model, &budget).unwrap();
         let prop = game.predicate("it", Role::Property).unwrap().prop;
@@ -85,4 +84,94 @@ fn solutions(
         found.push(key);
     }
     Some(found)
+}
+
+/// A formula with sums, choices, remainders and quantifiers, but mostly no product of unknowns.
+fn linear_formula(rng: &mut Rng, names: usize, depth: u32) -> Formula {
+    let sum = |rng: &mut Rng| {
+        let summand = |rng: &mut Rng| apply("mul", Term::Constant(rng.i64(-3..=3)), Term::Name(rng.usize(..names)));
+        apply("plus", apply("plus", summand(rng), summand(rng)), Term::Constant(rng.i64(-6..=6)))
+    };
+    let term = |rng: &mut Rng| match rng.u32(..8) {
+        0 => apply(pick(rng, &["larger", "smaller"]), sum(rng), sum(rng)),
+        1 => apply(pick(rng, &["div", "rem"]), sum(rng), Term::Constant(rng.i64(2..=5))),
+        2 => apply("rem", sum(rng), Term::Name(0)),
+        _ => sum(rng),
+    };
+    match rng.u32(..if depth == 0 { 1 } else { 8 }) {
+        0 => Formula::Compare(pick(rng, &["=", "=", "!=", "<", "<="]), [term(rng), term(rng)]),
+        1 => Formula::Not(Box::new(Formula::random(rng, names, 2))),
+        _ => {
+            let parts = [(); 2].map(|()| linear_formula(rng, names, depth - 1));
+            Formula::Join(pick(rng, &["and", "and", "and", "or", "iff"]), parts.to_vec())
+        }
+    }
+}
+
+/// A game whose predicate `it` is the formula, on this many fields.
+fn stating(formula: &Formula, fields: &[&str]) -> String {
+    let reads = fields.iter().map(|field| format!("p.{field}")).collect_vec();
+    format!(
+        "sig Position {{ {}: Int }} pred valid[p: Position] {{}} pred move[p, q: Position] {{}}
+         pred it[p: Position] {{ {} }}",
+        fields.join(", "),
+        formula.text(&reads)
+    )
+}
+
+fn has_solution(formula: &Formula, fields: usize) -> bool {
+    (0..fields).map(|_| -RADIUS..=RADIUS).multi_cartesian_product().any(|key| formula.holds(&key))
+}
+
+#[test]
+fn the_simplex_method_finds_a_solution_exactly_if_there_is_one() {
+    let mut answers = Vec::new();
+    for_seeds(400, |seed, rng| {
+        let formula = linear_formula(rng, 3, 3);
+        let text = stating(&formula, &["a", "b", "c"]);
+        let model = load(&text);
+        let budget = Budget::default();
+        let mut game = Game::new(&model, &budget).unwrap();
+        let prop = game.predicate("it", Role::Property).unwrap().prop;
+        let ranges = game.within(RADIUS);
+        let Ok(mut linear) = Linear::new(&mut game.terms, prop, ranges, &Backend::Auto) else { return };
+        let Ok(found) = linear.solve(&game.terms, &budget.rationed(20_000)) else { return };
+        assert_eq!(found.is_some(), has_solution(&formula, 3), "seed {seed}: {text}");
+        answers.push(found.is_some());
+    });
+    assert!(answers.iter().counts().values().filter(|&&count| count >= 25).count() == 2, "{answers:?}");
+}
+
+#[test]
+fn z3_finds_a_script_satisfiable_exactly_if_there_is_a_solution() {
+    let Some(z3) = Program::find("z3".as_ref()) else {
+        assert!(std::env::var_os("TEMPER_REQUIRE_Z3").is_none(), "z3 is not installed");
+        return eprintln!("z3 is not installed, so this test is left out");
+    };
+    let mut answers = Vec::new();
+    for_seeds(60, |seed, rng| {
+        // At a single position, any slip in the meaning of an operator can show.
+        let formula = Formula::random(rng, 2, 3);
+        let key = [(); 2].map(|()| rng.i64(-RADIUS..=RADIUS));
+        let model = load(&stating(&formula, &["a", "b"]));
+        let budget = Budget::default();
+        let mut game = Game::new(&model, &budget).unwrap();
+        let prop = game.predicate("it", Role::Property).unwrap().prop;
+        let constants = game.p.iter().copied().zip(names(&["a", "b"])).collect_vec();
+        let ranges = game.within(RADIUS);
+        let Ok(script) = game.terms.smtlib(prop, &constants, ranges) else { return };
+        let pinned = format!("(assert (and (= (+ a 9) {}) (= (+ b 9) {})))(check-sat)", key[0] + 9, key[1] + 9);
+        let file = tempfile::Builder::new().suffix(".smt2").tempfile().unwrap();
+        std::fs::write(&file, script.replace("(check-sat)", &pinned)).unwrap();
+        let Ok(output) = z3.run(&[file.path()], &budget.at_most(Duration::from_secs(1))).unwrap() else { return };
+        if output.stdout.trim() != "unknown" {
+            assert_eq!(
+                output.stdout.trim(),
+                if formula.holds(&key) { "sat" } else { "unsat" },
+                "seed {seed}: {script}"
+            );
+            answers.push(formula.holds(&key));
+        }
+    });
+    assert!(answers.contains(&true) && answers.contains(&false), "{answers:?}");
 }
