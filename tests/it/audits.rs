@@ -74,6 +74,34 @@ fn the_buggy_strategy_is_told_to_exclude_the_squares() {
 }
 
 #[test]
+fn starts_that_only_padding_excludes_are_told_apart() {
+    // Emptying the pile is right, but there is nothing to take once it is empty, and nothing to take from 0.
+    let model = "open util/ordering[Turn]
+        sig Turn { pile: Int }
+        fact { first.pile >= 0 and first.pile <= 4 }
+        fact { all t: Turn - last | t.next.pile >= 0 and t.next.pile <= t.pile }
+        pred takeOne { all t: Turn - last | t.next.pile = minus[t.pile, 1] }
+        check { takeOne implies some t: Turn | t.pile = 0 } for 5 Turn";
+    let warning = check(model, &["--format", "json"]).json()["commands"][0]["diagnostics"][0].take();
+    let message = warning["message"].as_str().unwrap();
+    assert!(message.ends_with("4 of 5 starts: the one with `pile = 0`, and 3 more because of padding"), "{message}");
+    assert_eq!(warning["padded"], 3);
+}
+
+#[test]
+fn a_conjunct_of_an_invariant_may_have_a_needless_premise() {
+    let model = |claim| format!("sig A {{}} sig B in A {{}} fact {{ lone B }} check {{ {claim} }}");
+    check(&model("some A implies lone B"), &["--deny-warnings"]).assert(1, &["[unused-premise]"]);
+    check(&model("B in A and (some A implies lone B)"), &["--deny-warnings"]).assert(0, &[]);
+}
+
+#[test]
+fn a_union_that_is_added_up_is_not_called_a_wrong_sum() {
+    let model = "one sig Tip { cents: Int } run { mul[2, 1 + Tip.cents] = 6 }";
+    check(model, &[]).assert(0, &["that gives the sum, unless both numbers are equal"]);
+}
+
+#[test]
 fn starts_are_counted_up_to_renaming_and_described() {
     let cases = [
         ("starts-ordered", 0, "2 of 7 starts, those with `rem[heap, 3] = 0`"),

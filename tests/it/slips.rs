@@ -4,6 +4,7 @@ use itertools::Itertools;
 use pretty_assertions::assert_eq;
 use serde_json::Value;
 
+use crate::audits::confirm_page;
 use crate::common::{Folder, each};
 
 fn model(name: &str) -> String {
@@ -213,4 +214,9 @@ fn a_code_can_be_allowed_by_a_flag_or_a_comment() {
     assert_eq!(codes(&text.replace("sig Close", "// temper: allow missing-frame\nsig Close")), "");
     let folder = Folder::with(&[("m.als", &text)]);
     folder.temper(&["check", "m.als", "--allow", "missing-frames"]).assert(2, &["missing-frame"]);
+}
+
+#[test]
+fn the_page_quotes_what_its_examples_print_and_its_repairs_work() {
+    assert_eq!(confirm_page(include_str!("../../docs/slips.md")), 7);
 }
