@@ -86,6 +86,19 @@ fn a_tuple_that_never_occurs_is_found_in_each_way_of_writing_time() {
 }
 
 #[test]
+fn a_step_that_is_a_premise_is_taken_as_a_fact_and_named() {
+    let model = "sig Seal {}
+        var sig Broken in Seal {}
+        pred snap[s: Seal] { s not in Broken and Broken' = Broken + s }
+        pred stay { Broken' = Broken }
+        pred traces { no Broken and always (stay or some s: Seal | snap[s]) }
+        run traces for 2 but 3 steps";
+    let profile = profile(model);
+    assert_eq!(profile["assumed"]["line"], 5);
+    assert_eq!(said(&profile["forced"]), ["Broken: never loses anything from one state to the next"]);
+}
+
+#[test]
 fn what_is_not_decided_is_not_claimed() {
     let model = "sig A {}\nfact { some A }\nrun {} for 5 but 2 Int";
     let profile = profile(model);
@@ -122,6 +135,8 @@ fn facts_with_no_instance_have_no_profile() {
 fn bad_input_is_an_error() {
     audit("sig A { f: B }", &[]).assert(2, &[]);
     audit("sig A {}", &["--scope", "3 B"]).assert(2, &[]);
+    audit("var sig A {}", &["--scope", "3 but 1.. steps", "--format", "json"])
+        .assert(2, &["needs a bound on the steps"]);
     let rejected = audit("sig A { f: B }", &["--format", "json"]).json();
     assert_eq!((each(&rejected["diagnostics"], "code"), &rejected["profile"]), (vec!["unknown-name"], &Value::Null));
 }

@@ -9,7 +9,7 @@ use crate::instance::Instance;
 use crate::model::{CommandKind, Expr, ExprKind, Goal, Model, Quantifier, ScopeSpec};
 use crate::problem::{Halt, Scopes};
 use crate::solve::{Query, Settings, Verdict, Wanted, solve};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// The ration of one question.
 const WORK: u64 = 300_000;
@@ -57,9 +57,11 @@ impl<'a> Inquiry<'a> {
         let span = model.commands[0].span;
         let formula = Expr::all_of(strings.map(|string| string.sized(Quantifier::Some)), span);
         let goal = Goal { kind: CommandKind::Run, formula, name: "profile".into(), span };
+        let steps = spec.steps.map_or(span, |steps| steps.span);
         let query = Query::new(facts, goal, spec, settings.clone(), budget.clone())?;
         if query.is_unbounded() {
-            return Err(Halt::limit("a profile needs a bound on the steps, such as `10 steps`".to_owned()));
+            let error = Diagnostic::error(Code::BadScope, "a profile needs a bound on the steps").at(steps);
+            return Err(error.hint("give one, such as `10 steps`").into());
         }
         Ok(Inquiry {
             declarations: Instances { query: Query { model: declarations, ..query.clone() }, known: Vec::new() },

@@ -112,7 +112,7 @@ impl Shape<'_, '_> {
             self.force(Topic::Multiplicity, format!("each {held} belongs to {amount} {holder}"));
         }
         if several == Answer::Possible && is_function && !views.is_value(to) && !from.is_builtin() {
-            self.allow(Topic::Multiplicity, format!("one {holder} can have the same {held} as another"));
+            self.allow(Topic::Multiplicity, format!("can be the same {held} for more than one {holder}"));
         }
     }
 

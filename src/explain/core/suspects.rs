@@ -108,10 +108,12 @@ impl<'a> Suspects<'a> {
         let leading = core.iter().copied().take_while(is_like_top);
         let (declarations, leading): (Vec<usize>, Vec<usize>) = leading.partition(|&it| self.is_declaration(it));
         // Without a guard or a frame an event still does what it was meant to, which is not so without an effect.
-        let lines = |is_kept: fn(&EventLine) -> bool| {
-            core.iter().copied().filter(move |&number| self.event_line(number).is_some_and(is_kept))
-        };
-        let in_events = lines(|line| line.is_guard).chain(lines(|line| line.is_frame)).collect_vec();
+        // An event that is in the core for its frames alone is no more than a bystander.
+        let lines = core.iter().filter_map(|&number| Some((number, self.event_line(number)?))).collect_vec();
+        let does_more = |event: &str| lines.iter().any(|(_, line)| line.event == event && !line.is_frame);
+        let guards = lines.iter().filter(|(_, line)| line.is_guard);
+        let frames = lines.iter().filter(|(_, line)| line.is_frame && does_more(&line.event));
+        let in_events = guards.chain(frames).map(|&(number, _)| number).collect_vec();
         // A goal that only wishes for some state is seldom the mistake, and a trace that gets there shows more.
         // A goal that calls an event has that event's own lines to break.
         let calls_event = leading.iter().any(|&number| self.is_goal(number) && self.is_called_by_goal(number));
