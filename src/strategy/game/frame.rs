@@ -8,12 +8,17 @@ use itertools::Itertools;
 
 use super::lower::{Lowerer, Value};
 use super::{Game, arguments};
+use crate::budget::Budget;
 use crate::model::{Expr, ExprKind, FieldId, Quantifier};
+use crate::sat::Backend;
 use crate::source::{Code, Diagnostic, Span};
 use crate::strategy::Halt;
-use crate::strategy::logic::{Prop, Substitution, Var};
+use crate::strategy::logic::{Interval, Prop, Solver, Substitution, Var};
 
-const MAX_EXAMPLES: usize = 20;
+/// Two such moves are sought among small integers first, where they are easy to read.
+const RADII: [i64; 2] = [4, 1 << 30];
+/// The solver's work for all fields together.
+const WORK: u64 = 50_000;
 
 /// A way for a formula to hold whatever the field becomes.
 #[derive(Clone, Copy)]
@@ -116,19 +121,29 @@ fn under(lowerer: &mut Lowerer, condition: Prop, mut branches: Vec<Branch>) -> V
 impl Game<'_> {
     /// At most one warning for each field. It is a side task, so a limit only ends it.
     pub fn missing_frames(&mut self) -> Vec<Diagnostic> {
+        let budget = self.budget.rationed(WORK);
         let fields = self.field_places.clone();
-        fields.into_iter().filter_map(|(field, places)| self.missing_frame(field, places).ok().flatten()).collect()
+        fields
+            .into_iter()
+            .filter_map(|(field, places)| self.missing_frame(field, places, &budget).ok().flatten())
+            .collect()
     }
 
-    fn missing_frame(&mut self, field: FieldId, places: Vec<usize>) -> Result<Option<Diagnostic>, Halt> {
+    fn missing_frame(
+        &mut self,
+        field: FieldId,
+        places: Vec<usize>,
+        budget: &Budget,
+    ) -> Result<Option<Diagnostic>, Halt> {
         let rule = &self.model[self.move_id];
         let vars = places.iter().map(|&place| self.q[place]).collect_vec();
         let parameters = rule.param_vars().zip(arguments(2));
         let branches = self.lowerer().with(parameters, |lowerer| Field(&vars).silent_branches(lowerer, &rule.body))?;
         let spans = branches.iter().map(|branch| branch.span).unique().sorted_by_key(|span| (span.is_none(), *span));
         for span in spans {
+            budget.check()?;
             let is_taken = self.terms.any(branches.iter().filter(|it| it.span == span).map(|it| it.holds));
-            let Some([from, one, other]) = self.two_moves(is_taken, &places) else { continue };
+            let Some([from, one, other]) = self.two_moves(is_taken, &places, budget) else { continue };
             let name = &self.model[field].name;
             let [before, after] = [0, 1].map(|index| rule.param_vars().nth(index).map(|var| &self.model[var].name));
             let (before, after) = before.zip(after).expect("`move` takes two positions");
@@ -143,7 +158,7 @@ impl Game<'_> {
     }
 
     /// A position and two moves from it that take the branch, and that differ only at these places of the key.
-    fn two_moves(&mut self, is_taken: Prop, places: &[usize]) -> Option<[String; 3]> {
+    fn two_moves(&mut self, is_taken: Prop, places: &[usize], budget: &Budget) -> Option<[String; 3]> {
         let mut other = self.q.clone();
         let mut agreements = Vec::new();
         for &place in places {
@@ -157,11 +172,16 @@ impl Game<'_> {
         let also_arrives = Substitution::renaming(&mut self.terms, &self.q, &other).prop(&mut self.terms, arrives);
         let wanted = self.terms.all([is_taken, self.valid, arrives, also_arrives, differs]);
         let targets = [&self.p[..], &self.q, &other].concat().into_iter().unique().collect_vec();
-        let numbers = [&self.p, &self.q, &other].map(|vars| self.integers(vars)).concat();
-        let listing = self.terms.list_near(wanted, &[], (&targets, &numbers), MAX_EXAMPLES);
-        let size = |row: &&[i64]| row.iter().map(|value| u128::from(value.unsigned_abs())).sum::<u128>();
-        let smallest = listing.rows().min_by_key(size)?;
-        let value_of = |var: &Var| smallest[targets.iter().position(|it| it == var).expect("it is a target")];
+        let values = RADII.into_iter().find_map(|radius| self.example(wanted, &targets, radius, budget))?;
+        let value_of = |var: &Var| values[targets.iter().position(|it| it == var).expect("it is a target")];
         Some([&self.p, &self.q, &other].map(|vars| self.show(&vars.iter().map(value_of).collect_vec()).text))
+    }
+
+    /// Values within `radius` of zero that meet the proposition, if some are found in time.
+    fn example(&mut self, wanted: Prop, vars: &[Var], radius: i64, budget: &Budget) -> Option<Vec<i64>> {
+        let ranges = vars.iter().map(|&var| (var, Interval::around_zero(radius))).collect();
+        let mut solver = Solver::new(self.terms.narrowed(wanted, &ranges)?, &Backend::Auto);
+        solver.assert(&mut self.terms, wanted).ok()?;
+        solver.solve(&mut self.terms, Prop::TRUE, budget).ok()?
     }
 }
