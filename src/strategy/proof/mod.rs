@@ -120,7 +120,13 @@ impl<'a> Prover<'_, 'a> {
         // Such a strategy seldom comes with an invariant, and a board may have many positions that play never reaches.
         let allows_draws = matches!(task.goal, Goal::NeverLoses { .. }) || !self.game.ending.is_normal();
         let tries_every_play = is_small || (may_play && allows_draws && has_small_starts(self.game, task.goal));
-        let mut attempt = if tries_every_play { self.briefly(task) } else { self.patiently(task) };
+        // An induction on every graph within a scope says no more than following the plays does, and takes far longer.
+        let skips_induction = is_small && !self.game.scopes().is_empty();
+        let mut attempt = match tries_every_play {
+            _ if skips_induction => Attempt::new(task.goal, task.switches),
+            true => self.briefly(task),
+            false => self.patiently(task),
+        };
         let mut followed = None;
         if tries_every_play && !attempt.is_proof() {
             followed =
