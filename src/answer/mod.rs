@@ -16,6 +16,7 @@ use crate::model::machine::Machine;
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::{self, Query, Verdict, describe_halt};
 use crate::source::{Code, Diagnostic};
+use crate::strategy::trace;
 
 /// The time for a core, unless the command's own limit ends sooner.
 const CORE_TIME: Duration = Duration::from_secs(30);
@@ -23,6 +24,8 @@ const CORE_TIME: Duration = Duration::from_secs(30);
 const BLAME_WORK: u64 = 10_000;
 /// The ration for naming the events of one trace.
 const EVENTS_WORK: u64 = 10_000;
+/// The least ration for the audit `excluded-play`.
+const PLAY_WORK: u64 = 100_000;
 
 /// The thread needs a stack of [`crate::budget::STACK_BYTES`].
 pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
@@ -60,6 +63,10 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
         let findings = audit::audit(&subject, outcome.core.take(), request.cores != Cores::Never);
         outcome.core = findings.core;
         outcome.diagnostics.extend(findings.diagnostics);
+        if (command.kind, outcome.verdict) == (CommandKind::Check, Verdict::Unsat) {
+            let ration = (PLAY_WORK + 2 * effort).saturating_mul(request.audit_effort);
+            add_excluded_play(&query.rationed(ration), command, request, outcome);
+        }
         add_events(query, command, outcome);
     }
     if request.sweep {
@@ -68,6 +75,17 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
     }
     audit::silence(query.model, Some(command), &mut outcome.diagnostics);
     audit::withhold(&request.allowed, &mut outcome.diagnostics);
+}
+
+/// This audit needs `strategy`, which stands above the others.
+fn add_excluded_play(query: &Query, command: &Command, request: &Request, outcome: &mut Outcome) {
+    let mut sample = vec![Diagnostic::warning(Code::ExcludedPlay, "").at(command.formula.span)];
+    audit::silence(query.model, Some(command), &mut sample);
+    audit::withhold(&request.allowed, &mut sample);
+    if !sample.is_empty() {
+        let has_start_warning = outcome.diagnostics.iter().any(|it| it.code == Code::ExcludedStart);
+        outcome.diagnostics.extend(trace::excluded_play(query, command, has_start_warning));
+    }
 }
 
 /// Names the events of each trace that will be shown.

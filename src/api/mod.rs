@@ -19,6 +19,7 @@ pub mod library;
 mod pool;
 mod slots;
 mod submissions;
+mod trace;
 mod verify;
 
 use std::path::Path;

@@ -13,7 +13,7 @@ use crate::strategy::{
 };
 
 /// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
-const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
+pub(super) const PROOF_TIMEOUT: Duration = Duration::from_secs(60);
 
 impl Service {
     /// An error means that the model is no game, or that the claim does not fit it. A proof uses the request's solver.

@@ -14,6 +14,7 @@ mod proof_options;
 mod serve;
 mod signals;
 mod synthesize;
+mod trace;
 mod verify;
 
 use std::process::ExitCode;
@@ -42,7 +43,7 @@ enum Command {
     /// Evaluate expressions on an instance
     Eval(eval::Arguments),
     /// Decide whether a strategy wins a game, or which positions lose, by search or by proof
-    Verify(verify::Arguments),
+    Verify(Box<verify::Arguments>),
     /// Find the rule for the losing positions of a game, and try to prove it
     Synthesize(synthesize::Arguments),
     /// Grade submissions by comparing the meaning of their predicates with a reference's

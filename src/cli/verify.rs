@@ -11,11 +11,11 @@ use super::proof_options::ProofOptions;
 use crate::model::Loaded;
 use crate::report::{self, json};
 use crate::source::Disk;
-use crate::strategy::{Claim, Induction, Method, Setup, Verdict};
+use crate::strategy::{Claim, Induction, Method, Setup, Verdict, trace};
 
 #[derive(Args)]
 #[command(
-    group(ArgGroup::new("claim").required(true).multiple(true).args(["strategy", "losing", "winning", "drawn", "lost"])),
+    group(ArgGroup::new("claim").required(true).multiple(true).args(["command", "strategy", "losing", "winning", "drawn", "lost"])),
     group(ArgGroup::new("method").args(["up_to", "prove"])),
     mut_arg("timeout", |it| it.help("Give up after this long, and answer `unknown` [default: 60 with --prove]")),
     mut_arg("bits", only_for_proofs),
@@ -24,8 +24,19 @@ use crate::strategy::{Claim, Induction, Method, Setup, Verdict};
     mut_arg("no_overflow", |it| it.hide(true))
 )]
 pub struct Arguments {
-    /// A game: an Alloy model with `sig Position`, `pred valid[p: Position]` and `pred move[p, q: Position]`
+    /// A model of traces for --command, or else one with `sig Position`, `pred valid[p: Position]` and `pred move[p, q: Position]`
     file: PathBuf,
+    /// Decide a check `start and strategy implies goal` on a model of traces as a game, within its scope
+    #[arg(long, value_name = "NAME")]
+    #[arg(conflicts_with_all = ["strategy", "from", "never_loses", "losing", "winning", "drawn", "lost", "up_to"])]
+    #[arg(conflicts_with_all = ["invariant", "measure", "draw_if", "win_if", "scope", "smt_out"])]
+    command: Option<String>,
+    /// With --command: the strategy's side is to move when FORMULA holds [default: it moves first]
+    #[arg(long, value_name = "FORMULA", requires = "command")]
+    turn: Option<String>,
+    /// With --command: print the game of positions that is derived from the model, as Alloy
+    #[arg(long, requires = "command")]
+    show_game: bool,
     /// Claim that the player to move wins by making any legal move that PRED[p, q] permits
     #[arg(long, value_name = "PRED")]
     strategy: Option<String>,
@@ -99,6 +110,11 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
+    if let Some(command) = &arguments.command {
+        let proof = arguments.prove.then(|| arguments.proof.induction());
+        let claim = trace::Options { turn: arguments.turn.clone(), proof, wants_game: arguments.show_game };
+        return super::trace::run(&arguments.file, command, claim, &arguments.options);
+    }
     let service = arguments.options.service();
     let Loaded { mut sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
     let mut verification = None;
@@ -127,7 +143,12 @@ pub fn run(arguments: &Arguments) -> Status {
     if let Err(status) = arguments.proof.save_scripts(&claims.collect::<Vec<_>>()) {
         return status;
     }
-    match verification.map(|it| it.worst().verdict) {
+    status_of(verification.map(|it| it.worst().verdict))
+}
+
+/// `None` stands for an error.
+pub fn status_of(verdict: Option<Verdict>) -> Status {
+    match verdict {
         Some(Verdict::Proved | Verdict::Holds) => Status::AsHoped,
         Some(Verdict::Fails) => Status::NotAsHoped,
         Some(Verdict::Unknown) => Status::NoAnswer,

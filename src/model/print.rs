@@ -37,6 +37,11 @@ impl Model {
     pub fn print(&self, expr: &Expr) -> String {
         Printer { model: self, bound: Vec::new() }.at(Level::Binder, expr)
     }
+
+    /// What stands after the colon of a declaration.
+    pub fn print_bound(&self, bound: &Bound) -> String {
+        Printer { model: self, bound: Vec::new() }.declared(bound)
+    }
 }
 
 struct Printer<'a> {
@@ -195,12 +200,15 @@ impl<'a> Printer<'a> {
     fn binder(&mut self, decls: &[Decl], body: &Expr) -> String {
         let mut texts = Vec::new();
         for decl in decls {
-            let default = if decl.bound.shape.arity() == 1 { Multiplicity::One } else { Multiplicity::Set };
-            let bound = self.bound(&decl.bound, default);
+            let bound = self.declared(&decl.bound);
             let names = decl.vars.iter().map(|&var| self.bind(var)).join(", ");
             texts.push(format!("{}{names}: {bound}", if decl.disjoint { "disj " } else { "" }));
         }
         format!("{} | {}", texts.join(", "), self.at(Level::Binder, body))
+    }
+
+    fn declared(&mut self, bound: &Bound) -> String {
+        self.bound(bound, if bound.shape.arity() == 1 { Multiplicity::One } else { Multiplicity::Set })
     }
 
     /// `default` is the multiplicity that goes without saying.

@@ -91,6 +91,7 @@ pub enum Code {
     VacuousPremise,
     UnusedPremise,
     ExcludedStart,
+    ExcludedPlay,
     ScopeSensitive,
     AuditIncomplete,
 

@@ -16,6 +16,7 @@ mod synthesis;
 mod table;
 #[cfg(test)]
 mod tests;
+pub mod trace;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method};
 pub use game::{EndRule, Grid, Position, Roles, Setup, SignatureScope, Worth, roles, value_text};

@@ -27,5 +27,6 @@ mod sizes;
 mod slips;
 mod solvers;
 mod synthesize;
+mod traces;
 mod transcripts;
 mod verify;

@@ -6,6 +6,7 @@ pub mod solution;
 pub mod synthesis;
 pub mod table;
 mod text;
+pub mod trace;
 mod wire;
 
 pub use text::{coverage, text};
