@@ -264,7 +264,8 @@ impl Builder {
 
     /// The same conjunction, with each plain conjunct taken as true within the others.
     pub fn propagated(&self, formula: &Expr) -> Expr {
-        let is_plain = |part: &&Expr| !matches!(part.kind, ExprKind::Or(_) | ExprKind::Implies(..) | ExprKind::If { .. });
+        let is_plain =
+            |part: &&Expr| !matches!(part.kind, ExprKind::Or(_) | ExprKind::Implies(..) | ExprKind::If { .. });
         let parts = formula.conjuncts();
         let mut values = FxHashMap::default();
         for part in parts.iter().copied().filter(is_plain) {
