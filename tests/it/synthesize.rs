@@ -174,13 +174,16 @@ fn z3_answers_the_written_obligations_as_temper_does() {
     }
 }
 
+/// The claim is true, and its products are beyond the built-in methods. A script stands in for a solver that can do them.
+#[cfg(unix)]
 #[test]
-fn z3_helps_with_products() {
-    if has_z3() {
-        let text = game(&["a", "b"], "(q.a < p.a and q.b = p.b) or (q.b < p.b and q.a = p.a)")
-            + "pred level[p: Position] { mul[p.a, p.a] = mul[p.b, p.b] }";
-        run("verify", &text, "--losing level --prove --smt z3 --timeout 600").assert(0, &["on the word of `z3`"]);
-    }
+fn a_proof_that_needed_outside_help_says_so() {
+    let text = game(&["a", "b"], "(q.a < p.a and q.b = p.b) or (q.b < p.b and q.a = p.a)")
+        + "pred level[p: Position] { mul[p.a, p.a] = mul[p.b, p.b] }";
+    let folder = Folder::with(&[("game.als", &text), ("solver.sh", "echo unsat")]);
+    let options = ["--losing", "level", "--prove", "--timeout", "600", "--smt", "sh solver.sh"];
+    let run = folder.temper(&[&["verify", "game.als"][..], &options].concat());
+    run.assert(0, &["proved", "on the word of `sh solver.sh`"]);
 }
 
 #[cfg(unix)]

@@ -17,7 +17,7 @@ use crate::strategy::logic::{Var, values_in_reply};
 use crate::strategy::{Obligation, Standing};
 
 /// The work that the built-in solvers get before the outside one is asked.
-const PATIENCE: u64 = 100_000;
+const PATIENCE: u64 = 20_000;
 const MAX_TIME: Duration = Duration::from_secs(10);
 /// How much of an unexpected reply is shown.
 const MAX_QUOTED_CHARS: usize = 200;
