@@ -129,7 +129,10 @@ impl<'a> Suspects<'a> {
 }
 
 fn event_line(machine: &Machine, member: Member) -> Option<EventLine> {
-    if (member.role == Role::Goal) != machine.step().is_premise {
+    // Where there is no choice of events, a line of the one event is a fact like any other.
+    let has_choice = machine.events.len() > 1;
+    let is_from_step = (member.role == Role::Goal) == machine.step().is_premise;
+    if !has_choice || !is_from_step {
         return None;
     }
     let model = machine.time.model;
