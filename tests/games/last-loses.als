@@ -5,7 +5,7 @@
 //   --losing oneOver --prove                       proved
 //   --losing oneOver --up-to 20                    holds
 //   --strategy leaveOneOver --from other --prove   proved
-//   --strategy leaveThrees --from other --prove    fails stuck
+//   --strategy leaveThrees --from other --prove    fails loses
 //   --winning other --prove                        proved
 //   --winning threes --prove                       proved
 //   --lost oneOver --prove                         proved
