@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Audit;
 use crate::eval::{Env, Evaluator, Failure, Value, Wrap};
 use crate::instance::Instance;
-use crate::model::{CommandKind, Expr, ExprKind, Law, bits_for, written_literals};
-use crate::problem::{Halt, MAX_BITWIDTH};
+use crate::model::{CommandKind, Expr, ExprKind, Law, MAX_BITWIDTH, bits_for, written_literals};
+use crate::problem::Halt;
 use crate::solve::Query;
 use crate::source::{Code, Diagnostic, Span};
 

@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Atom, Instance, Object, Relation, Skolem, State};
-use crate::model::{FieldId, Model, SigId, Type};
-use crate::problem::MAX_BITWIDTH;
+use crate::model::{FieldId, MAX_BITWIDTH, Model, SigId, Type};
 use crate::syntax::unquote;
 
 /// The instance and its skolems, or a clause that says what is wrong with the text.

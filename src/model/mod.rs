@@ -43,7 +43,7 @@ pub use laws::Law;
 pub use literals::{bits_for, largest_literal, least_bitwidth, written_literals};
 pub use load::{Loaded, ParsedExpr, load, parse_expr, parse_scopes};
 pub use orders::{Order, OrderFields};
-pub use scopes::{DEFAULT_SCOPE, ScopeSpec, SigScope, StepsScope};
+pub use scopes::{DEFAULT_SCOPE, MAX_BITWIDTH, ScopeSpec, SigScope, StepsScope};
 pub use types::Type;
 pub use unroll::{Unrolling, unroll};
 pub use walk::{has_integers, strings};

@@ -7,6 +7,7 @@ use crate::source::Span;
 
 /// The overall scope of a command that states none.
 pub const DEFAULT_SCOPE: u32 = 3;
+pub const MAX_BITWIDTH: u32 = 32;
 
 /// The scopes of a command as written; nothing is derived or checked against another scope yet.
 #[derive(Clone, Debug, Default)]

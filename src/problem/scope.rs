@@ -1,12 +1,11 @@
 //! Derives the scope of every signature from those that a command states, by Alloy's rules.
 
-use crate::model::{Model, Multiplicity, ScopeSpec, SigId, SigScope};
+use crate::model::{MAX_BITWIDTH, Model, Multiplicity, ScopeSpec, SigId, SigScope};
 use crate::source::{Code, Diagnostic, Span};
 
 const DEFAULT_BITWIDTH: u32 = 4;
 const DEFAULT_SEQ: u32 = 4;
 const DEFAULT_STEPS: u32 = 10;
-pub const MAX_BITWIDTH: u32 = 32;
 
 /// The most atoms that a signature may hold, or the number that it must.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

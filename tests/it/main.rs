@@ -16,6 +16,7 @@ mod grade;
 mod instances;
 mod lab;
 mod language;
+mod layout;
 mod lessons;
 mod models;
 mod profile;
