@@ -4,7 +4,7 @@
 //! lock is released there. A property speaks of the whole trace from its first state, and two that agree
 //! there are equal, though they may differ from a later state on.
 
-use crate::model::{CommandKind, Expr, ExprKind, FuncId, Model, TemporalBinaryOp, TemporalOp};
+use crate::model::{CommandKind, Expr, ExprKind, FuncId, Model};
 
 /// The states of a trace in which two predicates or functions are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, clap::ValueEnum)]
@@ -19,17 +19,9 @@ pub enum When {
 impl When {
     /// What suits this function of a model in which something can change.
     pub(super) fn suiting(model: &Model, id: FuncId) -> When {
-        let is_property = speaks_of_all_the_future(model, &model[id].body) || is_claimed(model, id);
+        let is_property = model.is_lasting(&model[id].body) || is_claimed(model, id);
         if is_property && !is_read_in_later_states(model, id) { When::FirstState } else { When::EveryState }
     }
-}
-
-fn speaks_of_all_the_future(model: &Model, body: &Expr) -> bool {
-    model.nodes([body]).iter().any(|node| match node.kind {
-        ExprKind::Temporal(op, _) => matches!(op, TemporalOp::Always | TemporalOp::Eventually),
-        ExprKind::TemporalBinary(op, ..) => matches!(op, TemporalBinaryOp::Until | TemporalBinaryOp::Releases),
-        _ => false,
-    })
 }
 
 /// Whether a check is just the predicate, or says that it is equivalent to something. That is how a property

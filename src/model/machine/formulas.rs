@@ -1,7 +1,7 @@
 //! Formulas about steps and traces, which read the same whichever way the model writes time.
 
 use super::Machine;
-use super::laws::{Law, LawKind};
+use super::laws::Law;
 use super::time::{Order, Part, Time};
 use crate::model::{Decl, Expr, ExprKind, Model, Paragraph, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
 use crate::source::Span;
@@ -66,14 +66,6 @@ impl Time<'_> {
         }
     }
 
-    /// Closes a step formula: it holds at every step.
-    pub fn at_every_step(&self, formula: Expr) -> Expr {
-        match &self.order {
-            None => formula.temporal(TemporalOp::Always),
-            Some(order) => order.quantify(Quantifier::All, order.all_but_last(self.model), formula),
-        }
-    }
-
     /// Closes a step formula: it holds at the first `count` steps, of which an order must have as many.
     pub fn for_first_steps(&self, count: usize, formula: &Expr) -> Expr {
         Expr::all_of((0..count).map(|index| self.at_step(index, formula.clone())), formula.span)
@@ -106,12 +98,6 @@ impl Machine<'_> {
     /// A step formula: all that is asked of every step.
     pub fn transition(&self) -> Expr {
         Expr::all_of(self.step_formulas().cloned(), self.step().span)
-    }
-
-    /// The model without the facts that speak of every step, so that a goal can ask for some steps only: see
-    /// [`Time::for_first_steps`], [`Time::until`] and [`Machine::transition`].
-    pub fn without_steps(&self) -> Model {
-        self.keeping(|law| !law.is_premise && !matches!(law.kind, LawKind::Step(_)))
     }
 
     /// The model with just these laws, premises among them, as the user's facts.

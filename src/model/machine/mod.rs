@@ -27,7 +27,7 @@ mod time;
 pub use events::{Conjunct, Event, Origin, Role};
 pub use laws::{Law, LawKind};
 #[allow(unused_imports)]
-pub use reads::{FuncRole, When};
+pub use reads::When;
 pub use time::{Order, Part, Time};
 
 use super::{Command, Expr, Goal, Model};

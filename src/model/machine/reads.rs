@@ -2,9 +2,8 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::inline::inline;
 use super::time::{Landmark, Part, Time};
-use crate::model::{BinaryOp, Expr, ExprKind, FuncId, Model, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
+use crate::model::{BinaryOp, Expr, ExprKind, Model, Quantifier, TemporalBinaryOp, TemporalOp, UnaryOp};
 
 /// The state in which a step formula reads something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,19 +34,6 @@ impl When {
     pub fn may_be_ahead(self) -> bool {
         matches!(self, When::Step(1..) | When::Any)
     }
-}
-
-/// What a predicate or a function speaks of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FuncRole {
-    /// Nothing that changes.
-    Static,
-    /// One state.
-    State,
-    /// One state and the next.
-    Event,
-    /// A whole trace.
-    Property,
 }
 
 impl Time<'_> {
@@ -178,28 +164,6 @@ impl Time<'_> {
         };
         let operands = expr.children().into_iter().flat_map(|child| self.outline(child));
         std::iter::once((discriminant(&expr.kind), detail)).chain(operands).collect()
-    }
-
-    /// With an order, the first two parameters that are states are taken for the present one and the next.
-    pub fn role_of(&self, func: FuncId) -> FuncRole {
-        let func = &self.model[func];
-        if !super::inline::is_small(self.model, &func.body) {
-            return FuncRole::Property;
-        }
-        let is_state = |&var: &_| self.is_state(&self.model.var_expr(var, func.span));
-        let values: Vec<_> = func.param_vars().filter(is_state).zip((0..2).filter_map(|at| self.state(at))).collect();
-        let body = inline(self.model, &func.body).substituted(&values);
-        let states = self.states(&body);
-        let takes_move = values.is_empty() && func.param_vars().any(|var| self.has_states(&self.model[var].ty));
-        if states.is_empty() {
-            FuncRole::Static
-        } else if takes_move || (self.is_effect(&body) && !states.contains(&When::Any)) {
-            FuncRole::Event
-        } else if states.iter().all(|&when| when == When::NOW || when == When::First) {
-            FuncRole::State
-        } else {
-            FuncRole::Property
-        }
     }
 }
 

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::{FuncRole, Machine, Role};
+use super::{Machine, Role};
 use crate::model::{Dialect, Model, load};
 use crate::source::Memory;
 
@@ -96,12 +96,4 @@ fn each_kind_of_move_is_an_event() {
         let text = format!("{moves} fact {{ all s: S - last | {step} }}");
         assert_eq!(events(&text), "0 start, Fill/1:ge Look/1:f", "{step}");
     }
-}
-
-#[test]
-fn predicates_are_told_apart() {
-    let model = model(&format!("{LAMPS} fact {{ always wait }}"));
-    let time = Machine::of(&model, &model.commands[0]).unwrap().time;
-    let role = |name: &str| time.role_of(model.func_ids().find(|&id| model[id].name == name).unwrap());
-    assert_eq!(["touch", "dark", "staysDark"].map(role), [FuncRole::Event, FuncRole::State, FuncRole::Property]);
 }
