@@ -83,6 +83,12 @@ impl Game<'_> {
         Ok(None)
     }
 
+    /// Whether some play of two moves brings the slot back. Where no play is that long, anything seems to alternate.
+    pub fn comes_back(&self, slot: usize) -> Result<bool, Halt> {
+        let is_back = self.build.equal(&self.stage.frames[0][slot], &self.stage.frames[2][slot]);
+        self.admits([self.reached(0)?.legal.clone(), self.is_move(0)?, self.is_move(1)?, is_back])
+    }
+
     /// The values that the turn has before and after some first move.
     pub fn turn_values(&self, slot: usize) -> Result<Vec<Expr>, Halt> {
         let Some(sample) = self.find([self.start()?, self.is_move(0)?], Pick::Any)? else { return Ok(Vec::new()) };

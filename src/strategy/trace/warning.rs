@@ -65,6 +65,7 @@ fn thrown_away(game: &Game, slot: usize) -> Result<Option<Refutation>, Halt> {
     let is_strategy = game.strategy.iter().map(|premise| game.is_about_start(premise));
     if is_strategy.process_results(|mut is_about_start| is_about_start.all(|it| it))?
         || search.failure(Pick::Any)?.is_none()
+        || !game.comes_back(slot)?
     {
         return Ok(None);
     }
