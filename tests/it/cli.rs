@@ -136,7 +136,7 @@ fn bad_usage_is_refused_before_any_work() {
         (&["--repeat", "x"], "--repeat"),
         (&["--solver", "no-such-solver"], "no program of that name"),
         (&["--core", "--verdict-only"], "cannot be used with"),
-        (&["--certify", "--solver", "./m.als"], "varisat only"),
+        (&["--certify", "--solver", env!("CARGO_BIN_EXE_temper")], "varisat only"),
     ] {
         let run = check(THREE, flags);
         run.assert(2, &[phrase]);

@@ -15,8 +15,7 @@ fn first_command(text: &str, flags: &[&str]) -> Value {
 
 #[test]
 fn zero_lists_every_instance_once() {
-    check(TOURNAMENTS, &["--repeat", "0"])
-        .assert(0, &["12 instances found", "no others up to renaming", "instance 12"]);
+    check(TOURNAMENTS, &["--repeat", "0"]).assert(0, &["12 instances found", "with its atoms renamed", "instance 12"]);
     let command = first_command(TOURNAMENTS, &["--repeat", "0"]);
     assert_eq!(command["instances"].as_array().unwrap().len(), 12);
     assert_eq!(
@@ -28,7 +27,7 @@ fn zero_lists_every_instance_once() {
 #[test]
 fn counting_shows_no_instances() {
     let run = check(TOURNAMENTS, &["--count"]);
-    run.assert(0, &["12 instances found within this scope, and no others up to renaming"]);
+    run.assert(0, &["12 instances found within this scope, and any other is one of these with its atoms renamed"]);
     assert!(!run.stdout.contains("Team$"), "{}", run.stdout);
     let command = first_command(TOURNAMENTS, &["--count"]);
     assert_eq!((&command["count"], command.get("instances")), (&json!(12), None));
@@ -53,10 +52,10 @@ fn strings_and_integers_are_never_renamed() {
 #[test]
 fn past_the_limit_on_atoms_the_count_is_a_bound() {
     let text = |seats: u32| format!("sig Seat {{}} lone sig Taken in Seat {{}} run {{}} for exactly {seats} Seat");
-    check(&text(64), &["--count"]).assert(0, &["2 instances found within this scope, and no others"]);
+    check(&text(64), &["--count"]).assert(0, &["2 instances found within this scope, and any other is one of these"]);
     let run = check(&text(65), &["--count"]);
     run.assert(0, &["at most", "more than 64 atoms"]);
-    assert!(!run.stdout.contains("no others"), "{}", run.stdout);
+    assert!(!run.stdout.contains("any other is"), "{}", run.stdout);
     assert_eq!(first_command(&text(65), &["--count"])["distinct"], false);
 }
 
