@@ -195,7 +195,7 @@ impl Budget {
     fn check_ration(&self, work: u64) -> Result<(), Stop> {
         let spent_before = self.spent.fetch_add(work, Ordering::Relaxed);
         if self.ration.is_some_and(|end| spent_before >= end) {
-            return Err(Stop::Limit("its share of work ran out".into()));
+            return Err(Stop::Limit("it reached the limit on how much work it may do".into()));
         }
         Ok(())
     }

@@ -19,11 +19,9 @@ pub fn text(sources: &Sources, verification: &Verification, style: Style) -> Str
 
 fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
     let failure = outcome.failure.as_ref();
-    let (ink, verdict) = match (outcome.verdict, failure) {
-        (_, Some(failure)) => (Ink::Bad, format!("✗ fails ({})", reason_word(failure.reason))),
-        (Verdict::Proved, _) => (Ink::Good, "✓ proved".to_owned()),
-        (Verdict::Holds, _) => (Ink::Good, "✓ holds".to_owned()),
-        _ => (Ink::Doubtful, "? unknown".to_owned()),
+    let heading = match failure {
+        Some(failure) => refuted(&outcome.claim, reason_word(failure.reason), reason_clause(failure.reason), style),
+        None => not_refuted(&outcome.claim, outcome.verdict, style),
     };
     let paragraphs = [
         coverage(outcome),
@@ -36,7 +34,31 @@ fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
     ];
     let body = paragraphs.iter().filter(|text| !text.is_empty()).map(|text| text.trim_end()).join("\n\n");
     let gap = if failure.is_some() { "\n" } else { "" };
-    format!("{}: {}\n{gap}{}", style.paint(ink, &verdict), outcome.claim, indent(&body))
+    format!("{heading}\n{gap}{}", indent(&body))
+}
+
+/// A false claim stands on a line of its own, so that nobody reads it as the answer.
+pub(super) fn refuted(claim: &str, word: &str, clause: &str, style: Style) -> String {
+    format!("Claim: {claim}\n{}: {clause}", style.paint(Ink::Bad, &format!("✗ False ({word})")))
+}
+
+pub(super) fn not_refuted(claim: &str, verdict: Verdict, style: Style) -> String {
+    let (ink, word) = match verdict {
+        Verdict::Proved => (Ink::Good, "✓ proved"),
+        Verdict::Holds => (Ink::Good, "✓ holds"),
+        _ => (Ink::Doubtful, "? unknown"),
+    };
+    format!("{}: {claim}", style.paint(ink, word))
+}
+
+pub(super) fn reason_clause(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Stuck => "in this play the rules allow a move, but the strategy permits none",
+        Reason::Loses => "the strategy loses this play",
+        Reason::Draws => "this play ends in a draw",
+        Reason::Endless => "this play never ends",
+        Reason::Misclassified => "it is wrong about this position",
+    }
 }
 
 fn reason_word(reason: Reason) -> &'static str {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::text::{obligation_text, within};
+use super::text::{not_refuted, obligation_text, reason_clause, refuted, within};
 use super::wire::{self, About};
 use crate::model::{Command, Model};
 use crate::report::style::{Ink, Style, indent};
 use crate::report::{counted, diagnostics, json};
 use crate::source::{Diagnostic, Sources};
-use crate::strategy::Verdict;
 use crate::strategy::trace::{Fault, Reading, Refutation, Ruling, State};
+use crate::strategy::{Reason, Verdict};
 
 fn quoted(parts: &[String]) -> String {
     parts.iter().map(|part| format!("`{part}`")).join(" and ")
@@ -28,13 +28,14 @@ fn claim(command: &Command, reading: Option<&Reading>) -> String {
 
 pub fn text(model: &Model, command: &Command, ruling: &Ruling, style: Style) -> String {
     let refutation = ruling.refutation.as_ref();
-    let (ink, verdict) = match (ruling.verdict, refutation.map(|it| it.fault)) {
-        (_, Some(Fault::Stuck)) => (Ink::Bad, "✗ fails (stuck)"),
-        (_, Some(Fault::BindsOpponent)) => (Ink::Bad, "✗ fails (binds-opponent)"),
-        (_, Some(Fault::Loses)) => (Ink::Bad, "✗ fails (loses)"),
-        (Verdict::Proved, _) => (Ink::Good, "✓ proved"),
-        (Verdict::Holds, _) => (Ink::Good, "✓ holds"),
-        _ => (Ink::Doubtful, "? unknown"),
+    let claim = claim(command, ruling.reading.as_ref());
+    let heading = match refutation.map(|it| it.fault) {
+        Some(Fault::Stuck) => refuted(&claim, "stuck", reason_clause(Reason::Stuck), style),
+        Some(Fault::Loses) => refuted(&claim, "loses", reason_clause(Reason::Loses), style),
+        Some(Fault::BindsOpponent) => {
+            refuted(&claim, "binds-opponent", "the premise forbids a legal reply of the opponent", style)
+        }
+        None => not_refuted(&claim, ruling.verdict, style),
     };
     let notes = refutation.map(|it| &it.blame).into_iter().chain(&ruling.doubt).cloned().collect_vec();
     let paragraphs = [
@@ -44,7 +45,7 @@ pub fn text(model: &Model, command: &Command, ruling: &Ruling, style: Style) -> 
         diagnostics(&model.sources, &notes, style),
     ];
     let body = paragraphs.iter().filter(|text| !text.is_empty()).map(|text| text.trim_end()).join("\n\n");
-    format!("{}: {}\n{}", style.paint(ink, verdict), claim(command, ruling.reading.as_ref()), indent(&body))
+    format!("{heading}\n{}", indent(&body))
 }
 
 /// What the verdict covers, and how the check was read.

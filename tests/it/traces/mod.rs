@@ -71,7 +71,7 @@ fn a_strategy_that_wins_only_within_the_scope_is_refuted_beyond_it() {
     } for 4 Round, 3 Turn";
     let text = source("purse") + claim;
     verify_text(&text, &[]).assert(0, &["holds"]);
-    verify_text(&text, &["--prove"]).assert(1, &["fails (stuck)", "coins = 11"]);
+    verify_text(&text, &["--prove"]).assert(1, &["False (stuck)", "coins = 11"]);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn processes_that_take_turns_are_no_game() {
 #[test]
 fn padding_after_the_end_is_no_part_of_a_play() {
     let lab = |command, flags: &[&str]| temper(&[&["verify", "specs/chomp.als", "--command", command], flags].concat());
-    lab("StrategyWorks", &[]).assert(1, &["fails (loses)", "1. the strategy moves to UnplayableBoard"]);
-    lab("BuggyWorks", &[]).assert(1, &["fails (stuck)"]);
+    lab("StrategyWorks", &[]).assert(1, &["False (loses)", "1. the strategy moves to UnplayableBoard"]);
+    lab("BuggyWorks", &[]).assert(1, &["False (stuck)"]);
     lab("NonSquareWorks", &["--prove", "--timeout", "600"]).assert(0, &["proved"]);
 }
