@@ -74,7 +74,10 @@ test("run all gives each command its verdict, and a check that holds can be aske
   const { page } = await workbench(t, LAB);
   await click(page, "Run all");
   await page.locator(".chips button:last-child :is(.good, .expected, .warned)").waitFor();
-  assert.equal(await page.locator(".chips :is(.good, .expected, .warned)").count(), await page.locator(".chips button").count());
+  assert.equal(
+    await page.locator(".chips :is(.good, .expected, .warned)").count(),
+    await page.locator(".chips button").count(),
+  );
   await click(page, "check NonSquareWorks");
   await click(page, "Show why it holds");
   await sees(page.locator(".core"), "this must be false");

@@ -96,7 +96,8 @@ export function stepList(steps, scene, host) {
         "div",
         { "--depth": it.depth },
         snippet({ text: it.text.replace(/\s*\n[\s\S]*/, " …") }),
-        it.bindings.length > 0 && h("p", {}, it.nearest ? "it comes closest for " : "for ", equations(it.bindings, "=")),
+        it.bindings.length > 0 &&
+          h("p", {}, it.nearest ? "it comes closest for " : "for ", equations(it.bindings, "=")),
         it.values.length > 0 && h("p", {}, equations(it.values, "is")),
       ),
       h("small", {}, `${it.holds}`, it.state !== null && ` in state ${it.state}`),
