@@ -18,7 +18,7 @@ test("next instance goes through all of them, and says when there are no more", 
     assert.equal(await evaluate(page, "#A"), `${sizes.at(-1)}`);
   }
   assert.deepEqual(sizes.sort(), [1, 2, 3]);
-  await sees(page.locator(".heading"), "There are no others");
+  await sees(page.locator(".heading"), "Any other is one of these");
 });
 
 test("projecting over a signature shows one of its atoms at a time", async (t) => {

@@ -41,7 +41,7 @@ test("the buggy strategy passes with a warning, and its core is marked beside a 
   assert(text.includes("m.post.rows = m.post.cols") && text.includes("first.rows = first.cols"), text);
   assert(!text.includes("post.player != pre.player"), text);
   assert.equal(await page.locator(".listing .runs").count(), await page.locator(".chips button").count());
-  await sees(page.getByRole("region", { name: "Near miss" }), /meets everything but line \d+/);
+  await sees(page.getByRole("region", { name: "Near miss" }), /in line \d+, and meets all the others/);
   assert.equal(await evaluate(page, "PlayerOneStrategyBuggy and first.rows = first.cols"), "false");
 
   await page.locator(".core li", { hasText: "first.rows = first.cols" }).getByRole("button").click();
