@@ -6,33 +6,6 @@ use itertools::Itertools;
 
 use super::*;
 
-/// How tightly a piece of text holds together, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    /// A quantifier or a `let`, whose body reaches as far to the right as it can.
-    Binder,
-    Or,
-    Iff,
-    Implies,
-    And,
-    Until,
-    Not,
-    Compare,
-    Shift,
-    Add,
-    Multiply,
-    Count,
-    Override,
-    Intersect,
-    Arrow,
-    Domain,
-    Range,
-    Call,
-    Join,
-    Closure,
-    Atom,
-}
-
 impl Model {
     pub fn print(&self, expr: &Expr) -> String {
         Printer { model: self, bound: Vec::new() }.at(Level::Binder, expr)
@@ -69,12 +42,13 @@ impl<'a> Printer<'a> {
 
     /// An operator that groups to the left.
     fn infix(&mut self, level: Level, left: &Expr, sign: &str, right: &Expr) -> (Level, String) {
-        (level, format!("{}{sign}{}", self.at(level, left), self.above(level, right)))
+        let gap = if level == Level::Join { "" } else { " " };
+        (level, format!("{}{gap}{sign}{gap}{}", self.at(level, left), self.above(level, right)))
     }
 
     /// An operator whose operands are bracketed when they are of its own level.
     fn chain<'e>(&mut self, level: Level, sign: &str, parts: impl IntoIterator<Item = &'e Expr>) -> (Level, String) {
-        (level, parts.into_iter().map(|part| self.above(level, part)).join(sign))
+        (level, parts.into_iter().map(|part| self.above(level, part)).join(&format!(" {sign} ")))
     }
 
     fn call<'e>(&mut self, name: &str, arguments: impl IntoIterator<Item = &'e Expr>) -> (Level, String) {
@@ -103,23 +77,23 @@ impl<'a> Printer<'a> {
             }
             Not(inner) => self.negation(inner),
             And(parts) if parts.is_empty() => atom("{}"),
-            And(parts) => self.chain(Level::And, " and ", parts),
+            And(parts) => self.chain(Level::And, "and", parts),
             Or(parts) if parts.is_empty() => (Level::Compare, "some none".to_owned()),
-            Or(parts) => self.chain(Level::Or, " or ", parts),
-            Implies(a, b) => self.chain(Level::Implies, " implies ", [a, b]),
-            Iff(a, b) => self.chain(Level::Iff, " iff ", [a, b]),
-            Size(size, set) => (Level::Compare, format!("{} {}", quantifier_word(*size), self.at(Level::Shift, set))),
-            Equal(a, b) => self.chain(Level::Compare, " = ", [a, b]),
+            Or(parts) => self.chain(Level::Or, "or", parts),
+            Implies(a, b) => self.chain(Level::Implies, "implies", [a, b]),
+            Iff(a, b) => self.chain(Level::Iff, "iff", [a, b]),
+            Size(size, set) => (Level::Compare, format!("{} {}", size.word(), self.at(Level::Shift, set))),
+            Equal(a, b) => self.chain(Level::Compare, "=", [a, b]),
             In(part, bound) => self.membership(part, " in ", bound),
-            Compare(Comparison::Equal, a, b) => self.chain(Level::Compare, " = ", [a, b]),
-            Compare(op, a, b) => self.chain(Level::Compare, comparison_sign(*op), [a, b].map(unconverted)),
+            Compare(Comparison::Equal, a, b) => self.chain(Level::Compare, "=", [a, b]),
+            Compare(op, a, b) => self.chain(Level::Compare, op.sign(), [a, b].map(unconverted)),
             Disjoint(parts) => self.call("disj", parts),
             TotalOrder { set, first, next } => self.call("pred/totalOrder", [set, first, next]),
             Quantified { quantifier, decls, body } => {
-                (Level::Binder, format!("{} {}", quantifier_word(*quantifier), self.binder(decls, body)))
+                (Level::Binder, format!("{} {}", quantifier.word(), self.binder(decls, body)))
             }
-            Temporal(op, body) => (Level::Not, format!("{} {}", temporal_word(*op), self.at(Level::Not, body))),
-            TemporalBinary(op, a, b) => self.chain(Level::Until, temporal_binary_word(*op), [a, b]),
+            Temporal(op, body) => (Level::Not, format!("{} {}", op.word(), self.at(Level::Not, body))),
+            TemporalBinary(op, a, b) => self.chain(Level::Until, op.word(), [a, b]),
             Sig(sig) => atom(self.model.short_label(*sig)),
             Field(field) => self.field(*field),
             Empty if expr.ty.arity() > 1 => (Level::Arrow, vec!["none"; expr.ty.arity()].join(" -> ")),
@@ -130,13 +104,8 @@ impl<'a> Printer<'a> {
             IntMax => atom("fun/max"),
             Str(text) => atom(&format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))),
             Unary(UnaryOp::Prime, now) => (Level::Atom, format!("{}'", self.at(Level::Atom, now))),
-            Unary(UnaryOp::Transpose, inner) => (Level::Closure, format!("~{}", self.at(Level::Closure, inner))),
-            Unary(UnaryOp::Closure, inner) => (Level::Closure, format!("^{}", self.at(Level::Closure, inner))),
-            Unary(UnaryOp::ReflexiveClosure, inner) => (Level::Closure, format!("*{}", self.at(Level::Closure, inner))),
-            Binary(op, a, b) => {
-                let (level, sign) = binary_sign(*op);
-                self.infix(level, a, sign, b)
-            }
+            Unary(op, inner) => (Level::Closure, format!("{}{}", op.sign(), self.at(Level::Closure, inner))),
+            Binary(op, a, b) => self.infix(op.level(), a, op.sign(), b),
             Comprehension { decls, body } => atom(&format!("{{{}}}", self.binder(decls, body))),
             IntToSet(number) => self.text(number),
             Literal(value) if *value < 0 => (Level::Shift, value.to_string()),
@@ -144,17 +113,14 @@ impl<'a> Printer<'a> {
             ZeroMinus(value) => (Level::Add, format!("0 - {value}")),
             Count(set) => (Level::Count, format!("#{}", self.above(Level::Count, set))),
             SetToInt(set) => (Level::Count, self.call("sum", [set]).1),
-            Arithmetic(op, a, b) => {
-                let (level, sign) = arithmetic_sign(*op);
-                self.infix(level, a, sign, b)
-            }
+            Arithmetic(op, a, b) => self.infix(op.level(), a, op.sign(), b),
             Sum { decls, body } => (Level::Binder, format!("sum {}", self.binder(decls, body))),
         }
     }
 
     fn negation(&mut self, inner: &Expr) -> (Level, String) {
         match &inner.kind {
-            ExprKind::Equal(a, b) => self.chain(Level::Compare, " != ", [a, b]),
+            ExprKind::Equal(a, b) => self.chain(Level::Compare, "!=", [a, b]),
             ExprKind::In(part, bound) => self.membership(part, " not in ", bound),
             _ => (Level::Not, format!("not {}", self.at(Level::Not, inner))),
         }
@@ -217,7 +183,7 @@ impl<'a> Printer<'a> {
             Shape::Plain(expr) => self.at(Level::Shift, expr),
             shape => self.shape(shape),
         };
-        if bound.multiplicity == default { shape } else { format!("{} {shape}", multiplicity_word(bound.multiplicity)) }
+        if bound.multiplicity == default { shape } else { format!("{} {shape}", bound.multiplicity.word()) }
     }
 
     fn shape(&mut self, shape: &Shape) -> String {
@@ -229,7 +195,7 @@ impl<'a> Printer<'a> {
             Shape::Plain(_) => side(shape),
             Shape::Seq(element) => format!("seq {}", side(element)),
             Shape::Arrow(arrow) => {
-                let word = |multiplicity| (multiplicity != Multiplicity::Set).then(|| multiplicity_word(multiplicity));
+                let word = |it: Multiplicity| (it != Multiplicity::Set).then(|| it.word());
                 let signs = [word(arrow.left_multiplicity), Some("->"), word(arrow.right_multiplicity)];
                 format!("{} {} {}", side(&arrow.left), signs.into_iter().flatten().join(" "), side(&arrow.right))
             }
@@ -242,80 +208,5 @@ fn unconverted(number: &Expr) -> &Expr {
     match &number.kind {
         ExprKind::SetToInt(set) => set,
         _ => number,
-    }
-}
-
-fn quantifier_word(quantifier: Quantifier) -> &'static str {
-    match quantifier {
-        Quantifier::All => "all",
-        Quantifier::No => "no",
-        Quantifier::Some => "some",
-        Quantifier::Lone => "lone",
-        Quantifier::One => "one",
-    }
-}
-
-fn multiplicity_word(multiplicity: Multiplicity) -> &'static str {
-    match multiplicity {
-        Multiplicity::Set => "set",
-        Multiplicity::Lone => "lone",
-        Multiplicity::One => "one",
-        Multiplicity::Some => "some",
-    }
-}
-
-fn temporal_word(op: TemporalOp) -> &'static str {
-    match op {
-        TemporalOp::Always => "always",
-        TemporalOp::Eventually => "eventually",
-        TemporalOp::After => "after",
-        TemporalOp::Historically => "historically",
-        TemporalOp::Once => "once",
-        TemporalOp::Before => "before",
-    }
-}
-
-fn temporal_binary_word(op: TemporalBinaryOp) -> &'static str {
-    match op {
-        TemporalBinaryOp::Until => " until ",
-        TemporalBinaryOp::Releases => " releases ",
-        TemporalBinaryOp::Since => " since ",
-        TemporalBinaryOp::Triggered => " triggered ",
-    }
-}
-
-fn comparison_sign(op: Comparison) -> &'static str {
-    match op {
-        Comparison::Equal => " = ",
-        Comparison::Less => " < ",
-        Comparison::LessOrEqual => " <= ",
-        Comparison::Greater => " > ",
-        Comparison::GreaterOrEqual => " >= ",
-    }
-}
-
-fn binary_sign(op: BinaryOp) -> (Level, &'static str) {
-    match op {
-        BinaryOp::Union => (Level::Add, " + "),
-        BinaryOp::Difference => (Level::Add, " - "),
-        BinaryOp::Override => (Level::Override, " ++ "),
-        BinaryOp::Intersection => (Level::Intersect, " & "),
-        BinaryOp::Product => (Level::Arrow, " -> "),
-        BinaryOp::DomainRestriction => (Level::Domain, " <: "),
-        BinaryOp::RangeRestriction => (Level::Range, " :> "),
-        BinaryOp::Join => (Level::Join, "."),
-    }
-}
-
-fn arithmetic_sign(op: ArithmeticOp) -> (Level, &'static str) {
-    match op {
-        ArithmeticOp::ShiftLeft => (Level::Shift, " << "),
-        ArithmeticOp::ShiftRightSigned => (Level::Shift, " >> "),
-        ArithmeticOp::ShiftRightUnsigned => (Level::Shift, " >>> "),
-        ArithmeticOp::Add => (Level::Add, " fun/add "),
-        ArithmeticOp::Subtract => (Level::Add, " fun/sub "),
-        ArithmeticOp::Multiply => (Level::Multiply, " fun/mul "),
-        ArithmeticOp::Divide => (Level::Multiply, " fun/div "),
-        ArithmeticOp::Remainder => (Level::Multiply, " fun/rem "),
     }
 }

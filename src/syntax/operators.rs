@@ -1,4 +1,32 @@
-//! The operators that the syntax tree and the typed model share.
+//! The operators that the syntax tree and the typed model share, with their usual spelling and their precedence.
+
+/// How tightly an operator binds, loosest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// A quantifier or a `let`, whose body reaches as far to the right as it can.
+    Binder,
+    Or,
+    Iff,
+    Implies,
+    And,
+    Until,
+    Not,
+    Compare,
+    Shift,
+    Add,
+    Multiply,
+    Count,
+    Override,
+    Intersect,
+    Arrow,
+    Domain,
+    Range,
+    Call,
+    Join,
+    Closure,
+    /// A name, a literal, or anything in brackets.
+    Atom,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantifier {
@@ -9,6 +37,18 @@ pub enum Quantifier {
     One,
 }
 
+impl Quantifier {
+    pub fn word(self) -> &'static str {
+        match self {
+            Quantifier::All => "all",
+            Quantifier::No => "no",
+            Quantifier::Some => "some",
+            Quantifier::Lone => "lone",
+            Quantifier::One => "one",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
     Equal,
@@ -16,6 +56,18 @@ pub enum Comparison {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
+}
+
+impl Comparison {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Comparison::Equal => "=",
+            Comparison::Less => "<",
+            Comparison::LessOrEqual => "<=",
+            Comparison::Greater => ">",
+            Comparison::GreaterOrEqual => ">=",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +80,19 @@ pub enum TemporalOp {
     Before,
 }
 
+impl TemporalOp {
+    pub fn word(self) -> &'static str {
+        match self {
+            TemporalOp::Always => "always",
+            TemporalOp::Eventually => "eventually",
+            TemporalOp::After => "after",
+            TemporalOp::Historically => "historically",
+            TemporalOp::Once => "once",
+            TemporalOp::Before => "before",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemporalBinaryOp {
     Until,
@@ -36,12 +101,34 @@ pub enum TemporalBinaryOp {
     Triggered,
 }
 
+impl TemporalBinaryOp {
+    pub fn word(self) -> &'static str {
+        match self {
+            TemporalBinaryOp::Until => "until",
+            TemporalBinaryOp::Releases => "releases",
+            TemporalBinaryOp::Since => "since",
+            TemporalBinaryOp::Triggered => "triggered",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Transpose,
     Closure,
     ReflexiveClosure,
     Prime,
+}
+
+impl UnaryOp {
+    pub fn sign(self) -> &'static str {
+        match self {
+            UnaryOp::Transpose => "~",
+            UnaryOp::Closure => "^",
+            UnaryOp::ReflexiveClosure => "*",
+            UnaryOp::Prime => "'",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +143,33 @@ pub enum BinaryOp {
     DomainRestriction,
     /// `relation :> set`
     RangeRestriction,
+}
+
+impl BinaryOp {
+    pub fn sign(self) -> &'static str {
+        match self {
+            BinaryOp::Union => "+",
+            BinaryOp::Difference => "-",
+            BinaryOp::Intersection => "&",
+            BinaryOp::Override => "++",
+            BinaryOp::Join => ".",
+            BinaryOp::Product => "->",
+            BinaryOp::DomainRestriction => "<:",
+            BinaryOp::RangeRestriction => ":>",
+        }
+    }
+
+    pub fn level(self) -> Level {
+        match self {
+            BinaryOp::Union | BinaryOp::Difference => Level::Add,
+            BinaryOp::Intersection => Level::Intersect,
+            BinaryOp::Override => Level::Override,
+            BinaryOp::Join => Level::Join,
+            BinaryOp::Product => Level::Arrow,
+            BinaryOp::DomainRestriction => Level::Domain,
+            BinaryOp::RangeRestriction => Level::Range,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +187,29 @@ pub enum ArithmeticOp {
     ShiftRightUnsigned,
 }
 
+impl ArithmeticOp {
+    pub fn sign(self) -> &'static str {
+        match self {
+            ArithmeticOp::Add => "fun/add",
+            ArithmeticOp::Subtract => "fun/sub",
+            ArithmeticOp::Multiply => "fun/mul",
+            ArithmeticOp::Divide => "fun/div",
+            ArithmeticOp::Remainder => "fun/rem",
+            ArithmeticOp::ShiftLeft => "<<",
+            ArithmeticOp::ShiftRightSigned => ">>",
+            ArithmeticOp::ShiftRightUnsigned => ">>>",
+        }
+    }
+
+    pub fn level(self) -> Level {
+        match self {
+            ArithmeticOp::Add | ArithmeticOp::Subtract => Level::Add,
+            ArithmeticOp::Multiply | ArithmeticOp::Divide | ArithmeticOp::Remainder => Level::Multiply,
+            ArithmeticOp::ShiftLeft | ArithmeticOp::ShiftRightSigned | ArithmeticOp::ShiftRightUnsigned => Level::Shift,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Multiplicity {
     Set,
@@ -82,6 +219,15 @@ pub enum Multiplicity {
 }
 
 impl Multiplicity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Multiplicity::Set => "set",
+            Multiplicity::Lone => "lone",
+            Multiplicity::One => "one",
+            Multiplicity::Some => "some",
+        }
+    }
+
     pub fn is_at_most_one(self) -> bool {
         matches!(self, Multiplicity::Lone | Multiplicity::One)
     }

@@ -10,29 +10,6 @@ use crate::syntax::ast::{Binary, Expr, Kind, Unary};
 use crate::syntax::operators::*;
 use crate::syntax::token::Token;
 
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
-    Or,
-    Iff,
-    Implies,
-    And,
-    Until,
-    Not,
-    Compare,
-    Shift,
-    Add,
-    Multiply,
-    Count,
-    Override,
-    Intersect,
-    Arrow,
-    Domain,
-    Range,
-    Join,
-    Closure,
-}
-
 /// Whether an expression ends in a quantifier or `let` that has no brackets around it.
 #[derive(Clone, Copy)]
 pub(super) enum Ending {

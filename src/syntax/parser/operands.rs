@@ -1,11 +1,11 @@
 //! What operators apply to: joins and calls, names, literals, blocks, and all that binds a name.
 
-use super::expr::{Ending, Level};
+use super::expr::Ending;
 use super::{Parse, Parser};
 use crate::source::Span;
 use crate::syntax::ast::{Binary, Binder, Decl, Expr, Kind, Unary};
 use crate::syntax::lexer::unquote;
-use crate::syntax::operators::{BinaryOp, Quantifier, UnaryOp};
+use crate::syntax::operators::{BinaryOp, Level, Quantifier, UnaryOp};
 use crate::syntax::token::Token;
 
 impl Parser<'_> {
