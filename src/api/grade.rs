@@ -1,5 +1,6 @@
 //! Makes a rubric of a reference, and grades submissions by it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,9 +9,9 @@ use itertools::Itertools;
 use super::{Bug, Rejected, Service, Submission, guarded};
 use crate::audit::silence;
 use crate::compare::When;
-use crate::compare::grade::{Grade, Graded, Pairing, Rubric};
-use crate::model::{self, Model};
-use crate::source::{Code, Diagnostic, Disk, Loader};
+use crate::compare::grade::{Grade, Graded, Group, Pairing, Rubric, Scheme, Scored};
+use crate::model::{self, Dialect, Model};
+use crate::source::{Code, Diagnostic, Disk, Loader, MAX_FILE_BYTES, Sources, decode, is_binary, printable};
 
 /// For each predicate, so that one submission cannot hold up a class.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -18,6 +19,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A reference that is fit to grade by, with the limits of grading.
 pub struct Grader {
     pub rubric: Rubric,
+    pub scheme: Scheme,
+    pub(super) given_modules: BTreeSet<String>,
     service: Service,
 }
 
@@ -36,7 +39,7 @@ impl Service {
         let service = self.or_timeout(DEFAULT_TIMEOUT).with(|request| request.prove = true);
         let made = guarded(|| service.rubric(reference, pairings, scope, when));
         let rubric = made.map_err(|bug| Rejected::new(&sources, bug.diagnostic("the reference")))??;
-        Ok(Grader { rubric, service })
+        Ok(Grader { scheme: Scheme::even(&rubric), given_modules: given_modules(&sources), rubric, service })
     }
 
     /// Refuses what could only end in a wrong grade.
@@ -71,22 +74,73 @@ impl Service {
 }
 
 impl Grader {
-    /// Every submission gets a mark for each exercise, whatever it holds.
-    pub fn grade(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Graded {
-        let Service { dialect, request } = &self.service;
-        guarded(|| self.rubric.grade(path, loader, *dialect, request)).unwrap_or_else(|bug| self.failed(bug))
+    /// Takes weights, partial credit and known wrong answers from a rubric file.
+    pub fn read_scheme(&mut self, path: &Path) -> Result<(), Rejected> {
+        let name = printable(path);
+        let unreadable = |cause: String| {
+            let error = Diagnostic::error(Code::Unreadable, format!("cannot read the rubric `{name}`: {cause}"));
+            Rejected::new(&Sources::default(), error)
+        };
+        let bytes = Disk.read(path).map_err(|error| unreadable(error.to_string()))?;
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(unreadable(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        let text = decode(&bytes);
+        if is_binary(&text) {
+            return Err(unreadable("it is not plain text; save it as UTF-8".to_owned()));
+        }
+        let read = guarded(|| Scheme::read(&text, &self.rubric, &self.service.request));
+        let read = read.unwrap_or_else(|bug| Err(bug.diagnostic("the rubric").into()));
+        let mut sources = Sources::default();
+        sources.add(name, text, false);
+        self.scheme = read.map_err(|error| Rejected::new(&sources, *error))?;
+        Ok(())
     }
 
-    /// Grades what [`gather`](super::gather) found on the disk.
-    pub fn grade_submission(&self, submission: &Submission) -> Graded {
-        match &submission.refusal {
-            Some(why) => self.rubric.ungraded(Grade::Invalid, Diagnostic::error(Code::Unreadable, why)),
-            None => self.grade(&submission.path, &Disk),
+    pub(super) fn dialect(&self) -> Dialect {
+        self.service.dialect
+    }
+
+    /// Every submission gets a mark for each exercise, whatever it holds.
+    pub fn grade(&self, submission: &Submission) -> Scored {
+        if let Some(why) = submission.refusal() {
+            // The file may be a right answer, so someone has to look at it.
+            return self.ungraded(if why.is_about_limits() { Grade::Unknown } else { Grade::Invalid }, why);
         }
+        let Service { dialect, request } = &self.service;
+        let work = || {
+            let mut graded = self.rubric.grade(&submission.path, submission, *dialect, request);
+            if let Some(remark) = &submission.remark {
+                graded.diagnostics.insert(0, Diagnostic::note(Code::SubmissionCount, remark));
+            }
+            self.scored(graded)
+        };
+        guarded(work).unwrap_or_else(|bug| self.failed(bug))
     }
 
     /// A bug is not the student's fault, so the marks are unknown and not invalid.
-    pub fn failed(&self, bug: Bug) -> Graded {
-        self.rubric.ungraded(Grade::Unknown, bug.diagnostic("this submission"))
+    pub fn failed(&self, bug: Bug) -> Scored {
+        self.ungraded(Grade::Unknown, bug.diagnostic("this submission"))
     }
+
+    /// The result for a submission that could not be looked at.
+    pub fn ungraded(&self, grade: Grade, why: Diagnostic) -> Scored {
+        self.scored(self.rubric.ungraded(grade, why))
+    }
+
+    /// The wrong answers of a class to the exercise with this index, grouped by meaning.
+    pub fn groups(&self, class: &[Graded], index: usize) -> Result<Vec<Group>, Bug> {
+        guarded(|| Group::all(class, &self.rubric.exercises[index], index, &self.service.request))
+    }
+
+    fn scored(&self, graded: Graded) -> Scored {
+        let awards = self.scheme.awards(&self.rubric, &graded, &self.service.request);
+        Scored { graded, awards }
+    }
+}
+
+/// The names of the modules that the reference opens, other than the library's.
+fn given_modules(reference: &Sources) -> BTreeSet<String> {
+    let opened = reference.files().skip(1).filter(|file| !file.library);
+    opened.filter_map(|file| Some(Path::new(&file.name).file_stem()?.to_str()?.to_owned())).collect()
 }

@@ -34,7 +34,7 @@ pub use grade::Grader;
 pub use guard::{Bug, Halt, catch, guarded};
 pub use pool::{Pending, Pool, Queue};
 pub use slots::Slots;
-pub use submissions::{Gathered, Submission, gather};
+pub use submissions::{Gathered, Submission};
 
 use crate::answer::Request;
 use crate::audit::{silence, withhold};

@@ -113,6 +113,7 @@ pub enum Code {
     ForeignString,
     Ignored,
     SubmissionCount,
+    BadRubric,
 
     // Games and strategies.
     NotAGame,

@@ -1,6 +1,8 @@
 //! `temper check`: exit statuses, the JSON interface, and the flags.
 
+mod downloads;
 mod gradebook;
+mod rubric;
 #[cfg(unix)]
 mod stopping;
 mod text;

@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::Path;
 
 use super::{Model, Options, Rejection};
-use crate::api::{Grader, guarded};
+use crate::api::{Grader, Submission, guarded};
 use crate::compare::When;
 use crate::compare::grade::{self, Pairing};
+use crate::report::Style;
+use crate::report::grade::{Extras, Sheet};
 use crate::report::json::{self, Diagnostic};
-use crate::report::{self, Style};
-use crate::source::{Disk, Loader, Memory, printable};
 
 /// What is graded. The default is every public predicate of the reference, at the scopes of its commands.
 #[derive(Clone, Debug, Default)]
@@ -84,17 +84,17 @@ impl Rubric {
 
     /// Grades a file. One that cannot be read, or has errors, gets [`Grade::Invalid`] and a diagnostic.
     pub fn grade_file(&self, path: impl AsRef<Path>) -> Graded {
-        self.grade(path.as_ref(), &Disk)
+        self.grade(&Submission::of_file(path.as_ref()))
     }
 
     /// Grades a text, which diagnostics call `name`.
     pub fn grade_text(&self, name: &str, text: &str) -> Graded {
-        self.grade(Path::new(name), &Memory::default().with(name, text))
+        self.grade(&Submission::of_text(name, text))
     }
 
-    fn grade(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Graded {
-        let keep = |graded| Graded::new(&self.grader.rubric, &printable(path), &graded);
-        guarded(|| keep(self.grader.grade(path, loader))).unwrap_or_else(|bug| keep(self.grader.failed(bug)))
+    fn grade(&self, submission: &Submission) -> Graded {
+        let keep = |scored| Graded::new(&self.grader.rubric, &submission.name(), &scored);
+        guarded(|| keep(self.grader.grade(submission))).unwrap_or_else(|bug| keep(self.grader.failed(bug)))
     }
 }
 
@@ -133,7 +133,9 @@ pub struct Graded {
 }
 
 impl Graded {
-    fn new(rubric: &grade::Rubric, file: &str, graded: &grade::Graded) -> Graded {
+    fn new(rubric: &grade::Rubric, file: &str, scored: &grade::Scored) -> Graded {
+        let sheet = Sheet { rubric, file, student: None, scored, extras: Extras::default() };
+        let graded = &scored.graded;
         let sources = &graded.model.sources;
         let marks = rubric.exercises.iter().zip(&graded.marks).map(|(exercise, mark)| Mark {
             predicate: exercise.name.clone(),
@@ -150,8 +152,8 @@ impl Graded {
         Graded {
             marks: marks.collect(),
             diagnostics: json::diagnostics(sources, &graded.diagnostics, None),
-            text: report::grade::text(rubric, file, graded, true, Style::Plain),
-            json: report::grade::json_line(rubric, file, graded),
+            text: sheet.text(true, Style::Plain),
+            json: sheet.json_line(),
         }
     }
 

@@ -58,7 +58,7 @@ pub fn mark(merged: &Merged, submission: &Submission, exercise: &Exercise, answe
         [_] => Grade::TooLoose,
         _ => Grade::Both,
     };
-    Mark { grade, faults, diagnostics: Vec::from_iter(doubt.map(confine)) }
+    Mark { faults, diagnostics: Vec::from_iter(doubt.map(confine)), answer: Some(answer), ..Mark::bare(grade) }
 }
 
 /// The model with the answer in place of the reference, if the facts use that.
@@ -66,7 +66,7 @@ pub fn mark(merged: &Merged, submission: &Submission, exercise: &Exercise, answe
 /// Under `fact { always (push or pop) }` no trace has a step that is neither, so a `push` that forgets a frame
 /// condition would agree with the reference on all of them. The extra steps show once the fact uses the answer.
 /// An answer that means the same changes no instance in this way, so no false fault can come of it.
-fn with_answer_in_facts(model: &Model, reference: FuncId, answer: &Definition) -> Option<Model> {
+pub fn with_answer_in_facts(model: &Model, reference: FuncId, answer: &Definition) -> Option<Model> {
     if !model.callees(model.shared_roots()).contains(&reference) {
         return None;
     }

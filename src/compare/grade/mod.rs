@@ -4,14 +4,24 @@
 //! loose if they allow `s and not r`. Only its functions and macros are read ([`crate::model::load_submission`]),
 //! so it cannot change which instances there are. Nothing that is said of it quotes the reference.
 
+mod groups;
 mod mark;
+mod meaning;
+mod outline;
 mod rubric;
+mod scheme;
+mod student;
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use itertools::Itertools;
 
+pub use self::groups::Group;
+pub use self::outline::Outline;
 pub use self::rubric::{Exercise, Pairing, Rubric};
+pub use self::scheme::{Award, Scheme, Scored};
+pub use self::student::Student;
 use super::counterparts::Counterparts;
 use super::merge::Merged;
 use crate::answer::Request;
@@ -56,6 +66,8 @@ pub struct Mark {
     pub faults: Vec<Fault>,
     /// Why it is invalid or unknown. None points outside the submission.
     pub diagnostics: Vec<Diagnostic>,
+    /// The function that was compared, in [`Graded::model`].
+    pub answer: Option<FuncId>,
 }
 
 pub struct Graded {
@@ -66,9 +78,21 @@ pub struct Graded {
     pub marks: Vec<Mark>,
 }
 
+impl Grade {
+    /// Whether it was compared in full, and found to differ.
+    pub fn is_wrong(self) -> bool {
+        matches!(self, Grade::TooStrict | Grade::TooLoose | Grade::Both)
+    }
+}
+
 impl Mark {
+    /// A grade with nothing to show for it.
+    fn bare(grade: Grade) -> Mark {
+        Mark { grade, faults: Vec::new(), diagnostics: Vec::new(), answer: None }
+    }
+
     fn invalid(why: Diagnostic) -> Mark {
-        Mark { grade: Grade::Invalid, faults: Vec::new(), diagnostics: vec![why] }
+        Mark { diagnostics: vec![why], ..Mark::bare(Grade::Invalid) }
     }
 }
 
@@ -83,7 +107,10 @@ impl Rubric {
     pub fn grade(&self, path: &Path, loader: &dyn Loader, dialect: Dialect, request: &Request) -> Graded {
         let submission = model::load_submission(&self.model, path, loader, dialect);
         let merged = Merged::new(&self.model, &submission.model, Counterparts::identical(&self.model));
-        let mark = |exercise| match answer(&submission, exercise) {
+        let outline =
+            LazyCell::new(|| Outline::of(submission.file, submission.model.sources.file(submission.file), dialect));
+        let missing = |name: &str| outline.missing(name, &self.names());
+        let mark = |exercise| match answer(&submission, exercise, &missing) {
             Ok(answer) => mark::mark(&merged, &submission, exercise, answer, request),
             Err(why) => Mark::invalid(*why),
         };
@@ -93,13 +120,22 @@ impl Rubric {
 
     /// The result for a submission that could not be looked at.
     pub fn ungraded(&self, grade: Grade, why: Diagnostic) -> Graded {
-        let mark = Mark { grade, faults: Vec::new(), diagnostics: Vec::new() };
-        Graded { model: self.model.clone(), diagnostics: vec![why], marks: vec![mark; self.exercises.len()] }
+        let marks = vec![Mark::bare(grade); self.exercises.len()];
+        Graded { model: self.model.clone(), diagnostics: vec![why], marks }
+    }
+
+    /// What the submissions are to define.
+    pub fn names(&self) -> Vec<&str> {
+        self.exercises.iter().map(|exercise| exercise.name.as_str()).collect()
     }
 }
 
-/// The submission's function for an exercise, if it is fit to be compared.
-fn answer(submission: &Submission, exercise: &Exercise) -> Result<FuncId, Box<Diagnostic>> {
+/// The submission's function for an exercise, if it is fit to be compared. `missing` words the error for a name.
+fn answer(
+    submission: &Submission,
+    exercise: &Exercise,
+    missing: &dyn Fn(&str) -> Diagnostic,
+) -> Result<FuncId, Box<Diagnostic>> {
     let (model, name) = (&submission.model, &exercise.name);
     if !submission.is_usable {
         return Err(Diagnostic::error(Code::Broken, "the file has errors that leave nothing to grade").into());
@@ -122,9 +158,7 @@ fn answer(submission: &Submission, exercise: &Exercise) -> Result<FuncId, Box<Di
                 Diagnostic::error(Code::WrongParameters, format!("`{name}` is not declared as the exercise asks"));
             return Err(error.at(model[other].span).hint(usage()).into());
         }
-        (_, None) => {
-            return Err(Diagnostic::error(Code::Missing, format!("`{name}` is not defined")).hint(usage()).into());
-        }
+        (_, None) => return Err(missing(name).hint(usage()).into()),
     };
     for func in [answer].into_iter().chain(model.callees([&model[answer].body])) {
         let used = &model[func].name;
