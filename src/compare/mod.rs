@@ -7,6 +7,7 @@
 mod comparison;
 mod counterparts;
 pub mod diff;
+pub mod edits;
 mod forms;
 pub mod grade;
 mod merge;

@@ -13,7 +13,7 @@ mod token;
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
 pub use lexer::unquote;
 pub use markdown::{has_code_block, is_markdown};
-use token::Token;
+pub use token::{Lexeme, Token};
 
 /// How deeply expressions may nest.
 pub const MAX_NESTING: u32 = 2000;
@@ -83,6 +83,12 @@ pub fn parse_scopes(id: FileId, text: &str, dialect: Dialect) -> Result<Vec<ast:
 /// The tokens of a text as they are written, without its comments and spacing.
 pub fn words(text: &str) -> Vec<&str> {
     lexer::lex(FileId(0), text, Dialect::V6).lexemes.iter().map(|lexeme| &text[lexeme.span.range()]).collect()
+}
+
+/// The tokens of a file of Alloy, or of the Alloy in a Markdown file.
+pub fn lexemes(id: FileId, file: &SourceFile, dialect: Dialect) -> Vec<Lexeme> {
+    let code = markdown::code(file);
+    lexer::lex(id, code.as_deref().unwrap_or(&file.text), dialect).lexemes
 }
 
 /// The keywords that stand for a value, and the others.
