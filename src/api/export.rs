@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::files::{refuse_model, replace};
 use super::{Service, guarded};
 use crate::answer;
+use crate::instance::example::Spelling;
 use crate::report::{self, Checked};
 use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, printable};
@@ -19,6 +20,7 @@ const MAX_LABEL_CHARS: usize = 40;
 pub struct Exports {
     pub xml: Option<PathBuf>,
     pub dot: Option<PathBuf>,
+    pub test: Option<PathBuf>,
     pub dimacs: Option<PathBuf>,
     /// One page for the whole run, which the front end makes.
     pub html: Option<PathBuf>,
@@ -47,7 +49,7 @@ impl Exports {
         if let Some(folder) = self.html.as_ref().filter(|path| is_folder(path)) {
             return Err(format!("--html writes one file, and {} is a folder", printable(folder)));
         }
-        let given = [&self.xml, &self.dot, &self.dimacs, &self.html].into_iter().flatten();
+        let given = [&self.xml, &self.dot, &self.test, &self.dimacs, &self.html].into_iter().flatten();
         let mut files = given.filter(|path| !is_folder(path));
         if let Some(twice) = files.clone().duplicates_by(|path| std::path::absolute(path).ok()).next() {
             return Err(format!("two exports would both be written to {}", printable(twice)));
@@ -68,6 +70,7 @@ impl Service {
     }
 
     fn write_all(&self, exports: &Exports, checked: Checked, setting: &Setting, exported: &mut Exported) {
+        let tests = exports.test.as_ref().map(|given| (given, Spelling::of(checked.model)));
         let mut written = 0;
         for (instance, number) in checked.instances().zip(1..) {
             written = number;
@@ -80,8 +83,12 @@ impl Service {
                 let path = target(given, "dot", checked, setting, number);
                 exported.write(&path, &report::dot(checked, instance), setting);
             }
+            if let Some((given, spelling)) = &tests {
+                let path = target(given, "als", checked, setting, number);
+                exported.write(&path, &report::example(checked, spelling, instance, number), setting);
+            }
         }
-        if exports.xml.is_some() || exports.dot.is_some() {
+        if exports.xml.is_some() || exports.dot.is_some() || exports.test.is_some() {
             exported.diagnostics.extend(checked.cut_short(written));
         }
         if let Some(given) = &exports.dimacs

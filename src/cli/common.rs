@@ -10,7 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::api::{self, Rejected};
-use crate::report::{self, Style};
+use crate::report::{self, Style, json};
 use crate::source::{Diagnostic, Sources};
 
 /// How a run ended. Of several results, the greatest is reported.
@@ -85,6 +85,16 @@ pub fn complain_of(sources: &Sources, diagnostics: &[Diagnostic]) {
 /// Reports on standard error why a request has no result.
 pub fn reject(rejected: &Rejected) -> Status {
     complain_of(&rejected.sources, &rejected.diagnostics);
+    Status::Error
+}
+
+/// Like [`reject`], but as JSON it is what `check` prints for a file with errors.
+pub fn reject_in(format: Format, path: &std::path::Path, rejected: &Rejected) -> Status {
+    if format == Format::Text {
+        return reject(rejected);
+    }
+    let diagnostics = json::diagnostics(&rejected.sources, &rejected.diagnostics, None);
+    print(json::line(&json::File { file: path.display().to_string(), diagnostics, commands: Vec::new() }));
     Status::Error
 }
 

@@ -6,10 +6,9 @@ use clap::Args;
 
 use super::common::{self, Format, Progress, Status, style_of};
 use super::options::ModelOptions;
-use crate::api::Rejected;
 use crate::compare::When;
 use crate::compare::diff::Meaning;
-use crate::report::{self, json};
+use crate::report;
 use crate::source::Disk;
 
 #[derive(Args)]
@@ -34,14 +33,15 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Status {
     let service = arguments.options.service();
-    let load = |path: &Path| service.model(path, &Disk).map_err(|rejected| arguments.reject(path, &rejected));
+    let reject = |path: &Path, rejected| common::reject_in(arguments.options.format, path, &rejected);
+    let load = |path: &Path| service.model(path, &Disk).map_err(|rejected| reject(path, rejected));
     let (Ok(old), Ok(new)) = (load(&arguments.old), load(&arguments.new)) else { return Status::Error };
     let progress = Progress::start("comparing the models");
     let compared = service.diff(old, new, arguments.scope.as_deref(), arguments.when);
     drop(progress);
     let diff = match compared {
         Ok(diff) => diff,
-        Err(rejected) => return arguments.reject(&arguments.new, &rejected),
+        Err(rejected) => return reject(&arguments.new, rejected),
     };
     common::print(match arguments.options.format {
         Format::Text => report::diff::text(&diff, !arguments.verdict_only, style_of(&std::io::stdout())),
@@ -51,16 +51,5 @@ pub fn run(arguments: Arguments) -> Status {
         Meaning::Same => Status::AsHoped,
         Meaning::Unknown => Status::NoAnswer,
         Meaning::Different => Status::NotAsHoped,
-    }
-}
-
-impl Arguments {
-    fn reject(&self, path: &Path, rejected: &Rejected) -> Status {
-        if self.options.format == Format::Text {
-            return common::reject(rejected);
-        }
-        let diagnostics = json::diagnostics(&rejected.sources, &rejected.diagnostics, None);
-        common::print(json::line(&json::File { file: path.display().to_string(), diagnostics, commands: Vec::new() }));
-        Status::Error
     }
 }

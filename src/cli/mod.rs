@@ -9,6 +9,7 @@ mod game_options;
 mod games;
 mod grade;
 mod init;
+mod mutate;
 mod options;
 mod proof_options;
 mod serve;
@@ -40,6 +41,8 @@ enum Command {
     Audit(audit::Arguments),
     /// Show what an edit changed in the meaning of a model
     Diff(diff::Arguments),
+    /// Make slips in a model, show those that its commands do not notice, and offer tests that do
+    Mutate(mutate::Arguments),
     /// Evaluate expressions on an instance
     Eval(eval::Arguments),
     /// Decide whether a strategy wins a game, or which positions lose, by search or by proof
@@ -79,6 +82,7 @@ fn run(command: Command) -> Status {
         Command::Check(arguments) => check::run(arguments),
         Command::Audit(arguments) => audit::run(&arguments),
         Command::Diff(arguments) => diff::run(arguments),
+        Command::Mutate(arguments) => mutate::run(&arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Verify(arguments) => verify::run(&arguments),
         Command::Synthesize(arguments) => synthesize::run(&arguments),

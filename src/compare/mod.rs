@@ -1,4 +1,4 @@
-//! Do two formulas differ? `diff` and `grade` both ask that, and in the same way.
+//! Do two formulas differ? `diff`, `grade` and `mutate` all ask that, and in the same way.
 //!
 //! `merge` brings a second model into the first, `timing` says in which states of a trace two definitions
 //! are compared, and `comparison` looks for an instance on which they disagree. Each question is a query
@@ -10,7 +10,9 @@ pub mod diff;
 pub mod edits;
 mod forms;
 pub mod grade;
+mod laws;
 mod merge;
+pub mod mutate;
 mod timing;
 
 pub use comparison::Finding;

@@ -1,5 +1,6 @@
 //! Instances: a lasso of states that give each signature and field a value. Plain data.
 
+pub mod example;
 mod xml;
 
 use std::borrow::Cow;

@@ -36,6 +36,11 @@ impl Goal {
 }
 
 impl Command {
+    /// False for the one that runs when a file has none.
+    pub fn is_written(&self) -> bool {
+        !self.span.range().is_empty()
+    }
+
     pub fn goal(&self) -> Goal {
         Goal { kind: self.kind, formula: self.formula.clone(), name: self.label.clone(), span: self.span }
     }

@@ -80,7 +80,8 @@ impl Model {
         found
     }
 
-    fn is_static_singleton(&self, id: SigId) -> bool {
+    /// Whether it is a `one sig` that has the same atom in every state, and is no subset signature.
+    pub fn is_static_singleton(&self, id: SigId) -> bool {
         let sig = &self[id];
         sig.multiplicity == Multiplicity::One && !sig.is_var && sig.parent().is_some()
     }

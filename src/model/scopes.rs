@@ -40,6 +40,12 @@ pub struct StepsScope {
 }
 
 impl ScopeSpec {
+    /// Whether the command has no `for`.
+    pub fn is_empty(&self) -> bool {
+        let ScopeSpec { overall, sigs, bitwidth, seq, steps } = self;
+        overall.is_none() && sigs.is_empty() && bitwidth.is_none() && seq.is_none() && steps.is_none()
+    }
+
     /// The scope of the top-level signatures that have none of their own. There is a default only for a
     /// command that gives no signature a scope.
     pub fn overall_size(&self) -> Option<u32> {
@@ -91,7 +97,7 @@ impl ScopeSpec {
                 "{}{} {}",
                 if scope.exact { "exactly " } else { "" },
                 scope.size,
-                model[scope.sig].name
+                model.short_label(scope.sig)
             ));
         }
         parts.extend(self.bitwidth.map(|(bits, _)| format!("{bits} Int")));

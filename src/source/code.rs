@@ -115,6 +115,11 @@ pub enum Code {
     SubmissionCount,
     BadRubric,
 
+    // Mutating.
+    NoTests,
+    FailingTest,
+    Untestable,
+
     // Games and strategies.
     NotAGame,
     WrongShape,

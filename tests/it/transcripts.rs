@@ -80,7 +80,7 @@ fn the_page_on_games_quotes_what_the_solvers_print() {
 /// In these pages a paragraph that starts with a file's name comes before the `alloy` or `toml` block that holds the file.
 #[test]
 fn the_docs_show_what_their_own_models_give() {
-    for page in ["diff", "grade", "language", "solve", "synthesize", "verify"] {
+    for page in ["diff", "grade", "language", "mutate", "solve", "synthesize", "verify"] {
         let text = std::fs::read_to_string(format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let text = text.replace("```toml\n", "```alloy\n");
         let files = text.split("\n\n```alloy\n").tuple_windows().map(|(before, rest)| {

@@ -73,6 +73,9 @@ struct ExportOptions {
     /// Write each instance as a Graphviz graph
     #[arg(long, value_name = "PATH")]
     dot: Option<PathBuf>,
+    /// Write each instance as a test to append to the model: a `run … expect 1` in plain Alloy
+    #[arg(long, value_name = "PATH")]
+    test: Option<PathBuf>,
     /// Write each command's formula in DIMACS CNF
     #[arg(long, value_name = "PATH")]
     dimacs: Option<PathBuf>,
@@ -85,8 +88,8 @@ pub fn run(arguments: Arguments) -> Status {
     if arguments.certify && !matches!(arguments.options.solver, SolverChoice::Auto | SolverChoice::Varisat) {
         return common::fail("--certify checks the proofs of varisat only, so it cannot go with that --solver");
     }
-    let ExportOptions { xml, dot, dimacs, html } = arguments.exports.clone();
-    let exports = Exports { xml, dot, dimacs, html };
+    let ExportOptions { xml, dot, test, dimacs, html } = arguments.exports.clone();
+    let exports = Exports { xml, dot, test, dimacs, html };
     if let Err(message) = exports.validate(&arguments.files) {
         return common::fail(message);
     }

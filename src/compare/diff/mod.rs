@@ -10,7 +10,7 @@ mod side;
 use itertools::Itertools;
 
 pub use self::paragraphs::{Keyword, Title};
-pub use self::scopes::validate;
+pub use self::scopes::{usable as usable_scopes, validate};
 use self::side::Side;
 use super::counterparts::Counterparts;
 use super::forms::Forms;

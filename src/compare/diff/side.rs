@@ -2,9 +2,6 @@
 //!
 //! Each question is put to the instances of the one version, and its claim is something that the other says.
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-
 use super::paragraphs::{Paragraph, Source};
 use super::{Unshared, Witness, scopes};
 use crate::answer::Request;
@@ -12,6 +9,7 @@ use crate::audit::starts::{self, Starts, Survey};
 use crate::compare::comparison::{Comparison, Counterexample, Definition, Disagreement, foreign_string};
 use crate::compare::counterparts::Counterparts;
 use crate::compare::forms::Forms;
+use crate::compare::laws::own_laws;
 use crate::compare::merge::Merged;
 use crate::compare::{Finding, When};
 use crate::explain::{Reading, blame_goal};
@@ -161,11 +159,6 @@ impl<'a> Side<'a> {
 
 /// The laws of the other version, but for those that this one has too, which need no solver.
 fn unstated_laws(own: &Model, other: &Model, merged: &Merged) -> Vec<Claim> {
-    // The instances are this version's. They are traces if anything in it can change.
-    let laws = |model: &Model| {
-        let laws = model.laws(own.is_mutable()).into_iter().map(|law| law.formula);
-        laws.chain(model.enum_laws()).collect_vec()
-    };
     let lacked = |node: &Expr| match node.kind {
         ExprKind::Sig(id) if merged.counterparts.sig(id).is_none() => Some(Unshared::Lacked(other[id].name.clone())),
         ExprKind::Field(id) if merged.counterparts.field(id).is_none() => {
@@ -173,16 +166,9 @@ fn unstated_laws(own: &Model, other: &Model, merged: &Merged) -> Vec<Claim> {
         }
         _ => None,
     };
-    let mut forms = Forms::new(&merged.model);
-    let mut stated: FxHashSet<_> = laws(own).iter().map(|law| forms.of(law, [])).collect();
-    let mut claims = Vec::new();
-    for law in laws(other) {
-        let formula = merged.expr(&law);
-        if stated.insert(forms.of(&formula, [])) {
-            claims.push(Claim { formula, unshared: other.nodes([&law]).into_iter().find_map(lacked) });
-        }
-    }
-    claims
+    let claim =
+        |law: Expr| Claim { formula: merged.expr(&law), unshared: other.nodes([&law]).into_iter().find_map(lacked) };
+    own_laws(own, other, merged).second.into_iter().map(claim).collect()
 }
 
 /// That what only this version declares is empty.

@@ -10,7 +10,7 @@ use crate::model::{Model, VarId};
 use crate::source::{FileId, Span};
 use crate::syntax::Token;
 use crate::syntax::ast::{self, Binary, Binder, Decl, Expr, ParagraphKind, Unary};
-use crate::syntax::operators::{BinaryOp, Multiplicity, Quantifier, UnaryOp};
+use crate::syntax::operators::{BinaryOp, Level, Multiplicity, Quantifier, UnaryOp};
 
 pub struct Walk<'a> {
     model: &'a Model,
@@ -170,14 +170,14 @@ impl<'a> Walk<'a> {
             Binary(op, sides) => self.binary(*op, expr, sides),
             Apply(callee, arguments) => {
                 for (left, right) in arguments.iter().tuple_windows() {
-                    self.reverse(left, right);
+                    self.reverse(left, right, Level::Binder);
                 }
                 self.expr(callee);
                 self.all(arguments);
             }
             Disjoint(parts) | TotalOrder(parts) => self.all(parts),
             If(parts) => {
-                self.reverse(&parts[1], &parts[2]);
+                self.reverse(&parts[1], &parts[2], Level::Implies);
                 self.all(&parts[..]);
             }
             Let(name, parts) => {
@@ -243,40 +243,35 @@ impl<'a> Walk<'a> {
             match op {
                 Binary::Implies => self.offer(Span { end: operator.end, ..whole.span }, &[""], Kind::Constraint),
                 Binary::Relational(BinaryOp::Union | BinaryOp::Difference | BinaryOp::Intersection) => {
-                    self.replace(Span { start: operator.start, ..whole.span }, "", Kind::SetOperator);
+                    let rest = Span { start: self.text.bracketed(left.span).end, ..whole.span };
+                    self.replace(rest, "", Kind::SetOperator);
                 }
                 Binary::Arrow(left, right) => self.arrow(left, right, sides),
                 _ => {}
             }
         }
         if families::is_often_reversed(op) {
-            self.reverse(left, right);
+            self.reverse(left, right, level(whole));
         }
         self.all(sides);
     }
 
-    /// Swaps two operands, and keeps what stands between them.
-    fn reverse(&mut self, left: &Expr, right: &Expr) {
+    /// Swaps the two operands of an operator of this level, and keeps what stands between them.
+    fn reverse(&mut self, left: &Expr, right: &Expr, around: Level) {
         let [first, second] = [left, right].map(|side| self.text.bracketed(side.span));
         if self.text.of(first) == self.text.of(second) {
             return;
         }
         let middle = self.text.of(Span { start: first.end, end: second.start, ..first });
-        let reversed = format!("{}{middle}{}", self.movable(right), self.movable(left));
+        let reversed = format!("{}{middle}{}", self.movable(right, around), self.movable(left, around));
         self.replace(first.to(second), &reversed, Kind::Order);
     }
 
     /// The text of an operand, in brackets if it might group otherwise on the other side of its operator.
-    fn movable(&self, operand: &Expr) -> String {
+    fn movable(&self, operand: &Expr, around: Level) -> String {
         let span = self.text.bracketed(operand.span);
         let text = self.text.of(span);
-        let is_closed = match &operand.kind {
-            ast::Kind::Unary(op, _) => matches!(op, Unary::Relational(_)),
-            ast::Kind::And(_) | ast::Kind::Or(_) | ast::Kind::Binary(..) | ast::Kind::Apply(..) => false,
-            ast::Kind::If(_) | ast::Kind::Let(..) | ast::Kind::Binder(..) => false,
-            _ => true,
-        };
-        if is_closed || span != operand.span { text.to_owned() } else { format!("({text})") }
+        if level(operand) > around || span != operand.span { text.to_owned() } else { format!("({text})") }
     }
 
     fn binder(&mut self, binder: Binder, whole: &Expr, decls: &[Decl], body: &Expr) {
@@ -295,5 +290,26 @@ impl<'a> Walk<'a> {
             }
         }
         self.expr(body);
+    }
+}
+
+/// How tightly an expression holds together, or less than that.
+fn level(expr: &Expr) -> Level {
+    match &expr.kind {
+        ast::Kind::Let(..) | ast::Kind::Binder(..) | ast::Kind::Binary(Binary::Then, _) => Level::Binder,
+        ast::Kind::Or(_) => Level::Or,
+        ast::Kind::And(_) => Level::And,
+        ast::Kind::Binary(Binary::Iff, _) => Level::Iff,
+        ast::Kind::If(_) | ast::Kind::Binary(Binary::Implies, _) => Level::Implies,
+        ast::Kind::Binary(Binary::Temporal(_), _) => Level::Until,
+        ast::Kind::Binary(Binary::In { .. } | Binary::Compare { .. }, _) => Level::Compare,
+        ast::Kind::Binary(Binary::Arithmetic(op), _) => op.level(),
+        ast::Kind::Binary(Binary::Relational(op), _) => op.level(),
+        ast::Kind::Binary(Binary::Arrow(..), _) => Level::Arrow,
+        ast::Kind::Apply(..) => Level::Call,
+        ast::Kind::Unary(Unary::Relational(_), _) => Level::Closure,
+        ast::Kind::Unary(Unary::Count | Unary::Sum, _) => Level::Count,
+        ast::Kind::Unary(..) => Level::Not,
+        _ => Level::Atom,
     }
 }
