@@ -15,7 +15,7 @@ use crate::source::{Code, Diagnostic, printable};
 /// How much of a command's label goes into a file's name.
 const MAX_LABEL_CHARS: usize = 40;
 
-/// Where each kind of export goes: a file, or but for `html` a folder.
+/// Where each kind of export goes: a file, or but for `html` and `junit` a folder.
 #[derive(Clone, Debug, Default)]
 pub struct Exports {
     pub xml: Option<PathBuf>,
@@ -24,6 +24,8 @@ pub struct Exports {
     pub dimacs: Option<PathBuf>,
     /// One page for the whole run, which the front end makes.
     pub html: Option<PathBuf>,
+    /// Likewise, one report for CI.
+    pub junit: Option<PathBuf>,
 }
 
 /// Where one command stands among those of the run.
@@ -46,10 +48,12 @@ pub struct Exported {
 impl Exports {
     /// Refuses before any work is done what could only end in lost work.
     pub fn validate(&self, inputs: &[PathBuf]) -> Result<(), String> {
-        if let Some(folder) = self.html.as_ref().filter(|path| is_folder(path)) {
-            return Err(format!("--html writes one file, and {} is a folder", printable(folder)));
+        for (flag, path) in [("--html", &self.html), ("--junit", &self.junit)] {
+            if let Some(folder) = path.as_ref().filter(|path| is_folder(path)) {
+                return Err(format!("{flag} writes one file, and {} is a folder", printable(folder)));
+            }
         }
-        let given = [&self.xml, &self.dot, &self.test, &self.dimacs, &self.html].into_iter().flatten();
+        let given = [&self.xml, &self.dot, &self.test, &self.dimacs, &self.html, &self.junit].into_iter().flatten();
         let mut files = given.filter(|path| !is_folder(path));
         if let Some(twice) = files.clone().duplicates_by(|path| std::path::absolute(path).ok()).next() {
             return Err(format!("two exports would both be written to {}", printable(twice)));

@@ -15,8 +15,10 @@ pub mod files;
 mod games;
 mod grade;
 mod guard;
+mod inputs;
 pub mod library;
 mod mutate;
+mod overrides;
 mod pool;
 mod slots;
 mod submissions;
@@ -33,7 +35,9 @@ pub use export::{Exports, Setting};
 pub use games::GameLimits;
 pub use grade::Grader;
 pub use guard::{Bug, Halt, catch, guarded};
+pub use inputs::{Input, inputs};
 pub use mutate::Mutated;
+pub use overrides::Overrides;
 pub use pool::{Pending, Pool, Queue};
 pub use slots::Slots;
 pub use submissions::{Gathered, Submission};
@@ -70,8 +74,13 @@ impl Rejected {
 impl Service {
     /// Reads and type-checks a model, and leaves out the warnings that its comments allow.
     pub fn load(&self, path: &Path, loader: &(dyn Loader + Sync)) -> Loaded {
+        self.load_with(path, loader, &Overrides::default())
+    }
+
+    /// Like [`Service::load`], with other scopes or further commands.
+    pub fn load_with(&self, path: &Path, loader: &(dyn Loader + Sync), overrides: &Overrides) -> Loaded {
         let loaded = guarded(|| {
-            let mut loaded = model::load(path, loader, self.dialect);
+            let mut loaded = overrides.apply(model::load(path, loader, self.dialect));
             if let Some(depth) = self.request.unroll {
                 loaded = loaded.unrolled(depth);
             }

@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod common;
+mod completions;
 mod diff;
 mod eval;
 mod game_options;
@@ -63,6 +64,8 @@ enum Command {
     Plot(games::plot::Args),
     /// Play a game in the terminal, against the computer or another person
     Play(games::play::Args),
+    /// Print the script with which a shell completes subcommands and flags
+    Completions(completions::Arguments),
 }
 
 /// Runs the `temper` program on the process's arguments.
@@ -93,5 +96,6 @@ fn run(command: Command) -> Status {
         Command::Census(args) => games::census::run(&args),
         Command::Plot(args) => games::plot::run(&args),
         Command::Play(args) => games::play::run(&args),
+        Command::Completions(arguments) => completions::run(&arguments),
     }
 }

@@ -1,11 +1,14 @@
 //! `temper check`: exit statuses, the JSON interface, and the flags.
 
+mod daily;
 mod downloads;
 mod gradebook;
 mod rubric;
 #[cfg(unix)]
 mod stopping;
 mod text;
+#[cfg(unix)]
+mod watching;
 
 use pretty_assertions::assert_eq;
 use serde_json::json;

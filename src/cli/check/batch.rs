@@ -1,25 +1,45 @@
 //! The tasks of `temper check`, which run on the pool: reading a file, and answering one of its commands.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Arguments;
+use super::files::Files;
 use crate::answer::Outcome;
-use crate::api::{Exports, Pending, Queue, Service, Setting, select};
-use crate::budget::Budget;
-use crate::cli::common::{Format, Status};
+use crate::api::{self, Exports, Input, Pending, Queue, Service, Setting};
+use crate::budget::{Budget, Cancel};
+use crate::cli::common::{Format, Status, style_of};
 use crate::model::{Loaded, Model};
+use crate::report::junit::Case;
 use crate::report::{self, Checked, Style, Times, json};
 use crate::solve::Verdict;
-use crate::source::{Diagnostic, Disk, Sources};
+use crate::source::{Code, Diagnostic, Sources};
 use crate::web::Shown;
 
 /// What all tasks of one run share.
 pub struct Batch {
-    pub arguments: Arguments,
+    pub arguments: Arc<Arguments>,
+    pub inputs: Vec<Input>,
+    pub files: Files,
     pub service: Service,
     pub exports: Exports,
     pub style: Style,
+    /// Thrown once a file has changed. The results are then about a text that is gone, and none is shown.
+    pub stale: Cancel,
+    /// For each input, the path after which its exports are named.
+    export_names: Vec<PathBuf>,
+    /// The values of `--command` that have matched in some file.
+    matched: Mutex<BTreeSet<String>>,
+}
+
+/// A file that has been read.
+pub struct Selected {
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Its model, and the indices of the commands that are to run. `None` after an error.
+    pub commands: Option<(Model, Vec<usize>)>,
 }
 
 /// A file that has been read, and whose commands are under way.
@@ -39,6 +59,8 @@ pub struct Answered {
     pub report: Report,
     /// For `--html`, with the plain text.
     pub shown: Option<(Shown, String)>,
+    /// For `--junit`.
+    pub case: Option<Case>,
 }
 
 pub enum Report {
@@ -56,28 +78,79 @@ pub struct Unprinted {
 }
 
 impl Batch {
+    pub fn new(arguments: &Arc<Arguments>, paths: &[PathBuf], service: Service, files: Files) -> Batch {
+        let inputs = api::inputs(paths);
+        Batch {
+            arguments: arguments.clone(),
+            export_names: inputs.iter().map(|input| files.for_exports(&input.path)).collect(),
+            inputs,
+            files,
+            service,
+            exports: arguments.exports(),
+            style: style_of(&std::io::stdout()),
+            stale: Cancel::default(),
+            matched: Mutex::default(),
+        }
+    }
+
+    /// Whether the text must say which file a result is about.
+    pub fn has_headings(&self) -> bool {
+        self.inputs.len() > 1 || self.inputs.iter().any(|input| !input.is_named)
+    }
+
+    pub fn select(&self, input: &Input) -> Selected {
+        if let Some(why) = &input.refusal {
+            return Selected { sources: Sources::default(), diagnostics: vec![why.clone()], commands: None };
+        }
+        let overrides = self.arguments.overrides();
+        let Loaded { sources, mut diagnostics, model } = self.service.load_with(&input.path, &self.files, &overrides);
+        let Some(model) = model else { return Selected { sources, diagnostics, commands: None } };
+        let indices = match overrides.formulas.len() {
+            0 => self.matching(&model, input),
+            added => Ok((model.commands.len() - added..model.commands.len()).collect()),
+        };
+        let commands = indices.map_err(|error| diagnostics.push(error)).ok().map(|indices| (model, indices));
+        Selected { sources, diagnostics, commands }
+    }
+
+    /// A named file must have each command that is asked for. In a folder it is enough that some file has it.
+    fn matching(&self, model: &Model, input: &Input) -> Result<Vec<usize>, Diagnostic> {
+        let asked = &self.arguments.command;
+        let matches = |selector: &&String| api::select(model, std::slice::from_ref(selector)).is_ok();
+        let matching: Vec<String> = asked.iter().filter(matches).cloned().collect();
+        self.matched.lock().unwrap_or_else(PoisonError::into_inner).extend(matching.iter().cloned());
+        if input.is_named || asked.is_empty() {
+            return api::select(model, asked);
+        }
+        if matching.is_empty() { Ok(Vec::new()) } else { api::select(model, &matching) }
+    }
+
+    /// Once all files have been read: the error for a `--command` that no file of a folder has.
+    pub fn unmatched(&self) -> Option<Diagnostic> {
+        if self.inputs.iter().any(|input| input.is_named) {
+            return None;
+        }
+        let matched = self.matched.lock().unwrap_or_else(PoisonError::into_inner);
+        let selector = self.arguments.command.iter().find(|&selector| !matched.contains(selector))?;
+        Some(Diagnostic::error(Code::NoSuchCommand, format!("no command of any model matches `{selector}`")))
+    }
+
     pub fn submit_files(self: &Arc<Batch>, queue: &Queue) -> Vec<Pending<Opened>> {
         let submit = |file| {
             let batch = self.clone();
             let for_commands = queue.clone();
             queue.submit((file, 0), move || batch.open(file, &for_commands))
         };
-        (0..self.arguments.files.len()).map(submit).collect()
+        (0..self.inputs.len()).map(submit).collect()
     }
 
     fn open(self: Arc<Batch>, file: usize, queue: &Queue) -> Opened {
         let start = Instant::now();
-        let Loaded { sources, diagnostics, model } = self.service.load(&self.arguments.files[file], &Disk);
+        let Selected { sources, diagnostics, commands } = self.select(&self.inputs[file]);
         let parsing = start.elapsed();
         let mut opened = Opened { sources, diagnostics, ..Opened::default() };
-        let Some(model) = model.map(Arc::new) else { return opened };
-        let selected = match select(&model, &self.arguments.command) {
-            Ok(selected) => selected,
-            Err(error) => {
-                opened.diagnostics.push(error);
-                return opened;
-            }
-        };
+        let Some((model, selected)) = commands.filter(|(_, selected)| !selected.is_empty()) else { return opened };
+        let model = Arc::new(model);
         let service = self.service.clone();
         let audited = model.clone();
         opened.slips = Some(queue.submit((file, 0), move || service.slips(&audited)));
@@ -87,7 +160,7 @@ impl Batch {
             let batch = self.clone();
             let model = model.clone();
             let work = move || {
-                let setting = Setting { inputs: &batch.arguments.files, file, has_siblings };
+                let setting = Setting { inputs: &batch.export_names, file, has_siblings };
                 batch.answer(model, index, parsing, &setting)
             };
             opened.commands.push((title, queue.submit((file, 1 + index), work)));
@@ -116,12 +189,14 @@ impl Batch {
         };
         let show = || (Shown::new(checked), report::command_text(checked, true, Style::Plain));
         let shown = self.exports.html.is_some().then(show);
+        let details = !self.arguments.verdict_only;
+        let case = self.exports.junit.is_some().then(|| Case::of_command(checked, details, times.total));
         let diagnostics = result.outcome.diagnostics.clone();
         let report = match self.arguments.options.format {
             Format::Json => Report::Json(Box::new(json::command(checked))),
             Format::Text => Report::Text(Box::new(result)),
         };
-        Answered { status, diagnostics, report, shown }
+        Answered { status, diagnostics, report, shown, case }
     }
 
     /// `told` holds the warnings of the file's earlier commands.

@@ -1,30 +1,51 @@
 //! `temper check`: runs the commands of models, in parallel, and reports on them in order.
 
 mod batch;
+mod files;
+mod list;
 mod printer;
+mod watch;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 
 use self::batch::Batch;
+use self::files::{DASH, Files, Piped};
 use self::printer::Printer;
-use super::common::{self, Status, style_of};
+use super::common::{self, Status};
 use super::options::ModelOptions;
 use crate::answer::Cores;
-use crate::api::{Exports, Pool, Service};
+use crate::api::{Exports, Overrides, Pool, Service};
+use crate::model::CommandKind;
 use crate::solve::SolverChoice;
+use crate::source::printable;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Alloy models (.als, or Markdown)
+    /// Alloy models (.als, or Markdown), folders of them, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Run only the commands with this name, glob or index (from 0); may be repeated
     #[arg(long, short, value_name = "NAME|GLOB|INDEX")]
     command: Vec<String>,
+    /// Look for an instance of this formula or predicate, in place of the model's commands; may be repeated
+    #[arg(long, value_name = "FORMULA", conflicts_with = "command")]
+    run: Vec<String>,
+    /// Look for a counterexample to this formula or assertion, in place of the model's commands; may be repeated
+    #[arg(long, value_name = "FORMULA", conflicts_with = "command")]
+    check: Vec<String>,
+    /// Run at these scopes, such as "4 but 5 Int" [default: those of each command]
+    #[arg(long, value_name = "SCOPES")]
+    scope: Option<String>,
+    /// List the commands, and run none
+    #[arg(long, conflicts_with_all = ["ExportOptions", "run", "check"])]
+    list: bool,
+    /// Run again whenever a model or a module that it opens has changed
+    #[arg(long, short)]
+    watch: bool,
     /// Skip cores and audits, and print no instances as text
     #[arg(long)]
     verdict_only: bool,
@@ -82,29 +103,78 @@ struct ExportOptions {
     /// Write all results, with their models and pictures, as one page that needs no server
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write all results as JUnit XML, which CI shows as tests
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> Status {
-    if arguments.certify && !matches!(arguments.options.solver, SolverChoice::Auto | SolverChoice::Varisat) {
-        return common::fail("--certify checks the proofs of varisat only, so it cannot go with that --solver");
-    }
-    let ExportOptions { xml, dot, test, dimacs, html } = arguments.exports.clone();
-    let exports = Exports { xml, dot, test, dimacs, html };
-    if let Err(message) = exports.validate(&arguments.files) {
+    if let Err(message) = arguments.validate() {
         return common::fail(message);
     }
-    let pool = Pool::new(arguments.jobs);
+    // Until the service catches Ctrl-C, that ends a wait for input at once.
+    let piped = match arguments.files.iter().any(|path| is_dash(path)).then(Piped::read).transpose() {
+        Ok(piped) => piped,
+        Err(error) => return common::fail(format_args!("cannot read standard input: {error}")),
+    };
     let service = arguments.service();
-    let batch = Arc::new(Batch { arguments, service, exports, style: style_of(&std::io::stdout()) });
+    let arguments = Arc::new(arguments);
+    if arguments.watch {
+        return watch::watch(&arguments, &service);
+    }
+    let renamed = |path: &PathBuf| match &piped {
+        Some(piped) if is_dash(path) => piped.name.into(),
+        _ => path.clone(),
+    };
+    let paths: Vec<PathBuf> = arguments.files.iter().map(renamed).collect();
+    report(&Arc::new(Batch::new(&arguments, &paths, service, Files::with(piped))))
+}
+
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == DASH
+}
+
+/// Runs or lists the commands once.
+fn report(batch: &Arc<Batch>) -> Status {
+    if batch.arguments.list {
+        return list::list(batch);
+    }
+    let pool = Pool::new(batch.arguments.jobs);
     let files = batch.submit_files(&pool.queue);
-    let mut printer = Printer::new(&batch, pool);
-    for (file, pending) in batch.arguments.files.iter().zip(files) {
-        printer.file(file, pending);
+    let mut printer = Printer::new(batch, pool);
+    for (input, pending) in batch.inputs.iter().zip(files) {
+        printer.file(&input.path, pending);
     }
     printer.finish()
 }
 
 impl Arguments {
+    /// Refuses what cannot work, before any work is done.
+    fn validate(&self) -> Result<(), String> {
+        if self.certify && !matches!(self.options.solver, SolverChoice::Auto | SolverChoice::Varisat) {
+            return Err("--certify checks the proofs of varisat only, so it cannot go with that --solver".into());
+        }
+        if self.files.iter().filter(|path| is_dash(path)).count() > 1 {
+            return Err("standard input can be read only once, but - is given twice".into());
+        }
+        let is_stream = |path: &&PathBuf| is_dash(path) || (path.exists() && !path.is_file() && !path.is_dir());
+        if let Some(stream) = self.files.iter().find(is_stream).filter(|_| self.watch) {
+            return Err(format!("{} cannot be watched, since it is no file or folder", printable(stream)));
+        }
+        self.exports().validate(&self.files)
+    }
+
+    fn exports(&self) -> Exports {
+        let ExportOptions { xml, dot, test, dimacs, html, junit } = self.exports.clone();
+        Exports { xml, dot, test, dimacs, html, junit }
+    }
+
+    fn overrides(&self) -> Overrides {
+        let runs = self.run.iter().map(|formula| (CommandKind::Run, formula.clone()));
+        let checks = self.check.iter().map(|formula| (CommandKind::Check, formula.clone()));
+        Overrides { scope: self.scope.clone(), formulas: runs.chain(checks).collect() }
+    }
+
     fn service(&self) -> Service {
         self.options.service().with(|request| {
             request.cores = match (self.verdict_only, self.core) {

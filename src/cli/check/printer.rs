@@ -5,8 +5,9 @@ use std::path::Path;
 use super::batch::{Batch, Opened, Report};
 use crate::api::{Pending, Pool};
 use crate::cli::common::{self, Format, Progress, Status};
+use crate::report::junit::{self, Case, Suite};
 use crate::report::{self, Tally, json};
-use crate::source::{Diagnostic, Severity, printable};
+use crate::source::{Diagnostic, Severity, Sources, printable};
 use crate::web::{self, Handout};
 
 pub struct Printer<'a> {
@@ -15,6 +16,7 @@ pub struct Printer<'a> {
     tally: Tally,
     status: Status,
     handouts: Vec<Handout>,
+    suites: Vec<Suite>,
 }
 
 /// A warning about the model, as opposed to one that says that a limit ended the work.
@@ -24,7 +26,14 @@ fn is_warning(diagnostic: &Diagnostic) -> bool {
 
 impl<'a> Printer<'a> {
     pub fn new(batch: &'a Batch, pool: Pool) -> Printer<'a> {
-        Printer { batch, pool, tally: Tally::default(), status: Status::AsHoped, handouts: Vec::new() }
+        Printer {
+            batch,
+            pool,
+            tally: Tally::default(),
+            status: Status::AsHoped,
+            handouts: Vec::new(),
+            suites: Vec::new(),
+        }
     }
 
     pub fn file(&mut self, path: &Path, pending: Pending<Opened>) {
@@ -37,6 +46,7 @@ impl<'a> Printer<'a> {
         let Opened { sources, mut diagnostics, commands, slips } = opened;
         let mut reports = Vec::new();
         let mut shown = Vec::new();
+        let mut cases = Vec::new();
         let mut told = Vec::new();
         for (title, pending) in commands {
             let answered = match self.pool.wait(pending, || Progress::start(title.as_str())) {
@@ -51,8 +61,9 @@ impl<'a> Printer<'a> {
             };
             self.count(answered.status);
             shown.extend(answered.shown);
+            cases.extend(answered.case);
             match answered.report {
-                Report::Text(result) => common::print(self.batch.text(&result, &told)),
+                Report::Text(result) => self.print_text(self.batch.text(&result, &told)),
                 Report::Json(report) => reports.push(*report),
             }
             for diagnostic in answered.diagnostics {
@@ -70,18 +81,31 @@ impl<'a> Printer<'a> {
             diagnostics.extend(slips);
         }
 
+        if self.batch.exports.junit.is_some() {
+            self.add_suite(&name, cases, &sources, &[diagnostics.as_slice(), &told].concat());
+        }
         if self.batch.exports.html.is_some() {
             self.handouts.push(Handout::new(name, &sources, &diagnostics, shown));
         }
-        if !self.is_text() {
+        if self.prints(Format::Json) {
             let diagnostics = json::diagnostics(&sources, &diagnostics, None);
             common::print(json::line(&json::File { file: path.display().to_string(), diagnostics, commands: reports }));
         }
     }
 
-    /// Prints the summary, and writes the page if one was asked for.
+    /// Prints the summary, and writes the files that hold all results.
     pub fn finish(mut self) -> Status {
+        if self.batch.stale.is_cancelled() {
+            return Status::NoAnswer;
+        }
+        if let Some(error) = self.batch.unmatched() {
+            self.status = common::fail(&error.message);
+            self.add_suite("--command", Vec::new(), &Sources::default(), &[error]);
+        }
         self.print_text(self.tally.text(self.batch.style));
+        if let Some(path) = &self.batch.exports.junit {
+            self.status = self.status.max(common::save(path, &junit::xml(&self.suites)));
+        }
         if let Some(path) = &self.batch.exports.html {
             self.status = self.status.max(common::save(path, &web::html(&self.handouts)));
         }
@@ -91,29 +115,43 @@ impl<'a> Printer<'a> {
         self.status
     }
 
+    /// Adds cases for the file's errors and, where they count, its warnings. So the report fails whenever the run does.
+    fn add_suite(&mut self, file: &str, mut cases: Vec<Case>, sources: &Sources, diagnostics: &[Diagnostic]) {
+        let only =
+            |is_wanted: fn(&Diagnostic) -> bool| Vec::from_iter(diagnostics.iter().filter(|it| is_wanted(it)).cloned());
+        cases.extend(Case::of_diagnostics("errors", sources, &only(Diagnostic::is_error)));
+        if self.batch.arguments.deny_warnings {
+            cases.extend(Case::of_diagnostics("warnings", sources, &only(is_warning)));
+        }
+        if !cases.is_empty() {
+            self.suites.push(Suite { file: file.to_owned(), cases });
+        }
+    }
+
     /// What is said of a file before its commands.
-    fn heading(&mut self, name: &str, Opened { sources, diagnostics, .. }: &Opened) {
+    fn heading(&mut self, name: &str, Opened { sources, diagnostics, commands, .. }: &Opened) {
         self.tally.warnings += diagnostics.iter().filter(|it| is_warning(it)).count();
         if diagnostics.iter().any(Diagnostic::is_error) {
             self.tally.rejected_files += 1;
             self.status = Status::Error;
-            if self.is_text() {
+            if self.prints(Format::Text) {
                 common::complain_of(sources, diagnostics);
             }
-        } else if self.is_text() {
-            if self.batch.arguments.files.len() > 1 {
+        } else if self.prints(Format::Text) {
+            if self.batch.has_headings() && !commands.is_empty() {
                 common::print(report::file_heading(name, self.batch.style));
             }
             common::print(report::diagnostics(sources, diagnostics, self.batch.style));
         }
     }
 
-    fn is_text(&self) -> bool {
-        self.batch.arguments.options.format == Format::Text
+    /// Whether results go out in this format.
+    fn prints(&self, format: Format) -> bool {
+        self.batch.arguments.options.format == format && !self.batch.stale.is_cancelled()
     }
 
     fn print_text(&self, text: String) {
-        if self.is_text() {
+        if self.prints(Format::Text) {
             common::print(text);
         }
     }

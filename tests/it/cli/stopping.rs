@@ -7,10 +7,10 @@ use crate::common::{Folder, each, finish, program, tree};
 
 const MANY: &str = "sig Cell { next: set Cell } run {} for 6";
 /// No solver refutes this in hours.
-const ENDLESS: &str =
+pub const ENDLESS: &str =
     "one sig A { a, b, c: Int } check { mul[mul[A.a, A.b], A.c] = mul[A.a, mul[A.b, A.c]] } for 24 Int";
 
-fn send(signal: i32, child: &Child) {
+pub fn send(signal: i32, child: &Child) {
     // SAFETY: the call takes two numbers, and the child has not been waited for, so its id is still its own.
     assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
 }
