@@ -73,16 +73,12 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
         outcome.sweep = audit::sweep(query, request.wanted(command), outcome.verdict, request.timeout, &request.cancel);
         outcome.diagnostics.extend(audit::scope_sensitive(query, &outcome.sweep));
     }
-    audit::silence(query.model, Some(command), &mut outcome.diagnostics);
-    audit::withhold(&request.allowed, &mut outcome.diagnostics);
 }
 
 /// This audit needs `strategy`, which stands above the others.
 fn add_excluded_play(query: &Query, command: &Command, request: &Request, outcome: &mut Outcome) {
-    let mut sample = vec![Diagnostic::warning(Code::ExcludedPlay, "").at(command.formula.span)];
-    audit::silence(query.model, Some(command), &mut sample);
-    audit::withhold(&request.allowed, &mut sample);
-    if !sample.is_empty() {
+    let warning = Diagnostic::warning(Code::ExcludedPlay, "").at(command.formula.span);
+    if !audit::is_silenced(query.model, command, &request.allowed, &warning) {
         let has_start_warning = outcome.diagnostics.iter().any(|it| it.code == Code::ExcludedStart);
         outcome.diagnostics.extend(trace::excluded_play(query, command, has_start_warning));
     }

@@ -20,7 +20,15 @@ impl Service {
     /// Answers the command with this index. Running out of time, and an error in the command, are verdicts too.
     pub fn check(&self, model: &Model, index: usize) -> Outcome {
         let command = &model.commands[index];
-        guarded(|| answer::answer(model, command, &self.request)).unwrap_or_else(|bug| bug.outcome(&title(command)))
+        let answer = || {
+            let mut outcome = answer::answer(model, command, &self.request);
+            // The outcome may be that of any link of a chain `c1 => c2`.
+            for link in std::iter::successors(Some(command), |link| link.previous.as_deref()) {
+                self.quieten(model, Some(link), &mut outcome.diagnostics);
+            }
+            outcome
+        };
+        guarded(answer).unwrap_or_else(|bug| bug.outcome(&title(command)))
     }
 
     /// The warnings about the model as a whole, which come once for its file. None unless the request asks for audits.
@@ -29,7 +37,11 @@ impl Service {
             return Vec::new();
         }
         let work = audit::SLIP_WORK.saturating_mul(self.request.audit_effort);
-        let audit = || audit::slips(model, &self.request.settings(), &self.budget(), work, &self.request.allowed);
+        let audit = || {
+            let mut found = audit::slips(model, &self.request.settings(), &self.budget(), work, &self.request.allowed);
+            self.quieten(model, None, &mut found);
+            found
+        };
         guarded(audit).unwrap_or_else(|bug| vec![bug.diagnostic("the audits")])
     }
 

@@ -7,7 +7,6 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Bug, Rejected, Service, Submission, guarded};
-use crate::audit::silence;
 use crate::compare::When;
 use crate::compare::grade::{Grade, Graded, Group, Pairing, Rubric, Scheme, Scored};
 use crate::model::{self, Dialect, Model};
@@ -68,7 +67,7 @@ impl Service {
         let scopes = scopes.map_err(|diagnostics| Rejected { sources: sources.clone(), diagnostics })?;
         let made = Rubric::new(reference, pairings, scopes, when, &self.request);
         let mut rubric = made.map_err(|error| Rejected::new(&sources, *error))?;
-        silence(&rubric.model, None, &mut rubric.warnings);
+        self.quieten(&rubric.model, None, &mut rubric.warnings);
         Ok(rubric)
     }
 }

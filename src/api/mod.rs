@@ -85,8 +85,7 @@ impl Service {
                 loaded = loaded.unrolled(depth);
             }
             if let Some(model) = &loaded.model {
-                silence(model, None, &mut loaded.diagnostics);
-                withhold(&self.request.allowed, &mut loaded.diagnostics);
+                self.quieten(model, None, &mut loaded.diagnostics);
             }
             loaded
         });
@@ -120,6 +119,12 @@ impl Service {
     /// The same service, with this time limit unless it has one.
     pub fn or_timeout(&self, default: Duration) -> Service {
         self.with(|request| request.timeout = request.timeout.or(HAS_CLOCK.then_some(default)))
+    }
+
+    /// Leaves out the warnings that a comment or the request allows. `command` is the one that they are about.
+    fn quieten(&self, model: &model::Model, command: Option<&model::Command>, diagnostics: &mut Vec<Diagnostic>) {
+        silence(model, command, diagnostics);
+        withhold(&self.request.allowed, diagnostics);
     }
 
     /// A budget whose clock starts now.

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::{Rejected, Service, guarded};
-use crate::audit::{silence, withhold};
 use crate::budget::Budget;
 use crate::model::{self, Model, ScopeSpec};
 use crate::source::Diagnostic;
@@ -25,9 +24,9 @@ impl Service {
         }
         service.in_game(|budget| {
             let mut verification = strategy::verify(model, claim, &method, budget)?;
-            self.quieten(model, &mut verification.warnings);
+            self.quieten(model, None, &mut verification.warnings);
             for outcome in &mut verification.outcomes {
-                self.quieten(model, &mut outcome.notes);
+                self.quieten(model, None, &mut outcome.notes);
             }
             Ok(verification)
         })
@@ -79,12 +78,6 @@ impl Service {
         self.in_game(|budget| strategy::turn(model, strategy, key, budget))
     }
 
-    /// Leaves out the warnings that a comment or the request allows.
-    fn quieten(&self, model: &Model, diagnostics: &mut Vec<Diagnostic>) {
-        silence(model, None, diagnostics);
-        withhold(&self.request.allowed, diagnostics);
-    }
-
     fn study<T: Send>(
         &self,
         model: &Model,
@@ -92,7 +85,7 @@ impl Service {
     ) -> Result<Study<T>, Diagnostic> {
         self.in_game(|budget| {
             let mut study = work(budget)?;
-            self.quieten(model, &mut study.warnings);
+            self.quieten(model, None, &mut study.warnings);
             Ok(study)
         })
     }

@@ -15,7 +15,7 @@ pub mod starts;
 mod sweep;
 
 pub use profile::{Census, Declared, Finding, Profile, Topic, profile};
-pub use silence::{silence, withhold};
+pub use silence::{is_silenced, silence, withhold};
 pub use slips::{SLIP_WORK, slips};
 pub use sweep::{Swept, scope_sensitive, sweep};
 
@@ -31,9 +31,7 @@ const WORK: u64 = 25_000;
 
 /// The `+` and `-` that look like arithmetic, in these formulas and all that they call.
 pub fn set_operators<'a>(model: &'a Model, formulas: impl IntoIterator<Item = &'a Expr>) -> Vec<Diagnostic> {
-    let mut found = numbers::set_operators(model, 0, &model.nodes(formulas));
-    silence(model, None, &mut found);
-    found
+    numbers::set_operators(model, 0, &model.nodes(formulas))
 }
 
 /// A user's command with its answer.
@@ -108,8 +106,6 @@ impl Audit<'_> {
     }
 
     fn is_silenced(&self, warning: &Diagnostic) -> bool {
-        let mut sample = vec![warning.clone()];
-        silence(self.query.model, Some(self.command), &mut sample);
-        sample.is_empty() || self.allowed.contains(&warning.code)
+        is_silenced(self.query.model, self.command, self.allowed, warning)
     }
 }

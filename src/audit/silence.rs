@@ -48,6 +48,14 @@ pub fn withhold(allowed: &[Code], diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.retain(|diagnostic| !may_be_silenced(diagnostic) || !allowed.contains(&diagnostic.code));
 }
 
+/// Whether the service would drop this warning. An audit asks that to skip work whose result no one would see.
+pub fn is_silenced(model: &Model, command: &Command, allowed: &[Code], warning: &Diagnostic) -> bool {
+    let mut sample = vec![warning.clone()];
+    silence(model, Some(command), &mut sample);
+    withhold(allowed, &mut sample);
+    sample.is_empty()
+}
+
 fn may_be_silenced(diagnostic: &Diagnostic) -> bool {
     !diagnostic.is_error() && !diagnostic.is_about_limits()
 }

@@ -111,12 +111,25 @@ impl<'a> Checked<'a> {
     /// The warning for a report that holds only this many of the instances.
     pub fn cut_short(&self, reported: usize) -> Option<Diagnostic> {
         let found = self.outcome.instances.len();
-        (reported < found).then(|| {
-            let message = format!("there was time to write out only {reported} of the {found} instances found");
-            let is_interrupted = self.budget.is_some_and(|budget| budget.check() == Err(Stop::Cancelled));
-            let code = if is_interrupted { Code::Interrupted } else { Code::Timeout };
-            Diagnostic::warning(code, message).hint("ask for fewer with --repeat, or allow more time")
-        })
+        if reported >= found {
+            return None;
+        }
+        let written = format!("only {reported} of the {found} instances found");
+        let warning = match self.budget.and_then(|budget| budget.watch().err()) {
+            Some(Stop::Timeout(_)) => {
+                Diagnostic::warning(Code::Timeout, format!("there was time to write out {written}"))
+                    .hint("ask for fewer with --repeat, or allow more time")
+            }
+            Some(Stop::Cancelled) => {
+                Diagnostic::warning(Code::Interrupted, format!("the work was interrupted after writing out {written}"))
+            }
+            // Time does not come back and a switch stays thrown, but memory may have been freed since.
+            Some(Stop::Limit(_)) | None => {
+                Diagnostic::warning(Code::Limit, format!("there was memory to write out {written}"))
+                    .hint("ask for fewer with --repeat, or allow more with --memory")
+            }
+        };
+        Some(warning)
     }
 
     /// Whether a `run` has an instance and a `check` none, or the `expect` is met; `None` without a verdict,

@@ -25,7 +25,6 @@ use itertools::Itertools;
 use self::probe::Probe;
 pub(super) use self::scopes::Ladder;
 pub(super) use self::system::System;
-use super::{silence, withhold};
 use crate::budget::Budget;
 use crate::model::Model;
 use crate::solve::Settings;
@@ -67,7 +66,5 @@ pub fn slips(model: &Model, settings: &Settings, budget: &Budget, work: u64, all
         let message = format!("the search for {codes} ran out of work, so there may be such a slip");
         found.push(Diagnostic::note(Code::AuditIncomplete, message).hint("`temper audit` looks for longer"));
     }
-    silence(model, None, &mut found);
-    withhold(allowed, &mut found);
     found
 }
