@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 
 use self::batch::Batch;
 use self::files::{DASH, Files, Piped};
@@ -32,10 +33,10 @@ pub struct Arguments {
     #[arg(long, short, value_name = "NAME|GLOB|INDEX")]
     command: Vec<String>,
     /// Look for an instance of this formula or predicate, in place of the model's commands; may be repeated
-    #[arg(long, value_name = "FORMULA", conflicts_with = "command")]
+    #[arg(long, value_name = "FORMULA", conflicts_with = "command", value_parser = NonEmptyStringValueParser::new())]
     run: Vec<String>,
     /// Look for a counterexample to this formula or assertion, in place of the model's commands; may be repeated
-    #[arg(long, value_name = "FORMULA", conflicts_with = "command")]
+    #[arg(long, value_name = "FORMULA", conflicts_with = "command", value_parser = NonEmptyStringValueParser::new())]
     check: Vec<String>,
     /// Run at these scopes, such as "4 but 5 Int" [default: those of each command]
     #[arg(long, value_name = "SCOPES")]

@@ -95,6 +95,7 @@ fn an_error_in_a_rubric_names_the_line_and_the_key() {
         ("\n[pred.modest.wrong]", "`pred.modest.wrong` must be a list", "[[pred.modest.wrong]]"),
         ("\n[[pred.modest.wrong]]", "`pred.modest.wrong.answer` is missing", ""),
         ("[[pred.modest.wrong]]\nanswer = 'no taeches'", "`pred.modest.wrong.answer` cannot be", "`teaches`"),
+        ("[[pred.modest.wrong]]\nanswer = ''", "`pred.modest.wrong.answer` is empty", ""),
         ("[[pred.modest.wrong]]\nanswer = 'teaches'", "`pred.modest.wrong.answer` cannot be", "true or false"),
         ("[[pred.modest.wrong]]\nanswer = 'no teaches & iden'", "`pred.modest.wrong.answer` is not wrong", ""),
         ("[pred.modest]\nwrong = [{answer = 'no Cook'}, {answer = 'Cook = none'}]", "same as an earlier one", ""),
@@ -106,7 +107,8 @@ fn an_error_in_a_rubric_names_the_line_and_the_key() {
         assert_eq!(run.stdout, "");
     }
     grade(KEY, "", &[""], &["--rubric", "absent.toml"]).1.assert(2, &["cannot read the rubric `absent.toml`"]);
-    grade(KEY, "", &[""], &["--rubric", "r.toml", "--csv", "r.toml"]).1.assert(2, &["overwritten"]);
+    grade(KEY, "", &[""], &["--rubric", "r.toml"]).1.assert(2, &["the rubric is empty"]);
+    grade(KEY, "[credit]", &[""], &["--rubric", "r.toml", "--csv", "r.toml"]).1.assert(2, &["overwritten"]);
 }
 
 #[test]

@@ -23,6 +23,10 @@ impl Scheme {
     pub fn read(text: &str, rubric: &Rubric, request: &Request) -> Result<Scheme, Failure> {
         let entries = table::parse(text)?;
         let root = Table::root(&entries);
+        if root.keys().next().is_none() {
+            let error = Diagnostic::error(Code::BadRubric, "the rubric is empty").at(root.span);
+            return Err(error.hint("check that it was saved, or leave out --rubric").into());
+        }
         root.allow_only(&["credit", "pred"])?;
         let credit = read_credit(&root, Credit::default())?;
         let mut parts: Vec<Part> = rubric.exercises.iter().map(|_| Part::plain(credit)).collect();
@@ -113,6 +117,9 @@ impl Reader<'_> {
             return Err(error.hint("give the body of the wrong answer, as in answer = \"no edges\"").into());
         };
         let complain = |complaint: &str| wrong.error("answer", complaint).at(span);
+        if text.trim().is_empty() {
+            return Err(complain("is empty").hint("for an empty body, write answer = \"{}\"").into());
+        }
         let because = |cause: Diagnostic| Diagnostic {
             hints: cause.hints,
             ..complain(&format!("cannot be compared with the reference: {}", cause.message))
