@@ -37,6 +37,16 @@ impl std::ops::Index<FileId> for Files {
     }
 }
 
+impl Files {
+    pub fn get(&self, id: FileId) -> Option<&File> {
+        self.list.get(id.0 as usize).map(|file| &**file)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (FileId, &File)> {
+        (0..).map(FileId).zip(self.list.iter().map(|file| &**file))
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct File {
     pub module: ast::Module,
@@ -51,6 +61,16 @@ pub struct Open {
     /// One with a `$` if the obvious name was taken.
     pub alias: Arc<str>,
     pub file: FileId,
+}
+
+impl Open {
+    /// What declares the module's qualifier: the name after `as`, or else the start of its file.
+    pub fn declaration(&self) -> Span {
+        match &self.written.alias {
+            Some(alias) if !self.written.is_implied() => alias.span,
+            _ => Span::start_of(self.file),
+        }
+    }
 }
 
 /// Adds a file to `files`, with all that it opens. The first is the main file. A later one is a
@@ -74,6 +94,26 @@ pub fn read(
             reader.sources.add(name, String::new(), false);
             Err(reader.report.error(error))
         }
+    }
+}
+
+/// The bytes of one file and their text, refused as those of a model's main file would be.
+pub fn read_text(path: &Path, loader: &dyn Loader) -> Result<(Vec<u8>, String), Diagnostic> {
+    let name = printable(path);
+    let bytes = loader.read(path).map_err(|error| unreadable(&name, &error))?;
+    text_of(&name, &bytes).map(|text| (bytes, text))
+}
+
+fn text_of(name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    if bytes.len() > MAX_FILE_BYTES {
+        let message = format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error(Code::Limit, message));
+    }
+    let text = decode(bytes);
+    match other_format(bytes, &text) {
+        Some(format) => Err(Diagnostic::error(Code::Unreadable, format!("`{name}` is {format}"))
+            .hint("save the model as plain text, in UTF-8")),
+        None => Ok(text),
     }
 }
 
@@ -138,26 +178,22 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn text_of(&mut self, name: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         self.bytes += bytes.len();
-        if bytes.len() > MAX_FILE_BYTES {
-            let message = format!("`{name}` is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(Diagnostic::error(Code::Limit, message));
-        }
+        let text = text_of(name, bytes)?;
         if self.bytes > MAX_TOTAL_BYTES {
             let message = format!("with `{name}`, the model's files pass the limit of {} MiB", MAX_TOTAL_BYTES >> 20);
             return Err(Diagnostic::error(Code::Limit, message));
         }
-        let text = decode(bytes);
-        match other_format(bytes, &text) {
-            Some(format) => Err(Diagnostic::error(Code::Unreadable, format!("`{name}` is {format}"))
-                .hint("save the model as plain text, in UTF-8")),
-            None => Ok(text),
-        }
+        Ok(text)
     }
 
     fn add(&mut self, origin: Origin, name: String, text: String) -> Checked<FileId> {
         let is_library = matches!(origin, Origin::Library(_));
         let id = self.sources.add(name, text, is_library);
-        let parsed = syntax::parse(id, self.sources.file(id), if is_library { Dialect::V6 } else { self.dialect });
+        let dialect = if is_library { Dialect::V6 } else { self.dialect };
+        let mut parsed = syntax::parse(id, self.sources.file(id), dialect);
+        if self.report.is_indexing() && parsed.diagnostics.iter().any(Diagnostic::is_error) {
+            parsed.module = syntax::salvage(id, self.sources.file(id), parsed.dialect);
+        }
         // One note tells of the dialect, however many files are in it.
         let is_dialect_told = self.files.list.iter().any(|file| file.dialect == Dialect::V5);
         for diagnostic in parsed.diagnostics {
@@ -172,7 +208,7 @@ impl Reader<'_> {
         let opens = self.opens(id, &origin, &parsed.module);
         self.chain.pop();
         match opens {
-            Ok(opens) if !parsed.module.is_damaged => {
+            Ok(opens) if !parsed.module.is_damaged || self.report.is_indexing() => {
                 let file = File { module: parsed.module, dialect: parsed.dialect, opens };
                 self.files.list[id.0 as usize] = Arc::new(file);
                 Ok(id)
@@ -204,7 +240,7 @@ impl Reader<'_> {
             let file = *found.entry(&open.path.text).or_insert_with(|| self.find(origin, own_path, &open.path));
             opens.push(file.map(|file| Open { written: open.clone(), alias, file }));
         }
-        opens.into_iter().collect()
+        opens.into_iter().filter_map(|open| self.report.tolerate(open).transpose()).collect()
     }
 
     /// Stated aliases and plain names come first; the others get the end of their path if it is free.
@@ -219,7 +255,8 @@ impl Reader<'_> {
             if words(owners.entry(&alias.text).or_insert(open)) != words(open) {
                 let error =
                     Diagnostic::error(Code::DuplicateName, format!("two modules are opened as `{}`", alias.text));
-                return Err(self.report.error(error.at(alias.span).hint("give one of them another name with `as`")));
+                let reported = self.report.error(error.at(alias.span).hint("give one of them another name with `as`"));
+                self.report.tolerate::<()>(Err(reported))?;
             }
         }
         let mut taken: FxHashSet<&str> = owners.into_keys().collect();
@@ -294,7 +331,7 @@ impl Reader<'_> {
         let mut error =
             Diagnostic::error(Code::UnknownModule, format!("there is no module `{}`", wanted.text)).at(wanted.span);
         if let Some(path) = near {
-            error = error.hint(format!("did you mean `{path}`?"));
+            error = error.hint(format!("did you mean `{path}`?")).repair(wanted.span, path);
         } else if let Some(stem) = stem {
             error = error.hint(format!("it was sought at `{}`", stem.with_extension("als").display()));
         } else {

@@ -16,6 +16,11 @@ pub fn text(path: &str) -> Option<&'static str> {
     MODULES.iter().find(|(name, _)| *name == path).map(|(_, text)| *text)
 }
 
+/// Whether a module is opened with a signature.
+pub fn has_parameter(path: &str) -> bool {
+    text(path).and_then(|text| text.lines().next()).is_some_and(|header| header.contains('['))
+}
+
 /// The first module that declares a name.
 pub fn declaring(name: &str) -> Option<&'static str> {
     let declares = |line: &str| {

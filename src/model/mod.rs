@@ -6,7 +6,7 @@
 //!
 //! Each fact about a model has its one home here: what declarations mean (`laws`), which signatures are
 //! ordered (`orders`) and the default scope (`scopes`). `walk`, `map`, `write` and `print` read, rebuild,
-//! make and print expressions.
+//! make and print expressions. `index` leads from each use of a name to its declaration.
 
 mod algebra;
 mod check;
@@ -17,8 +17,9 @@ mod doubt;
 mod expr;
 mod files;
 mod goal;
+mod index;
 mod laws;
-mod library;
+pub mod library;
 mod literals;
 mod load;
 pub mod machine;
@@ -38,7 +39,9 @@ pub use decl::*;
 pub use declare::{Submission, load_submission};
 pub use doubt::Doubts;
 pub use expr::*;
+pub use files::read_text;
 pub use goal::Goal;
+pub use index::{Index, Offer, Use};
 pub use laws::Law;
 pub use literals::{bits_for, largest_literal, least_bitwidth, written_literals};
 pub use load::{Loaded, ParsedExpr, load, parse_expr, parse_scopes};

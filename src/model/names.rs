@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::algebra::{Hierarchy, Types};
 use super::{FieldId, FuncId, SigId};
-use crate::source::FileId;
+use crate::source::{FileId, Span};
 use crate::syntax::{Dialect, ast};
 
 /// A file with its parameters filled in.
@@ -23,7 +23,7 @@ pub struct Module {
     /// The aliases that lead to it from the main module, which is `this`.
     pub path: String,
     pub opens: Vec<Link>,
-    pub params: Vec<(Arc<str>, SigId)>,
+    pub params: Vec<(ast::Name, SigId)>,
     /// By module: whether its public names can be used here without a qualifier.
     sees: Vec<bool>,
 }
@@ -32,6 +32,8 @@ pub struct Module {
 pub struct Link {
     pub alias: Arc<str>,
     pub target: ModuleId,
+    /// What declares the alias.
+    pub declaration: Span,
     pub is_private: bool,
 }
 
@@ -49,6 +51,8 @@ pub enum Item {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
+    /// The name in its declaration.
+    pub span: Span,
     pub module: ModuleId,
     pub is_private: bool,
     pub item: Item,
@@ -85,8 +89,20 @@ impl Module {
 }
 
 impl Names {
-    pub(super) fn declare(&mut self, name: &Arc<str>, module: ModuleId, is_private: bool, item: Item) {
-        self.entries.entry(name.clone()).or_default().push(Entry { module, is_private, item });
+    pub(super) fn declare(&mut self, name: &ast::Name, module: ModuleId, is_private: bool, item: Item) {
+        self.entries.entry(name.text.clone()).or_default().push(Entry { span: name.span, module, is_private, item });
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values().flatten()
+    }
+
+    /// All that a module can name behind a qualifier such as `ord/`, which may be empty.
+    pub(super) fn in_sight(&self, from: ModuleId, qualifier: &str) -> impl Iterator<Item = (&Arc<str>, &Entry)> {
+        self.entries.keys().flat_map(move |name| {
+            let found = self.find(from, &format!("{qualifier}{name}"), |_| true);
+            found.into_iter().map(move |entry| (name, entry))
+        })
     }
 
     /// Everything of that name, whoever can see it.
@@ -130,18 +146,31 @@ impl Names {
         entry.module == if self.is_lent(module, entry) { ModuleId::MAIN } else { module }
     }
 
-    /// The module that the qualifiers of a name lead to, and the rest of the name.
-    pub(super) fn follow<'n>(&self, from: ModuleId, name: &'n str) -> Option<(ModuleId, &'n str)> {
+    /// The `open` that each qualifier of a name stands for, up to the first that stands for none. `this/` is skipped.
+    pub(super) fn links(&self, from: ModuleId, name: &str) -> impl Iterator<Item = &Link> {
         let mut rest = name.strip_prefix("this/").unwrap_or(name);
         let mut module = from;
-        while let Some((alias, tail)) = rest.split_once('/') {
+        std::iter::from_fn(move || {
+            let (alias, tail) = rest.split_once('/')?;
             let link = self.modules[module.0].opens.iter().find(|link| &*link.alias == alias)?;
             if link.is_private && module != from {
                 return None;
             }
-            (module, rest) = (link.target, tail);
+            module = link.target;
+            rest = tail;
+            Some(link)
+        })
+    }
+
+    /// The module that the qualifiers of a name lead to, and the rest of the name.
+    pub(super) fn follow<'n>(&self, from: ModuleId, name: &'n str) -> Option<(ModuleId, &'n str)> {
+        let mut rest = name.strip_prefix("this/").unwrap_or(name);
+        let mut module = from;
+        for link in self.links(from, name) {
+            module = link.target;
+            rest = &rest[link.alias.len() + 1..];
         }
-        Some((module, rest))
+        (!rest.contains('/')).then_some((module, rest))
     }
 
     /// What a name may mean. With no qualifier, every module in sight has an equal say.
@@ -165,9 +194,10 @@ impl Names {
         found
     }
 
-    fn param(&self, module: ModuleId, name: &str) -> Option<SigId> {
+    fn param(&self, module: ModuleId, name: &str) -> Option<(SigId, Span)> {
         let name = name.strip_prefix("this/").unwrap_or(name);
-        self.modules[module.0].params.iter().find(|(param, _)| &**param == name).map(|&(_, sig)| sig)
+        let (param, sig) = self.modules[module.0].params.iter().find(|(param, _)| &*param.text == name)?;
+        Some((*sig, param.span))
     }
 
     /// The signatures that a name may mean.
@@ -175,14 +205,19 @@ impl Names {
         if let Some(sig) = builtin_sig(name) {
             return vec![sig];
         }
+        self.declared_sigs(from, name).into_iter().map(|(sig, _)| sig).collect()
+    }
+
+    /// Those that are not built in, each with the name that declares it.
+    pub(super) fn declared_sigs(&self, from: ModuleId, name: &str) -> Vec<(SigId, Span)> {
         self.sigs_among(&self.find(from, name, |item| matches!(item, Item::Sig(_))), from, name)
     }
 
     /// The signatures among what a name was found to mean, and the parameter of that name.
-    pub(super) fn sigs_among(&self, found: &[&Entry], from: ModuleId, name: &str) -> Vec<SigId> {
-        let sig_of = |entry: &&Entry| if let Item::Sig(sig) = entry.item { Some(sig) } else { None };
-        let mut sigs: Vec<SigId> = found.iter().filter_map(sig_of).collect();
-        let param = self.param(from, name).filter(|param| !sigs.contains(param));
+    pub(super) fn sigs_among(&self, found: &[&Entry], from: ModuleId, name: &str) -> Vec<(SigId, Span)> {
+        let sig_of = |entry: &&Entry| if let Item::Sig(sig) = entry.item { Some((sig, entry.span)) } else { None };
+        let mut sigs: Vec<(SigId, Span)> = found.iter().filter_map(sig_of).collect();
+        let param = self.param(from, name).filter(|(param, _)| sigs.iter().all(|(sig, _)| sig != param));
         sigs.extend(param);
         sigs
     }

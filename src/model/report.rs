@@ -1,9 +1,12 @@
 //! Collects the diagnostics of one model, and says when checking must stop.
 
+use super::index::{Notes, Use};
 use crate::source::{Code, Diagnostic, Severity, Span};
 use crate::syntax::MAX_ERRORS;
 
 const MAX_WARNINGS: usize = 100;
+/// After how many errors an index ends. They are not shown, but each takes time to word.
+const MAX_INDEXED_ERRORS: usize = 1000;
 
 /// The error has been reported; whatever depends on it keeps quiet.
 #[derive(Clone, Copy, Debug)]
@@ -17,9 +20,33 @@ pub struct Report {
     errors: usize,
     /// The limit that was passed. It stands apart, so that no trial can withdraw it.
     limit: Option<Diagnostic>,
+    /// Present only while an index is built.
+    pub notes: Option<Notes>,
 }
 
 impl Report {
+    pub fn indexing(notes: Notes) -> Report {
+        Report { notes: Some(notes), ..Report::default() }
+    }
+
+    pub fn is_indexing(&self) -> bool {
+        self.notes.is_some()
+    }
+
+    pub fn note_use(&mut self, span: Span, declaration: Span) {
+        if let Some(notes) = &mut self.notes {
+            notes.chosen.push(Use { span, declaration });
+        }
+    }
+
+    /// Passes on a failure that ends a plain load. An index goes on without the part that failed.
+    pub fn tolerate<T>(&self, checked: Checked<T>) -> Checked<Option<T>> {
+        match checked {
+            Err(Reported) if self.is_indexing() && !self.is_halted() => Ok(None),
+            checked => checked.map(Some),
+        }
+    }
+
     pub fn add(&mut self, diagnostic: Diagnostic) {
         let full = if diagnostic.is_error() { self.is_halted() } else { !self.takes_warnings() };
         // A macro or a module with parameters repeats its mistakes at each use.
@@ -42,11 +69,12 @@ impl Report {
     }
 
     pub fn takes_warnings(&self) -> bool {
-        self.diagnostics.len() - self.errors < MAX_WARNINGS
+        !self.is_indexing() && self.diagnostics.len() - self.errors < MAX_WARNINGS
     }
 
     pub fn is_halted(&self) -> bool {
-        self.errors >= MAX_ERRORS || self.limit.is_some()
+        let most = if self.is_indexing() { MAX_INDEXED_ERRORS } else { MAX_ERRORS };
+        self.errors >= most || self.limit.is_some()
     }
 
     pub fn has_errors(&self) -> bool {

@@ -9,7 +9,7 @@ mod words;
 use std::sync::Arc;
 
 pub use code::Code;
-pub use decode::{decode, is_binary};
+pub use decode::{decode, edit_saved, is_binary};
 pub use diagnostic::{Diagnostic, Severity};
 pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};
 pub use words::{closest, excerpt};
@@ -27,6 +27,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// The empty span before all else in a file.
+    pub fn start_of(file: FileId) -> Span {
+        Span { file, start: 0, end: 0 }
+    }
+
     /// The smallest span that covers both; `self` if they lie in different files.
     pub fn to(self, other: Span) -> Span {
         if self.file != other.file {

@@ -33,6 +33,7 @@ pub struct Module {
 pub struct Header {
     pub path: Name,
     pub params: Vec<ModuleParam>,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -48,6 +49,13 @@ pub struct Open {
     pub alias: Option<Name>,
     pub is_private: bool,
     pub span: Span,
+}
+
+impl Open {
+    /// Whether no `open` is written for it. All its spans are then those of the word that implies it.
+    pub fn is_implied(&self) -> bool {
+        self.span == self.path.span
+    }
 }
 
 #[derive(Debug)]

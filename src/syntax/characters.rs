@@ -79,6 +79,12 @@ const LOOKALIKES: &[(&str, &str, &str)] = &[
     ("?", "a question mark", "`a implies b else c` for a conditional"),
 ];
 
+/// What to write for a character that can stand for only one thing.
+pub fn replacement(c: char) -> Option<&'static str> {
+    let (_, _, meant) = LOOKALIKES.iter().find(|(characters, ..)| characters.contains(c))?;
+    meant.strip_prefix('`')?.strip_suffix('`').filter(|only| !only.contains('`'))
+}
+
 /// The error for a character that starts no token.
 pub fn unexpected(c: char) -> Diagnostic {
     // Decoding has put pictures in the place of control characters.

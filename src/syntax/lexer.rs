@@ -96,13 +96,26 @@ impl<'a> Lexer<'a> {
                 if token != Token::Invalid {
                     return self.push(token);
                 }
-                self.reject(characters::unexpected(c));
+                self.reject(self.unexpected(c));
                 if characters::is_dash(c) {
                     // It may have been the `--` of a comment, whose words would only give more errors.
                     self.take_while(|c| c != '\n');
                 }
             }
         }
+    }
+
+    fn unexpected(&self, c: char) -> Diagnostic {
+        let error = characters::unexpected(c);
+        let Some(meant) = characters::replacement(c) else { return error };
+        // A word must not run into the names beside it.
+        let pad = |neighbour: Option<char>| {
+            let runs_together =
+                meant.starts_with(char::is_alphabetic) && neighbour.is_some_and(characters::continues_name);
+            if runs_together { " " } else { "" }
+        };
+        let before = pad(self.text[..self.start].chars().next_back());
+        error.repair(self.span(), format!("{before}{meant}{}", pad(self.rest().chars().next())))
     }
 
     fn block_comment(&mut self) {

@@ -17,7 +17,8 @@ const PLAIN_OPENING: &str = "```alloy";
 /// The text with all but its `alloy` code blocks blanked out, so that every offset stays valid.
 /// `None` if the file is not Markdown.
 pub fn code(file: &SourceFile) -> Option<String> {
-    is_markdown(file).then(|| blank_all_but(&file.text, code_blocks(&file.text).concat()))
+    let pieces = || code_blocks(&file.text).into_iter().flat_map(|block| block.pieces).collect();
+    is_markdown(file).then(|| blank_all_but(&file.text, pieces()))
 }
 
 pub fn is_markdown(file: &SourceFile) -> bool {
@@ -102,16 +103,26 @@ fn starts_with_front_matter(text: &str) -> bool {
     text.lines().next().is_some_and(|line| line.trim_end() == FRONT_MATTER_MARK)
 }
 
-/// The pieces of each `alloy` block. In a list or a quotation, each line is a piece without its prefix.
-fn code_blocks(text: &str) -> Vec<Vec<Range<usize>>> {
+/// A block that is labelled `alloy`.
+pub struct CodeBlock {
+    /// The offset of its fence.
+    pub start: usize,
+    /// In a list or a quotation, each line is a piece without its prefix.
+    pub pieces: Vec<Range<usize>>,
+    /// Whether its fence starts a line, so that its lines have no prefix.
+    pub is_at_margin: bool,
+}
+
+pub fn code_blocks(text: &str) -> Vec<CodeBlock> {
     let mut blocks = Vec::new();
-    let mut open_block: Option<Vec<Range<usize>>> = None;
+    let mut open_block: Option<CodeBlock> = None;
     for (event, range) in Parser::new(text).into_offset_iter() {
         match (event, &mut open_block) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) if language(&info) == ALLOY => {
-                open_block = Some(Vec::new());
+                let is_at_margin = range.start == 0 || text[..range.start].ends_with('\n');
+                open_block = Some(CodeBlock { start: range.start, pieces: Vec::new(), is_at_margin });
             }
-            (Event::Text(_), Some(pieces)) => pieces.push(range),
+            (Event::Text(_), Some(block)) => block.pieces.push(range),
             (Event::End(TagEnd::CodeBlock), _) => blocks.extend(open_block.take()),
             _ => {}
         }

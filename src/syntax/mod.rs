@@ -11,8 +11,9 @@ mod parser;
 mod token;
 
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
-pub use lexer::unquote;
-pub use markdown::{has_code_block, is_markdown};
+pub use characters::clean_name;
+pub use lexer::{Lexed, lex, unquote};
+pub use markdown::{CodeBlock, code_blocks, has_code_block, is_markdown};
 pub use token::{Lexeme, Token};
 
 /// How deeply expressions may nest.
@@ -70,6 +71,24 @@ pub fn parse(id: FileId, file: &SourceFile, dialect: Dialect) -> Parsed {
     parsed
 }
 
+/// As much of a broken file's tree as can be made out. The dialect is the one that [`parse`] gave.
+pub fn salvage(id: FileId, file: &SourceFile, dialect: Dialect) -> ast::Module {
+    parser::salvaged_module(id, markdown::code(file).as_deref().unwrap_or(&file.text), dialect)
+}
+
+/// The tokens and comments of a file of Alloy, or of the Alloy in a Markdown file.
+pub fn tokens(id: FileId, file: &SourceFile, dialect: Dialect) -> Lexed {
+    lex(id, markdown::code(file).as_deref().unwrap_or(&file.text), dialect)
+}
+
+/// The words of a name such as `ord/first` or `@f`, whose text is `text`.
+pub fn name_parts(span: Span, text: &str) -> Vec<Span> {
+    // In Alloy 5 every name of either dialect is one token.
+    let lexemes = lex(span.file, text, Dialect::V5).lexemes;
+    let words = lexemes.iter().filter(|lexeme| !matches!(lexeme.token, Token::Slash | Token::At | Token::End));
+    words.map(|word| Span { start: span.start + word.span.start, end: span.start + word.span.end, ..span }).collect()
+}
+
 /// Parses text that is one expression, or several formulas in a row.
 pub fn parse_expression(id: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
     parser::expression(id, text, dialect)
@@ -83,12 +102,6 @@ pub fn parse_scopes(id: FileId, text: &str, dialect: Dialect) -> Result<Vec<ast:
 /// The tokens of a text as they are written, without its comments and spacing.
 pub fn words(text: &str) -> Vec<&str> {
     lexer::lex(FileId(0), text, Dialect::V6).lexemes.iter().map(|lexeme| &text[lexeme.span.range()]).collect()
-}
-
-/// The tokens of a file of Alloy, or of the Alloy in a Markdown file.
-pub fn lexemes(id: FileId, file: &SourceFile, dialect: Dialect) -> Vec<Lexeme> {
-    let code = markdown::code(file);
-    lexer::lex(id, code.as_deref().unwrap_or(&file.text), dialect).lexemes
 }
 
 /// The keywords that stand for a value, and the others.

@@ -82,7 +82,7 @@ impl Edit {
 pub fn slips(model: &Model, file: FileId, dialect: Dialect) -> Vec<Edit> {
     let source = model.sources.file(file);
     let parsed = syntax::parse(file, source, dialect);
-    let text = text::Text::new(&source.text, syntax::lexemes(file, source, parsed.dialect));
+    let text = text::Text::new(&source.text, syntax::tokens(file, source, parsed.dialect).lexemes);
     let mut walk = Walk::new(model, file, text);
     for paragraph in &parsed.module.paragraphs {
         walk.paragraph(&paragraph.kind);

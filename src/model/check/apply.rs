@@ -99,7 +99,8 @@ impl Checker<'_> {
         self.drop_spare_empty_joins(&mut overloads.readings, &arg);
         let name = overloads.name;
         let extend = |Reading { origin, state }| Ok(Reading { origin, state: self.extend(state, &arg, name, span)? });
-        let readings = overloads.readings.into_iter().map(extend).collect::<Checked<_>>()?;
+        let readings: Vec<Reading> = overloads.readings.into_iter().map(extend).collect::<Checked<_>>()?;
+        self.note_likely(name, &readings);
         Ok(Meaning::Overloads(Overloads { name, span, readings }))
     }
 
@@ -208,6 +209,9 @@ impl Checker<'_> {
             _ => None,
         };
         let mut values: Vec<(Origin, Term)> = readings.iter().filter_map(value).collect();
+        if let [(only, _)] = values[..] {
+            self.note_choice(name, only);
+        }
         if values.len() <= 1 {
             return values.pop().map(|(_, term)| term).ok_or_else(|| self.no_reading(&readings, name, span));
         }

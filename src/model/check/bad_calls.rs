@@ -77,7 +77,7 @@ impl Checker<'_> {
         let rank = |reading: &&Reading| {
             // The model's own names come first, and those of `util/integer`, which nobody chose to open, last.
             let distance = match reading.origin {
-                Origin::Func(func) => {
+                Origin::Func(func, _) => {
                     Some(self.model.sources.file(self.model[func].span.file)).filter(|file| file.library)
                 }
                 _ => None,
@@ -95,7 +95,7 @@ impl Checker<'_> {
                 Some((param, arg)) => self.bad_argument(*func, param, (&arg).into()),
                 None => self.wrong_count(*func, &args.len().to_string(), name, span),
             },
-            (State::BadJoin(..), Origin::Func(func)) => self.wrong_count(func, "more", name, span),
+            (State::BadJoin(..), Origin::Func(func, _)) => self.wrong_count(func, "more", name, span),
             (State::BadJoin(_, b), _) if !b.ty.is_relation() => self.not_a_relation(b.span, "a join"),
             (State::BadJoin(a, b), _) => self.bad_join(a.into(), b.into(), span),
             (State::Value(_) | State::Field { .. }, _) => Reported,
@@ -105,11 +105,11 @@ impl Checker<'_> {
     /// What an overload is, and how to name it alone.
     fn identify(&self, origin: Origin) -> Option<(&'static str, String)> {
         Some(match origin {
-            Origin::Sig(sig) => ("signature", self.model[sig].label.clone()),
-            Origin::Field(field) => {
+            Origin::Sig(sig, _) => ("signature", self.model[sig].label.clone()),
+            Origin::Field(field, _) => {
                 ("field", format!("({} <: {})", self.model[self.model[field].owner].name, self.model[field].name))
             }
-            Origin::Func(id) => {
+            Origin::Func(id, _) => {
                 let func = &self.model[id];
                 let entry =
                     self.names.all(&func.name).iter().find(|entry| matches!(entry.item, Item::Func(f) if f == id))?;

@@ -66,7 +66,7 @@ impl Checker<'_> {
             for name in &decl.names {
                 let var =
                     checked.as_ref().map(|(_, ty)| self.new_var(&name.text, name.span, ty.clone().into_relation()));
-                self.push_local(name.text.clone(), var.map_or(Local::Broken, Local::Var));
+                self.declare_local(name, var.map_or(Local::Broken, Local::Var));
                 vars.extend(var);
             }
             Ok(Decl {
@@ -108,7 +108,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Term> {
         let value = self.value(value).map(|value| (self.new_var(&name.text, name.span, value.ty.clone()), value));
-        self.push_local(name.text.clone(), value.as_ref().map_or(Local::Broken, |(var, _)| Local::Var(*var)));
+        self.declare_local(name, value.as_ref().map_or(Local::Broken, |(var, _)| Local::Var(*var)));
         let body = self.operand(body);
         self.pop_local(&name.text);
         let ((var, value), body) = both(value, body)?;
@@ -185,7 +185,7 @@ impl Checker<'_> {
         let members: Vec<SigId> = roots.flat_map(|root| children(root).chain([root])).filter(is_member).collect();
         let mark = self.report.mark();
         let cases = members.into_iter().map(|member| {
-            self.push_local(variable.name.as_str().into(), Local::Sig(member));
+            self.push_local(variable.name.as_str().into(), variable.span, Local::Sig(member));
             let body = self.formula(body);
             self.pop_local(&variable.name);
             self.account(self.model.sources.text(decl.span).len(), 3, span)?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::apply::{Meaning, Overloads, Reading, State};
 use super::macros::MacroCall;
 use super::term::{Origin, Term};
-use super::{Checker, Local, Place};
+use super::{Binding, Checker, Local, Place, THIS};
 use crate::model::algebra::Types;
 use crate::model::names::{Item, builtin_sig};
 use crate::model::report::{Checked, Reported};
@@ -17,7 +17,8 @@ impl Checker<'_> {
     pub(super) fn bind_this(&mut self, sig: SigId) {
         // In the fact of a `one sig`, `this` is the signature itself, which may change with time.
         let is_itself = self.context.place == Place::SigFact(sig) && self.model[sig].multiplicity == Multiplicity::One;
-        self.push_local("this".into(), if is_itself { Local::Sig(sig) } else { Local::Var(self.model[sig].this) });
+        let local = if is_itself { Local::Sig(sig) } else { Local::Var(self.model[sig].this) };
+        self.push_local(THIS.into(), self.model[sig].span, local);
     }
 
     /// `global` is for `@name`, which passes over locals, macros and the implicit `this`.
@@ -27,6 +28,7 @@ impl Checker<'_> {
                 return Ok(local);
             }
             if let Some(call) = self.find_macro(name, span)? {
+                self.report.note_use(span, call.definition.name.span);
                 return self.expand_if_complete(call);
             }
         }
@@ -63,8 +65,12 @@ impl Checker<'_> {
     }
 
     fn local(&mut self, name: &str, span: Span) -> Checked<Option<Meaning>> {
-        let Some(local) = self.context.locals.get(name).and_then(|locals| locals.last()) else { return Ok(None) };
-        let expr = match local.clone() {
+        let Some(binding) = self.context.locals.get(name).and_then(|locals| locals.last()) else { return Ok(None) };
+        let Binding { span: declaration, local } = binding.clone();
+        if name != THIS {
+            self.report.note_use(span, declaration);
+        }
+        let expr = match local {
             Local::Var(var) => {
                 self.used.insert(var);
                 Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), span)
@@ -98,14 +104,16 @@ impl Checker<'_> {
     fn readings(&mut self, name: &str, span: Span, global: bool) -> Checked<Vec<Reading>> {
         let (names, module) = (self.names, self.context.module);
         let entries = names.find(module, name, |item| !matches!(item, Item::Macro(_) | Item::Assertion(_)));
-        let sig_reading = |sig| Reading::value(Origin::Sig(sig), Term::done(self.sig_expr(sig, span)));
+        self.note_candidates(span, entries.iter().map(|entry| entry.span));
+        let sig_reading =
+            |(sig, declared)| Reading::value(Origin::Sig(sig, declared), Term::done(self.sig_expr(sig, span)));
         let mut readings: Vec<Reading> =
             names.sigs_among(&entries, module, name).into_iter().map(sig_reading).collect();
         self.work(16 * entries.len(), span)?;
         for entry in entries {
             match entry.item {
                 Item::Func(func) if self.sees_functions => self.func_readings(func, span, &mut readings)?,
-                Item::Field(field) => readings.extend(self.field_reading(field, span, global)?),
+                Item::Field(field) => readings.extend(self.field_reading(field, entry.span, span, global)?),
                 Item::Broken => return Err(Reported),
                 _ => {}
             }
@@ -114,12 +122,12 @@ impl Checker<'_> {
     }
 
     fn this(&mut self, span: Span) -> Checked<Term> {
-        let this = self.lookup("this", span, false)?;
+        let this = self.lookup(THIS, span, false)?;
         self.collapse(this)
     }
 
     fn func_readings(&mut self, func: FuncId, span: Span, readings: &mut Vec<Reading>) -> Checked<()> {
-        let origin = Origin::Func(func);
+        let origin = Origin::Func(func, self.model[func].span);
         let first = self.owner().and_then(|_| self.model[func].param_vars().next());
         if let Some(first) = first {
             let this = self.this(span)?;
@@ -131,8 +139,8 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn field_reading(&mut self, field: FieldId, span: Span, global: bool) -> Checked<Option<Reading>> {
-        let origin = Origin::Field(field);
+    fn field_reading(&mut self, field: FieldId, declared: Span, span: Span, global: bool) -> Checked<Option<Reading>> {
+        let origin = Origin::Field(field, declared);
         let plain = |penalty| Ok(Some(Reading { origin, state: State::Field { field, penalty } }));
         let declarer = self.model[field].owner;
         match self.owner() {
@@ -154,7 +162,7 @@ impl Checker<'_> {
     }
 
     /// Whether a signature is another, extends it, or is declared as a subset of it.
-    fn descends(&self, sig: SigId, ancestor: SigId) -> bool {
+    pub(super) fn descends(&self, sig: SigId, ancestor: SigId) -> bool {
         let is_primitive = |sig: SigId| !matches!(self.model[sig].kind, SigKind::Subset(_) | SigKind::Union(_));
         if is_primitive(sig) {
             return is_primitive(ancestor) && self.names.hierarchy.within(sig, ancestor);

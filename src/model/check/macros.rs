@@ -66,8 +66,11 @@ impl Checker<'_> {
             let error = Diagnostic::error(Code::Limit, message).at(span).hint("a macro cannot use itself");
             return Err(self.error(error));
         }
-        let locals = definition.params.iter().zip(args).map(|(name, arg)| (name.text.clone(), vec![arg])).collect();
-        let outer = std::mem::replace(&mut self.context, Context { module, place: Place::Body, locals });
+        let inner = Context { module, place: Place::Body, locals: Default::default() };
+        let outer = std::mem::replace(&mut self.context, inner);
+        for (param, arg) in definition.params.iter().zip(args) {
+            self.declare_local(param, arg);
+        }
         self.expansions.push(span);
         let expansion = self.meaning(&definition.body).and_then(|meaning| match meaning {
             Meaning::Macro(call) => Ok(Meaning::Macro(MacroCall { span, ..call })),

@@ -12,6 +12,7 @@ mod explain;
 mod lookup;
 mod macros;
 mod narrow;
+mod notes;
 mod operators;
 mod order;
 mod resolve;
@@ -37,6 +38,8 @@ use crate::syntax::{MAX_NESTING, ast};
 
 /// How many operators and names a model may have, once its macros are expanded.
 const MAX_NODES: usize = 1_000_000;
+/// The one variable whose name is not written in a declaration.
+const THIS: &str = "this";
 
 /// The work done on one model so far.
 #[derive(Default)]
@@ -67,7 +70,14 @@ struct Context {
     module: ModuleId,
     place: Place,
     /// The innermost of each name comes last.
-    locals: FxHashMap<Arc<str>, Vec<Local>>,
+    locals: FxHashMap<Arc<str>, Vec<Binding>>,
+}
+
+#[derive(Clone)]
+struct Binding {
+    /// The name in its declaration.
+    span: Span,
+    local: Local,
 }
 
 #[derive(Clone)]
@@ -146,7 +156,7 @@ impl<'a> Checker<'a> {
 
     /// Brings a variable into scope under its own name.
     pub fn bind(&mut self, var: VarId) {
-        self.push_local(self.model[var].name.as_str().into(), Local::Var(var));
+        self.push_local(self.model[var].name.as_str().into(), self.model[var].span, Local::Var(var));
     }
 
     pub fn new_var(&mut self, name: &str, span: Span, ty: Type) -> VarId {
@@ -154,8 +164,16 @@ impl<'a> Checker<'a> {
         VarId(self.model.vars.len() as u32 - 1)
     }
 
-    fn push_local(&mut self, name: Arc<str>, local: Local) {
-        self.context.locals.entry(name).or_default().push(local);
+    fn push_local(&mut self, name: Arc<str>, span: Span, local: Local) {
+        self.context.locals.entry(name).or_default().push(Binding { span, local });
+    }
+
+    /// Brings a name into scope where the text declares it.
+    fn declare_local(&mut self, name: &ast::Name, local: Local) {
+        if &*name.text != THIS {
+            self.report.note_use(name.span, name.span);
+        }
+        self.push_local(name.text.clone(), name.span, local);
     }
 
     fn pop_local(&mut self, name: &str) {
@@ -247,6 +265,7 @@ impl<'a> Checker<'a> {
             if self.model.sources.in_library(span) {
                 error.span = Some(call);
                 error.labels.clear();
+                error.repair = None;
             } else if !call.contains(span) {
                 error = error.label(call, "in the macro that is used here");
             }

@@ -35,13 +35,17 @@ impl Checker<'_> {
         self.warn_if_temporal_bound(expr);
         let term = match &expr.kind {
             Kind::Error => Err(Reported),
-            Kind::Name(name) => return self.lookup(name, span, false),
-            Kind::Global(name) => return self.lookup(name, span, true),
+            Kind::Name(name) | Kind::Global(name) => {
+                let global = matches!(expr.kind, Kind::Global(_));
+                self.note_name(name, span, global);
+                return self.lookup(name, span, global);
+            }
             Kind::Apply(callee, args) => match self.arguments_of_old_disj(callee, args) {
                 Some(args) => self.disjoint(&args, span),
                 None => return self.application(callee, args, span),
             },
             Kind::Binary(Binary::Relational(BinaryOp::Join), sides) => {
+                self.note_join(&sides[0], &sides[1]);
                 return self.application(&sides[1], slice::from_ref(&sides[0]), span);
             }
             Kind::Number(value) => Ok(Term::done(as_set(Expr::new(ExprKind::Literal(*value), Type::Int, span)))),
@@ -76,7 +80,7 @@ impl Checker<'_> {
         let formulas = every(parts, |part| {
             // What follows a mistake on its line, such as the `(x)` of `p(x)`, is likely its echo.
             let echoes = failed.is_some_and(|failed| self.on_one_line(failed, part.span));
-            let formula = if echoes { Err(Reported) } else { self.formula(part) };
+            let formula = if echoes && !self.report.is_indexing() { Err(Reported) } else { self.formula(part) };
             failed = formula.is_err().then_some(part.span);
             formula
         });

@@ -32,6 +32,8 @@ struct Trial {
     ty: Types,
     penalties: u32,
     warnings: Vec<Diagnostic>,
+    /// What the overloaded names in its arguments mean, if an index is built.
+    choices: Vec<Use>,
 }
 
 impl Checker<'_> {
@@ -214,7 +216,10 @@ impl Checker<'_> {
         self.shortlist(&mut candidates, relevant, |(_, term)| (&term.ty, term.weight));
         match candidates[..] {
             [] => return Err(self.no_relevant_reading(readings.iter().map(|(origin, _)| *origin), name)),
-            [(_, only)] => return self.resolve(only, relevant),
+            [(origin, only)] => {
+                self.note_choice(name, *origin);
+                return self.resolve(only, relevant);
+            }
             _ => {}
         }
         // Overloads among the arguments may rule some out.
@@ -230,6 +235,10 @@ impl Checker<'_> {
             let chosen = trials.remove(0);
             self.penalties += chosen.penalties;
             chosen.warnings.into_iter().for_each(|warning| self.report.add(warning));
+            self.note_choice(name, chosen.origin);
+            for choice in chosen.choices {
+                self.report.note_use(choice.span, choice.declaration);
+            }
             return Ok(chosen.expr);
         }
         let Some(first) = trials.first() else {
@@ -252,10 +261,12 @@ impl Checker<'_> {
         failure: &mut Vec<Diagnostic>,
     ) -> Option<Trial> {
         let (mark, before) = (self.report.mark(), std::mem::take(&mut self.penalties));
+        let noted = self.mark_choices();
         let resolved = self.resolve(term, relevant);
+        let choices = self.withdraw_choices(noted);
         let (warnings, penalties) = (self.report.withdraw(mark), std::mem::replace(&mut self.penalties, before));
         match resolved {
-            Ok(expr) => return Some(Trial { origin, ty: Types::of(&expr.ty), expr, penalties, warnings }),
+            Ok(expr) => return Some(Trial { origin, ty: Types::of(&expr.ty), expr, penalties, warnings, choices }),
             Err(Reported) if failure.is_empty() => *failure = warnings,
             Err(Reported) => {}
         }

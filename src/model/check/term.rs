@@ -48,14 +48,24 @@ pub enum TermKind {
     Let(VarId, Expr, Term),
 }
 
-/// What one reading of a name refers to.
+/// What one reading of a name refers to, with the name in its declaration.
 #[derive(Clone, Copy)]
 pub enum Origin {
-    Sig(SigId),
-    Field(FieldId),
-    Func(FuncId),
+    /// The declaration may be that of a module's parameter.
+    Sig(SigId, Span),
+    Field(FieldId, Span),
+    Func(FuncId, Span),
     /// A variable, or an expression that is no name.
     Other,
+}
+
+impl Origin {
+    pub fn declaration(self) -> Option<Span> {
+        match self {
+            Origin::Sig(_, span) | Origin::Field(_, span) | Origin::Func(_, span) => Some(span),
+            Origin::Other => None,
+        }
+    }
 }
 
 impl Term {

@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{Checker, Place};
-use crate::model::library;
+use super::{Binding, Checker, Local, Place};
 use crate::model::names::Item;
 use crate::model::report::Reported;
+use crate::model::{SigId, library};
 use crate::source::{Code, Diagnostic, Span, closest};
+use crate::syntax;
 
 /// Words from other languages, and Alloy's way to say the same.
 const FOREIGN: &[(&[&str], &str)] = &[
@@ -38,7 +39,7 @@ impl Checker<'_> {
             return Reported;
         }
         let error = Diagnostic::error(Code::UnknownName, format!("`{name}` is not declared")).at(span);
-        let error = self.out_of_reach(name, span).unwrap_or_else(|| error.hint(self.guess(name, span)));
+        let error = self.out_of_reach(name, span).unwrap_or_else(|| self.guess(error, name, span));
         self.error(error)
     }
 
@@ -77,10 +78,11 @@ impl Checker<'_> {
         })
     }
 
-    fn guess(&self, name: &str, span: Span) -> String {
+    /// Adds the likeliest reason to the error, and its repair if there is one.
+    fn guess(&self, error: Diagnostic, name: &str, span: Span) -> Diagnostic {
         let Some((within, base)) = self.names.follow(self.context.module, name) else {
             let alias = name.split('/').next().unwrap_or(name);
-            return format!("no module is opened as `{alias}`; to divide, write `div[a, b]`");
+            return error.hint(format!("no module is opened as `{alias}`; to divide, write `div[a, b]`"));
         };
         let locals = || self.context.locals.iter().filter(|(_, bound)| !bound.is_empty()).map(|(name, _)| &**name);
         let visible = || self.names.visible_names(within);
@@ -91,21 +93,58 @@ impl Checker<'_> {
             self.names.all(known).iter().any(|entry| matches!(entry.item, Item::Field(_)) && !entry.is_private)
         };
         let before = self.surroundings(span).0;
+        let last_word = syntax::name_parts(span, self.model.sources.text(span)).pop().unwrap_or(span);
         if let Some(known) = near_own.filter(|known| known.eq_ignore_ascii_case(base)) {
-            format!("case matters: did you mean `{known}`?")
+            error.hint(format!("case matters: did you mean `{known}`?")).repair(last_word, known)
         } else if let Some((_, advice)) = foreign {
-            (*advice).to_owned()
+            error.hint(*advice)
         } else if let Some(path) = library::declaring(base).filter(|_| near_own.is_none() || base.len() < 6) {
-            format!("`{path}` has it: add an `open` for that module at the top of the file")
+            let error = error.hint(format!("`{path}` has it: add an `open` for that module at the top of the file"));
+            match self.missing_open(path, span).filter(|_| name == base) {
+                Some((place, line)) => error.repair(place, line),
+                None => error,
+            }
         } else if let Some(known) = near_own.or_else(|| closest(base, visible())) {
-            format!("did you mean `{known}`?")
+            error.hint(format!("did you mean `{known}`?")).repair(last_word, known)
         } else if base.starts_with(char::is_uppercase) || matches!(self.context.place, Place::FieldBound(_)) {
-            format!("check the spelling, or declare it: `sig {base} {{}}`")
+            error.hint(format!("check the spelling, or declare it: `sig {base} {{}}`"))
         } else if before.ends_with(['^', '*', '~']) || (before.ends_with('.') && base.len() > 1) {
-            offer("the fields are", visible().filter(is_field), "declare it as a field of a signature".to_owned())
+            let advice = "declare it as a field of a signature".to_owned();
+            error.hint(offer("the fields are", visible().filter(is_field), advice))
         } else {
-            offer("the variables here are", locals(), format!("declare it with a quantifier: `all {base}: … | …`"))
+            let advice = format!("declare it with a quantifier: `all {base}: … | …`");
+            error.hint(offer("the variables here are", locals(), advice))
         }
+    }
+
+    /// The line that opens a library module for the name at `span`, and where it goes.
+    fn missing_open(&self, path: &str, span: Span) -> Option<(Span, String)> {
+        let line = match library::has_parameter(path) {
+            true => format!("open {path}[{}]", self.model[self.likely_argument(span)?].name),
+            false => format!("open {path}"),
+        };
+        let module = &self.model.files.get(span.file)?.module;
+        let written = module.opens.iter().filter(|open| !open.is_implied()).map(|open| open.span);
+        if let Some(last) = module.header.iter().map(|header| header.span).chain(written).last() {
+            return Some((Span { start: last.end, ..last }, format!("\n{line}")));
+        }
+        let is_markdown = syntax::is_markdown(self.model.sources.file(span.file));
+        let top = if is_markdown { module.paragraphs.first()?.span.start } else { 0 };
+        Some((Span { start: top, end: top, ..span }, format!("{line}\n")))
+    }
+
+    /// The signature of the nearest variable, as in `all s: State | s != last`, or else the only one that the file has.
+    fn likely_argument(&self, span: Span) -> Option<SigId> {
+        let nearest = self.context.locals.values().flatten().max_by_key(|binding| binding.span);
+        if let Some(&Binding { local: Local::Var(var), .. }) = nearest
+            && let [product] = self.model[var].ty.products()
+            && let [sig] = product[..]
+            && !sig.is_builtin()
+        {
+            return Some(sig);
+        }
+        let is_own = |sig: &SigId| !sig.is_builtin() && self.model[*sig].span.file == span.file;
+        self.model.sig_ids().filter(is_own).filter(|&sig| self.model[sig].is_top_level()).exactly_one().ok()
     }
 }
 

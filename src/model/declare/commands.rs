@@ -79,6 +79,9 @@ impl Builder<'_> {
         let wanted = |item: &Item| {
             if is_check { matches!(item, Item::Assertion(_)) } else { matches!(item, Item::Func(_) | Item::Broken) }
         };
+        self.note_name(ModuleId::MAIN, name, |names| {
+            names.find_nearest(ModuleId::MAIN, &name.text, wanted).iter().map(|entry| entry.span).collect()
+        });
         let found = self.names.find_nearest(ModuleId::MAIN, &name.text, wanted);
         match found.iter().map(|entry| &entry.item).collect::<Vec<_>>()[..] {
             [&Item::Assertion(index)] => Ok((Target::Assertion(index), self.model.assertions[index].body.clone())),
@@ -105,17 +108,17 @@ impl Builder<'_> {
             !self.names.find(ModuleId::MAIN, known, wanted).is_empty()
         };
         let near = || closest(text, self.names.visible_names(ModuleId::MAIN).filter(|known| is(known, is_check)));
-        let hint = match (is_check, is(text, !is_check)) {
-            (true, true) => format!("`{text}` is a predicate: write `run {text}`, or `check {{ {text} }}`"),
-            (false, true) => format!("`{text}` is an assertion: write `check {text}`"),
-            _ => near().map_or(format!("declare it, or give the command a block: `{text} {{ … }}`"), |known| {
-                format!("did you mean `{known}`?")
-            }),
-        };
         let what = if is_check { "assertion" } else { "predicate or function" };
-        self.report.error(
-            Diagnostic::error(Code::UnknownName, format!("there is no {what} `{text}`")).at(name.span).hint(hint),
-        )
+        let error = Diagnostic::error(Code::UnknownName, format!("there is no {what} `{text}`")).at(name.span);
+        let error = match (is_check, is(text, !is_check)) {
+            (true, true) => error.hint(format!("`{text}` is a predicate: write `run {text}`, or `check {{ {text} }}`")),
+            (false, true) => error.hint(format!("`{text}` is an assertion: write `check {text}`")),
+            _ => match near() {
+                Some(known) => error.hint(format!("did you mean `{known}`?")).repair(name.span, known),
+                None => error.hint(format!("declare it, or give the command a block: `{text} {{ … }}`")),
+            },
+        };
+        self.report.error(error)
     }
 
     /// `some params | p[params]`, where a function's call must lie in its declared result.

@@ -1,7 +1,5 @@
 //! Declares the fields of signatures.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::Builder;
@@ -25,7 +23,7 @@ impl Builder<'_> {
             let distinct = self.require_distinct("fields", paragraph.fields.iter().flat_map(|decl| &decl.names));
             for decl in paragraph.fields.iter().filter(|decl| decl.is_definition == defined) {
                 if distinct.and_then(|()| self.declare_field(module, sig, decl)).is_err() {
-                    decl.names.iter().for_each(|name| self.names.declare(&name.text, module, false, Item::Broken));
+                    decl.names.iter().for_each(|name| self.names.declare(name, module, false, Item::Broken));
                 }
             }
         }
@@ -45,19 +43,18 @@ impl Builder<'_> {
             is_private: decl.is_private || self.model[owner].is_private,
             is_var: decl.is_var,
         };
-        let ids: Vec<FieldId> =
-            decl.names.iter().map(|name| self.add_field(module, &name.text, field.clone())).collect();
+        let ids: Vec<FieldId> = decl.names.iter().map(|name| self.add_field(module, name, field.clone())).collect();
         if decl.is_disjoint && ids.len() > 1 {
             self.sig_mut(owner).disjoint_fields.push(ids);
         }
         Ok(())
     }
 
-    pub(super) fn add_field(&mut self, module: ModuleId, name: &Arc<str>, field: Field) -> FieldId {
+    pub(super) fn add_field(&mut self, module: ModuleId, name: &ast::Name, field: Field) -> FieldId {
         let id = FieldId(self.model.fields.len() as u32);
         self.names.declare(name, module, field.is_private, Item::Field(id));
         self.sig_mut(field.owner).fields.push(id);
-        self.model.fields.push(Field { name: name.to_string(), ..field });
+        self.model.fields.push(Field { name: name.text.to_string(), ..field });
         id
     }
 
@@ -109,7 +106,7 @@ impl Builder<'_> {
             let error =
                 Diagnostic::error(Code::DuplicateName, message).at(second.span).label(first.span, "the other is here");
             self.report.add(error.hint("rename one; a signature already has the fields of its parent"));
-            let name = first.name.as_str().into();
+            let name = ast::Name { text: first.name.as_str().into(), span: second.span };
             self.names.declare(&name, self.sigs[second.owner.0 as usize].module, false, Item::Broken);
         }
     }

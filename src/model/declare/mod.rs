@@ -54,6 +54,9 @@ pub fn model(files: Files, sources: Sources, report: &mut Report) -> Checked<Mod
     }
     builder.check_bodies();
     builder.check_commands();
+    if builder.report.is_indexing() {
+        builder.note_macros();
+    }
     Ok(builder.finish())
 }
 
@@ -108,6 +111,14 @@ impl<'a> Builder<'a> {
 
     fn func_mut(&mut self, func: FuncId) -> &mut super::Func {
         &mut self.model.funcs[func.0 as usize]
+    }
+
+    /// Notes for an index what a name outside any expression means.
+    fn note_name(&mut self, module: ModuleId, name: &ast::Name, declarations: impl Fn(&Names) -> Vec<Span>) {
+        if let Some(notes) = &mut self.report.notes {
+            notes.qualify(&self.names, &self.model.sources, module, &name.text, name.span);
+            notes.candidates.insert(name.span, declarations(&self.names));
+        }
     }
 
     /// Reports a second declaration of a name. `what` is a plural, such as "signatures".

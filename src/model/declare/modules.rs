@@ -49,8 +49,8 @@ impl<'a> Builder<'a> {
                 return self.link_circle(module, &stuck, known);
             }
             for open in ready {
-                let args = self.arguments(module, open)?;
-                self.link_open(module, open, args, known)?;
+                let linked = self.arguments(module, open).and_then(|args| self.link_open(module, open, args, known));
+                self.report.tolerate(linked)?;
             }
             waiting = stuck;
         }
@@ -85,14 +85,20 @@ impl<'a> Builder<'a> {
             targets.push(target);
         }
         self.names.survey(module);
-        opens.iter().zip(targets).try_for_each(|(open, target)| {
-            let args = self.arguments(module, open)?;
-            self.fill(target, open, args, known)
-        })
+        for (open, target) in opens.iter().zip(targets) {
+            let filled = self.arguments(module, open).and_then(|args| self.fill(target, open, args, known));
+            self.report.tolerate(filled)?;
+        }
+        Ok(())
     }
 
     fn link(&mut self, module: ModuleId, open: &Open, target: ModuleId) {
-        let link = Link { alias: open.alias.clone(), target, is_private: open.written.is_private };
+        let link = Link {
+            alias: open.alias.clone(),
+            target,
+            declaration: open.declaration(),
+            is_private: open.written.is_private,
+        };
         self.names.modules[module.0].opens.push(link);
     }
 
@@ -118,7 +124,7 @@ impl<'a> Builder<'a> {
     /// Gives a new module its arguments, and goes on to its own opens.
     fn fill(&mut self, module: ModuleId, open: &Open, args: Vec<SigId>, known: &mut Known) -> Checked<()> {
         for ((param, written), &sig) in self.params_of(open.file).iter().zip(&open.written.args).zip(&args) {
-            self.names.modules[module.0].params.push((param.name.text.clone(), sig));
+            self.names.modules[module.0].params.push((param.name.clone(), sig));
             if param.is_exact {
                 self.make_exact(sig, open, written.span)?;
             }

@@ -33,7 +33,7 @@ impl Builder<'_> {
             match kind {
                 ParagraphKind::Func(func) => {
                     let (id, name, is_private) = (FuncId(self.model.funcs.len() as u32), &func.name, func.is_private);
-                    self.names.declare(&name.text, module, is_private, Item::Func(id));
+                    self.names.declare(name, module, is_private, Item::Func(id));
                     self.funcs.push((id, module, func));
                     self.model.funcs.push(Func {
                         name: name.text.to_string(),
@@ -48,11 +48,11 @@ impl Builder<'_> {
                 ParagraphKind::Macro(definition) => {
                     let distinct = self.require_distinct("parameters", &definition.params);
                     let item = distinct.map_or(Item::Broken, |()| Item::Macro(definition.clone()));
-                    self.names.declare(&definition.name.text, module, definition.is_private, item);
+                    self.names.declare(&definition.name, module, definition.is_private, item);
                 }
                 ParagraphKind::Assertion(claim) if self.names.submission.is_none() => {
                     if let Some(name) = &claim.name {
-                        self.names.declare(&name.text, module, false, Item::Assertion(self.model.assertions.len()));
+                        self.names.declare(name, module, false, Item::Assertion(self.model.assertions.len()));
                     }
                     self.model.assertions.push(paragraph(claim, unchecked(claim.head)));
                 }
@@ -65,7 +65,7 @@ impl Builder<'_> {
         for (id, module, func) in self.funcs.clone() {
             match self.head(module, func) {
                 Ok(head) => (self.func_mut(id).params, self.func_mut(id).result) = head,
-                Err(_) => self.names.declare(&func.name.text, module, false, Item::Broken),
+                Err(_) => self.names.declare(&func.name, module, false, Item::Broken),
             }
         }
     }
@@ -109,6 +109,12 @@ impl Builder<'_> {
         let Func { params, result, .. } = &self.model[id];
         let head_failed = params.len() != func.params.len() || result.is_some() != func.result.is_some();
         if head_failed {
+            if self.report.is_indexing() {
+                // The parameters that have no error still give their types to the names in the body.
+                let mut checker = self.checker(module, Place::Body);
+                checker.declare(&func.params).ok();
+                checker.value(&func.body).ok();
+            }
             return Err(Reported);
         }
         let (vars, result): (Vec<VarId>, _) = (self.model[id].param_vars().collect(), result.clone());
@@ -122,6 +128,14 @@ impl Builder<'_> {
             }
         };
         body.map(|body| self.func_mut(id).body = body)
+    }
+
+    pub(super) fn note_macros(&mut self) {
+        for (module, kind) in self.paragraphs() {
+            if let ParagraphKind::Macro(definition) = kind {
+                self.checker(module, Place::Body).note_macro(definition);
+            }
+        }
     }
 
     fn check_result(&mut self, func: &ast::Func, declared: &Types, body: &Expr) -> Checked<()> {

@@ -8,7 +8,7 @@ use crate::model::names::{Item, ModuleId};
 use crate::model::report::Checked;
 use crate::model::*;
 use crate::source::Span;
-use crate::syntax::ast::Qualifiers;
+use crate::syntax::ast::{Name, Qualifiers};
 
 /// How many members the fields `subfields` may have in all.
 const MAX_SUBFIELDS: usize = 100_000;
@@ -83,7 +83,7 @@ impl Builder<'_> {
         parent: SigId,
     ) -> SigId {
         let id = self.add_sig(name, span, qualifiers, Written { module, paragraph: None });
-        self.names.declare(&name.into(), module, qualifiers.is_private, Item::Sig(id));
+        self.names.declare(&Name { text: name.into(), span }, module, qualifiers.is_private, Item::Sig(id));
         let label = format!("{}/{name}", self.names.modules[module.0].path);
         let sig = self.sig_mut(id);
         (sig.label, sig.kind, sig.is_meta) = (label, SigKind::Extends(parent), true);
@@ -117,7 +117,7 @@ impl Builder<'_> {
         let (ty, body) = (ty.into_relation(), FieldBody::Defined(value));
         let field =
             Field { name: String::new(), span, owner, ty, body, disjoint_values: false, is_private: false, is_var };
-        self.add_field(module, &name.into(), field);
+        self.add_field(module, &Name { text: name.into(), span }, field);
         Ok(())
     }
 

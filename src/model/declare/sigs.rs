@@ -1,5 +1,7 @@
 //! Declares signatures, and links each to its parents.
 
+use itertools::Itertools;
+
 use super::Builder;
 use crate::model::algebra::{Hierarchy, Types};
 use crate::model::names::{Item, ModuleId};
@@ -87,7 +89,7 @@ impl<'a> Builder<'a> {
     ) -> Checked<SigId> {
         self.room_for_sig(name.span)?;
         let id = self.add_sig(&name.text, span, qualifiers, written);
-        self.names.declare(&name.text, written.module, qualifiers.is_private, Item::Sig(id));
+        self.names.declare(name, written.module, qualifiers.is_private, Item::Sig(id));
         Ok(id)
     }
 
@@ -98,7 +100,8 @@ impl<'a> Builder<'a> {
             ParagraphKind::Enum(all) => Some(&all.name).into_iter().chain(&all.values[..]),
             _ => None.into_iter().chain(&[][..]),
         });
-        self.require_distinct("signatures", params.clone().map(|param| &param.name).chain(declared))?;
+        let distinct = self.require_distinct("signatures", params.clone().map(|param| &param.name).chain(declared));
+        self.report.tolerate(distinct)?;
         let bare = Written { module, paragraph: None };
         // Nothing fills in the parameters of the main module, so they stand for any signatures.
         for param in params.filter(|_| module == ModuleId::MAIN) {
@@ -132,19 +135,20 @@ impl<'a> Builder<'a> {
 
     pub(super) fn sig_named(&mut self, module: ModuleId, name: &ast::Name) -> Checked<SigId> {
         let text = &name.text;
+        self.note_name(module, name, |names| names.declared_sigs(module, text).iter().map(|&(_, span)| span).collect());
         let error = match self.names.sigs(module, text)[..] {
             [sig] => return Ok(sig),
             [] => {
                 let is_sig = |known: &&str| !self.names.sigs(module, known).is_empty();
                 let known = self.names.visible_names(module).filter(is_sig).chain(["Int", "String"]);
-                let hint = match closest(text, known).filter(|_| !self.report.is_halted()) {
-                    Some(known) => format!("did you mean `{known}`?"),
+                let error = Diagnostic::error(Code::UnknownName, format!("there is no signature `{text}`"));
+                match closest(text, known).filter(|_| !self.report.is_halted()) {
+                    Some(known) => error.hint(format!("did you mean `{known}`?")).repair(name.span, known),
                     None if matches!(&**text, "Time" | "step" | "Steps") => {
-                        "the length of traces is set with `steps`".to_owned()
+                        error.hint("the length of traces is set with `steps`")
                     }
-                    None => format!("check the spelling, or declare it: `sig {text} {{}}`"),
-                };
-                Diagnostic::error(Code::UnknownName, format!("there is no signature `{text}`")).hint(hint)
+                    None => error.hint(format!("check the spelling, or declare it: `sig {text} {{}}`")),
+                }
             }
             _ => Diagnostic::error(Code::AmbiguousName, format!("several modules have a signature `{text}`"))
                 .hint(format!("say which: `this/{text}`, or `alias/{text}`")),
@@ -159,8 +163,11 @@ impl<'a> Builder<'a> {
         for sig in self.model.sig_ids() {
             self.link_sig(sig, 0, &mut progress, &mut order).ok();
         }
-        if order.len() < self.model.sigs.len() {
-            return Err(Reported);
+        for sig in self.model.sig_ids().filter(|sig| !matches!(progress[sig.0 as usize], Progress::Linked(_))) {
+            self.report.tolerate::<()>(Err(Reported))?;
+            // No linked signature descends from this one, so at the top it can be in no cycle.
+            self.sig_mut(sig).kind = SigKind::Extends(SigId::UNIV);
+            order.push(sig);
         }
         self.build_hierarchy();
         for &sig in &order {
@@ -226,8 +233,9 @@ impl<'a> Builder<'a> {
         // `none` adds nothing to a union of parents, but cannot be the only one.
         let some = names.iter().any(|name| &*name.text != "none");
         let named = names.iter().filter(|name| !some || &*name.text != "none").map(|name| self.sig_named(module, name));
-        let parents: Vec<SigId> =
-            itertools::Itertools::unique(named.collect::<Checked<Vec<_>>>()?.into_iter()).collect();
+        let named: Checked<Vec<SigId>> = named.collect();
+        let Some(named) = self.report.tolerate(named)? else { return Ok(Vec::new()) };
+        let parents: Vec<SigId> = named.into_iter().unique().collect();
         self.sig_mut(sig).kind = kind(parents.clone());
         Ok(parents)
     }

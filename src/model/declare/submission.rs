@@ -172,10 +172,12 @@ fn confine(mut diagnostic: Diagnostic, file: FileId, declared: &FxHashSet<&str>,
     let is_inside = |span: &Span| span.file == file;
     diagnostic.labels.retain(|(span, _)| is_inside(span));
     diagnostic.span = diagnostic.span.filter(is_inside).or_else(|| diagnostic.labels.pop().map(|(span, _)| span));
+    diagnostic.repair = diagnostic.repair.filter(|repair| is_inside(&repair.0));
     let name = diagnostic.span.map_or("", |span| sources.text(span));
     if diagnostic.code == Code::UnknownName && declared.contains(name) {
         diagnostic.message = format!("`{name}` is not among the reference's signatures and fields");
         diagnostic.hints = vec!["a submission cannot add any; say it with those that were given".to_owned()];
+        diagnostic.repair = None;
     }
     diagnostic
 }

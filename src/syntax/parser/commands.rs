@@ -42,7 +42,8 @@ impl Parser<'_> {
         let mut command = Command { is_check, label, target, scopes: Vec::new(), expect: None, span: start };
         if !matches!(&command.target, Target::Block(block) if matches!(block.kind, Kind::Error)) && self.eat(Token::For)
         {
-            command.scopes = self.scopes()?;
+            let scopes = self.scopes();
+            command.scopes = self.or_salvaged(scopes, Vec::new)?;
         }
         if self.eat(Token::Expect) {
             // A negative number says that nothing is expected.

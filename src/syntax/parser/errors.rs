@@ -34,6 +34,12 @@ impl Parser<'_> {
         if line_ends { self.found(wanted).at(last) } else { self.found(wanted) }
     }
 
+    /// The place for something that is missing after the last token.
+    pub(super) fn after_previous(&self) -> Span {
+        let last = self.previous().span;
+        Span { start: last.end, ..last }
+    }
+
     /// Reports the error, unless the lexer has already spoken of the next token.
     fn fail_here(&mut self, error: Diagnostic) -> Failed {
         if self.peek() == Token::Invalid { Failed } else { self.fail(error) }
@@ -131,7 +137,7 @@ impl Parser<'_> {
         let span = self.take();
         if self.dialect == Dialect::V5 || !self.at_expression() {
             let hint = "remove it: formulas need nothing between them, and in Alloy 6 `a ; b` means `a and after b`";
-            return Err(self.fail(syntax("`;` does not end a formula", span).hint(hint)));
+            return Err(self.fail(syntax("`;` does not end a formula", span).hint(hint).repair(span, "")));
         }
         Ok(())
     }
@@ -154,7 +160,7 @@ impl Parser<'_> {
         let error = syntax(format!("this `{keyword}` needs round brackets to be part of {operator_text}"), binder)
             .label(operator, "the operator")
             .hint(format!("write `({keyword} …)`, so that it is clear where its body ends"));
-        self.report(error);
+        self.report(error.repair(binder, format!("({})", self.written(binder))));
     }
 
     pub(super) fn prefix_needs_brackets(&mut self, op: Unary, span: Span, before: Lexeme) {
@@ -215,7 +221,15 @@ impl Parser<'_> {
             _ => format!("complete the expression, or remove {operator}"),
         };
         let wanted = if self.at == 0 { "an expression".to_owned() } else { format!("an expression after {operator}") };
-        self.fail_here(self.left_out(&wanted).hint(hint))
+        let error = self.left_out(&wanted).hint(hint);
+        let both = before.span.to(self.span());
+        self.fail_here(match (before.token, self.peek()) {
+            (Equal, Equal) if touching => error.repair(both, "="),
+            (Less, Greater) if touching => error.repair(both, "!="),
+            (Less, Arrow) if touching => error.repair(both, "<=>"),
+            (Equal, Implies) if touching => error.repair(both, "=>"),
+            _ => error,
+        })
     }
 
     fn closure_order(&self, operator: Span) -> String {
@@ -225,7 +239,7 @@ impl Parser<'_> {
     /// Takes the bracket that closes the one at `open`.
     pub(super) fn close(&mut self, open: Span, closing: Token) -> Parse<()> {
         use Token::*;
-        if self.eat(closing) {
+        if self.eat(closing) || self.salvages {
             return Ok(());
         }
         let opener = self.quote(open);
@@ -237,7 +251,8 @@ impl Parser<'_> {
         if self.peek() == End || self.at_paragraph() || (self.peek() == CloseBrace && closing != CloseBrace) {
             let error = syntax(format!("this {opener} is never closed"), open);
             let error = error.label(self.previous().span, format!("{closer} is missing, here or earlier"));
-            return Err(self.fail(error.hint(format!("add {closer}"))));
+            let sign = closer.trim_matches('`');
+            return Err(self.fail(error.hint(format!("add {closer}")).repair(self.after_previous(), sign)));
         }
         if self.at_keyword() && matches!(self.ahead(1), Dot | Colon) {
             return Err(self.keyword_as_name());
@@ -246,7 +261,9 @@ impl Parser<'_> {
         let hint = match (self.peek(), closing) {
             (CloseRound | CloseSquare, CloseBrace) => {
                 let error = syntax(format!("this {found} closes nothing"), self.span());
-                return Err(self.fail(error.hint("remove it, or add the bracket that opens it")));
+                return Err(
+                    self.fail(error.hint("remove it, or add the bracket that opens it").repair(self.span(), ""))
+                );
             }
             (CloseRound | CloseSquare, _) => format!("{opener} is closed by {closer}"),
             (Bar, _) => {
@@ -289,11 +306,16 @@ impl Parser<'_> {
             _ if names.starts_with(char::is_uppercase) => format!("a name comes before the set: `x: {names}`"),
             _ => format!("say which set it ranges over: `{names}: …`"),
         };
-        self.fail_here(self.left_out(&format!("`:` after `{names}`")).hint(hint))
+        let error = self.left_out(&format!("`:` after `{names}`")).hint(hint);
+        let is_in = self.peek() == Token::In;
+        self.fail_here(if is_in { error.repair(self.after_previous().to(self.span()), ":") } else { error })
     }
 
     pub(super) fn missing_comma(&mut self) -> Failed {
-        self.fail(self.found("`,` between two declarations").hint("separate declarations with commas"))
+        let place = if self.peek() == Token::Semicolon { self.span() } else { self.after_previous() };
+        self.fail(
+            self.found("`,` between two declarations").hint("separate declarations with commas").repair(place, ","),
+        )
     }
 
     pub(super) fn missing_bar(&mut self) -> Failed {
@@ -305,7 +327,12 @@ impl Parser<'_> {
             }
             _ => "put `|` between the declarations and the formula that speaks of them",
         };
-        self.fail_here(self.left_out("`|` and a body").hint(hint))
+        let error = self.left_out("`|` and a body").hint(hint);
+        self.fail_here(match self.peek() {
+            _ if self.at_decl(0) => error.repair(self.after_previous(), ","),
+            _ if self.at_expression() => error.repair(self.after_previous(), " |"),
+            _ => error,
+        })
     }
 
     pub(super) fn missing_fields(&mut self, parents: &Parents) -> Failed {
@@ -318,7 +345,9 @@ impl Parser<'_> {
             }
             _ => "a signature needs braces even when it has no fields: `sig A {}`",
         };
-        self.fail_here(self.found("`{` and the signature's fields").hint(hint))
+        let error = self.found("`{` and the signature's fields").hint(hint);
+        let ends_here = self.peek() == Token::End || self.at_paragraph();
+        self.fail_here(if ends_here { error.repair(self.after_previous(), " {}") } else { error })
     }
 
     pub(super) fn not_a_paragraph(&mut self) -> Failed {
@@ -346,6 +375,15 @@ impl Parser<'_> {
                 "a formula must stand inside a `fact`, `pred` or `assert`; a `}` above may end one too early".to_owned()
             }
         };
-        self.fail_here(self.found("a paragraph such as `sig`, `fact`, `pred` or `run`").hint(hint))
+        let error = self.found("a paragraph such as `sig`, `fact`, `pred` or `run`").hint(hint);
+        self.fail_here(match (self.peek(), meant) {
+            // In `sigNode {}` the word holds the name too, which must not be lost.
+            (Token::Name, Some(keyword)) if self.ahead(1) == Token::Name || word.len() <= keyword.len() => {
+                error.repair(self.span(), keyword)
+            }
+            (Token::Name, _) if word == "import" => error.repair(self.span(), "open"),
+            (Token::Semicolon | Token::Comma, _) => error.repair(self.span(), ""),
+            _ => error,
+        })
     }
 }

@@ -75,7 +75,9 @@ impl Parser<'_> {
         if self.peek() != Token::Semicolon {
             return Ok(first);
         }
-        self.semicolon()?;
+        if let Err(failed) = self.semicolon() {
+            return self.or_salvaged(Err(failed), || first);
+        }
         let rest = self.nested(Self::sequence)?;
         self.node(Kind::Binary(Binary::Then, Box::new([first, rest])), self.since(start))
     }
@@ -87,7 +89,8 @@ impl Parser<'_> {
 
     /// An expression whose operators bind at least as tightly as `level`.
     pub(super) fn expr(&mut self, level: Level) -> Parse<(Expr, Ending)> {
-        self.nested(|parser| parser.climb(level))
+        let parsed = self.nested(|parser| parser.climb(level));
+        self.or_salvaged(parsed, || (self.hole(), Ending::Closed))
     }
 
     fn climb(&mut self, level: Level) -> Parse<(Expr, Ending)> {

@@ -1,4 +1,4 @@
-//! A recursive-descent parser. After an error it goes on at the next paragraph.
+//! A recursive-descent parser. After an error it goes on at the next paragraph, unless it is to [`salvage`] that one.
 
 mod commands;
 mod errors;
@@ -6,6 +6,7 @@ mod expr;
 mod foreign;
 mod operands;
 mod paragraphs;
+mod salvage;
 
 use super::ast::{self, Name};
 use super::token::{Lexeme, Token};
@@ -25,13 +26,21 @@ struct Parser<'a> {
     /// How many expressions are being read, each inside the one before.
     depth: u32,
     uses_seq: bool,
+    salvages: bool,
     module: ast::Module,
     comments: Vec<Span>,
     diagnostics: Vec<Diagnostic>,
 }
 
 pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
-    let mut parser = Parser::new(file, text, dialect);
+    whole_file(Parser::new(file, text, dialect))
+}
+
+pub fn salvaged_module(file: FileId, text: &str, dialect: Dialect) -> ast::Module {
+    whole_file(Parser { salvages: true, ..Parser::new(file, text, dialect) }).module
+}
+
+fn whole_file(mut parser: Parser) -> Parsed {
     match parser.lexemes.get(MAX_TOKENS).filter(|lexeme| lexeme.token != Token::End) {
         Some(&Lexeme { span, .. }) => {
             let message = format!("here the file passes the limit of {MAX_TOKENS} words and signs");
@@ -42,7 +51,12 @@ pub fn module(file: FileId, text: &str, dialect: Dialect) -> Parsed {
         None => parser.paragraphs(),
     }
     parser.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-    Parsed { module: parser.module, comments: parser.comments, diagnostics: parser.diagnostics, dialect }
+    Parsed {
+        module: parser.module,
+        comments: parser.comments,
+        diagnostics: parser.diagnostics,
+        dialect: parser.dialect,
+    }
 }
 
 pub fn expression(file: FileId, text: &str, dialect: Dialect) -> Result<ast::Expr, Vec<Diagnostic>> {
@@ -72,8 +86,18 @@ impl<'a> Parser<'a> {
     fn new(file: FileId, text: &'a str, dialect: Dialect) -> Parser<'a> {
         let lexer::Lexed { lexemes, comments, diagnostics } = lexer::lex(file, text, dialect);
         let module = ast::Module::default();
-        let mut parser =
-            Parser { text, dialect, lexemes, at: 0, depth: 0, uses_seq: false, module, comments, diagnostics };
+        let mut parser = Parser {
+            text,
+            dialect,
+            lexemes,
+            at: 0,
+            depth: 0,
+            uses_seq: false,
+            salvages: false,
+            module,
+            comments,
+            diagnostics,
+        };
         parser.read_old_disj();
         parser.module.declares_var = parser.lexemes.windows(3).any(starts_var_declaration);
         parser
@@ -148,7 +172,8 @@ impl<'a> Parser<'a> {
     fn separated<T>(&mut self, separator: Token, mut item: impl FnMut(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
         let mut items = vec![item(self)?];
         while self.eat(separator) {
-            items.push(item(self)?);
+            let next = item(self).map(Some);
+            items.extend(self.or_salvaged(next, || None)?);
         }
         Ok(items)
     }

@@ -114,8 +114,8 @@ impl Parser<'_> {
 
     pub(super) fn block(&mut self) -> Parse<Expr> {
         let open = self.take();
-        let mut parts = Vec::new();
-        while self.at_expression() {
+        let mut parts = if self.salvages { self.salvage_formulas() } else { Vec::new() };
+        while !self.salvages && self.at_expression() {
             parts.push(self.sequence()?);
         }
         self.close(open, Token::CloseBrace)?;
@@ -204,7 +204,10 @@ impl Parser<'_> {
                 self.take();
                 self.formula()
             }
-            _ => Err(self.missing_bar()),
+            _ => {
+                let failed = self.missing_bar();
+                self.or_hole(Err(failed))
+            }
         }
     }
 
@@ -218,7 +221,10 @@ impl Parser<'_> {
         let body = match self.eat(Token::Comma) {
             true => self.nested(|parser| parser.bindings(parser.span()))?,
             false if matches!(self.peek(), Token::Bar | Token::OpenBrace) => self.binder_body()?,
-            false => return Err(self.missing_let_body(&name)),
+            false => {
+                let failed = self.missing_let_body(&name);
+                self.or_hole(Err(failed))?
+            }
         };
         self.node(Kind::Let(name, Box::new([value, body])), self.since(start))
     }

@@ -16,7 +16,7 @@ impl Parser<'_> {
             return;
         }
         while self.peek() != Token::End {
-            if self.diagnostics.len() >= MAX_ERRORS {
+            if self.diagnostics.len() >= MAX_ERRORS && !self.salvages {
                 self.module.is_damaged = true;
                 return;
             }
@@ -98,7 +98,8 @@ impl Parser<'_> {
             let error = Diagnostic::error(Code::Misplaced, "`module` can stand only once, at the top of the file");
             self.report(error.at(self.since(keyword)).hint("move this line to the top, or remove it"));
         }
-        self.module.header.get_or_insert(Header { path, params });
+        let span = self.since(keyword);
+        self.module.header.get_or_insert(Header { path, params, span });
         Ok(())
     }
 
@@ -139,8 +140,21 @@ impl Parser<'_> {
         let start = self.span();
         let qualifiers = self.qualifiers()?;
         let names = self.separated(Token::Comma, |parser| parser.new_name("the name of the signature"))?;
+        let parents = self.parents();
+        let parents = self.or_salvaged(parents, || Parents::None)?;
+        let head = self.since(start);
+        let fields = match self.peek() {
+            Token::OpenBrace => self.bracketed_decls(Token::CloseBrace, "the name of a field"),
+            _ => Err(self.missing_fields(&parents)),
+        };
+        let fields = self.or_salvaged(fields, Vec::new)?;
+        let fact = (self.peek() == Token::OpenBrace).then(|| self.body()).transpose()?;
+        Ok(Sig { qualifiers, names, parents, head, fields, fact })
+    }
+
+    fn parents(&mut self) -> Parse<Parents> {
         let parent = |parser: &mut Self| parser.sig_name("the name of a signature");
-        let parents = if self.eat(Token::Extends) {
+        Ok(if self.eat(Token::Extends) {
             Parents::Extends(parent(self)?)
         } else if self.eat(Token::In) {
             Parents::In(self.separated(Token::Plus, parent)?)
@@ -148,14 +162,7 @@ impl Parser<'_> {
             Parents::Equal(self.separated(Token::Plus, parent)?)
         } else {
             Parents::None
-        };
-        let head = self.since(start);
-        if self.peek() != Token::OpenBrace {
-            return Err(self.missing_fields(&parents));
-        }
-        let fields = self.bracketed_decls(Token::CloseBrace, "the name of a field")?;
-        let fact = (self.peek() == Token::OpenBrace).then(|| self.body()).transpose()?;
-        Ok(Sig { qualifiers, names, parents, head, fields, fact })
+        })
     }
 
     /// All up to and including the word `sig`.
@@ -188,6 +195,11 @@ impl Parser<'_> {
     /// An opening bracket, declarations between any number of commas, and `closing`.
     fn bracketed_decls(&mut self, closing: Token, what: &str) -> Parse<Vec<Decl>> {
         let open = self.take();
+        if self.salvages {
+            let decls = self.salvage_decls(closing, what);
+            self.eat(closing);
+            return Ok(decls);
+        }
         let mut decls = Vec::new();
         loop {
             while self.eat(Token::Comma) {}
@@ -233,8 +245,9 @@ impl Parser<'_> {
         }
         let mut result = None;
         if is_function {
-            self.expect(Token::Colon, "`:` and the type of the function's result")?;
-            result = Some(self.formula()?);
+            let colon = self.expect(Token::Colon, "`:` and the type of the function's result");
+            let bound = colon.and_then(|_| self.formula());
+            result = Some(self.or_hole(bound)?);
         }
         Ok(Func { name, params, result, body: self.body()?, is_private })
     }
@@ -299,11 +312,12 @@ impl Parser<'_> {
     /// The block of a paragraph. An error inside it spoils only the block, not the declaration.
     pub(super) fn body(&mut self) -> Parse<Expr> {
         if self.peek() != Token::OpenBrace {
-            return Err(self.missing_body());
+            let failed = self.missing_body();
+            return self.or_hole(Err(failed));
         }
         let (first, start, errors) = (self.at, self.span(), self.diagnostics.len());
         match self.block() {
-            Ok(block) if self.diagnostics.len() == errors => return Ok(block),
+            Ok(block) if self.diagnostics.len() == errors || self.salvages => return Ok(block),
             Ok(_) => {}
             Err(_) => self.recover(first),
         }
