@@ -31,6 +31,7 @@
 
 mod answer;
 mod api;
+mod assist;
 mod audit;
 mod budget;
 mod circuit;
@@ -42,6 +43,7 @@ mod explain;
 mod games;
 mod induction;
 mod instance;
+mod lsp;
 mod model;
 mod problem;
 #[cfg(test)]

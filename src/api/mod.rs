@@ -1,4 +1,4 @@
-//! The one service under every front end: the command line, the workbench and the public [`library`].
+//! The one service under every front end: the command line, the workbench, the language server and the public [`library`].
 //!
 //! A front end parses a request, calls a method of [`Service`], and shows the value that comes back. All that lies
 //! between is here, so that no front end can forget it: loading, `temper: allow` comments, a stack deep enough for
@@ -6,12 +6,15 @@
 //!
 //! An answer needs no thread, clock or file. Threads are used where they can start, and the clock only for a time limit.
 
+mod assist;
 mod audit;
 mod check;
 mod diff;
 mod eval;
 mod export;
 pub mod files;
+mod folders;
+mod format;
 mod games;
 mod grade;
 mod guard;
@@ -32,6 +35,8 @@ pub use self::audit::Audited;
 pub use check::select;
 pub use eval::{Lack, Subject};
 pub use export::{Exports, Setting};
+pub use folders::{Depth, Models};
+pub use format::Formatted;
 pub use games::GameLimits;
 pub use grade::Grader;
 pub use guard::{Bug, Halt, catch, guarded};

@@ -6,10 +6,12 @@ mod common;
 mod completions;
 mod diff;
 mod eval;
+mod fmt;
 mod game_options;
 mod games;
 mod grade;
 mod init;
+mod lsp;
 mod mutate;
 mod options;
 mod proof_options;
@@ -54,6 +56,10 @@ enum Command {
     Grade(grade::Arguments),
     /// Edit and run models in the browser, look at their instances, and play the games
     Serve(serve::Arguments),
+    /// Indent and space models, keeping their line breaks and comments
+    Fmt(fmt::Arguments),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp(lsp::Arguments),
     /// Copy the lessons on specification bugs into a folder
     Init(init::Arguments),
     /// Solve a position of Chomp or a related game: the outcome and every winning move
@@ -91,6 +97,8 @@ fn run(command: Command) -> Status {
         Command::Synthesize(arguments) => synthesize::run(&arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Fmt(arguments) => fmt::run(&arguments),
+        Command::Lsp(arguments) => lsp::run(&arguments),
         Command::Init(arguments) => init::run(arguments),
         Command::Solve(args) => games::solve::run(&args),
         Command::Census(args) => games::census::run(&args),

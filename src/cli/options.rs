@@ -42,7 +42,7 @@ pub struct ModelOptions {
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum DialectName {
+pub enum DialectName {
     /// Alloy 6, or else Alloy 5 with a note
     #[default]
     Auto,
@@ -78,15 +78,17 @@ fn solver(name: &str) -> Result<SolverChoice, String> {
     }
 }
 
-impl ModelOptions {
-    fn dialect(&self) -> Dialect {
-        match self.dialect {
+impl From<DialectName> for Dialect {
+    fn from(name: DialectName) -> Dialect {
+        match name {
             DialectName::Auto => Dialect::Auto,
             DialectName::V5 => Dialect::V5,
             DialectName::V6 => Dialect::V6,
         }
     }
+}
 
+impl ModelOptions {
     /// The service with these options, which Ctrl-C stops. The cap on memory is for the whole process.
     pub fn service(&self) -> Service {
         if let Some(bytes) = self.memory {
@@ -100,6 +102,6 @@ impl ModelOptions {
             allowed: self.allow.clone(),
             ..Request::default()
         };
-        Service { dialect: self.dialect(), request }
+        Service { dialect: self.dialect.into(), request }
     }
 }
