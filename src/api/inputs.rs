@@ -8,6 +8,9 @@ use walkdir::{DirEntry, WalkDir};
 use crate::source::{Code, Diagnostic, Disk, Loader, decode, printable};
 use crate::syntax;
 
+const MAX_WORKSPACE_ENTRIES: usize = 200_000;
+const BUILT: [&str; 2] = ["node_modules", "target"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     pub path: PathBuf,
@@ -31,7 +34,6 @@ pub fn inputs(paths: &[PathBuf]) -> Vec<Input> {
 
 /// By name, and at every depth. Hidden names are passed over, and so are links to folders, which may lead in a circle.
 fn models_in(folder: &Path) -> Vec<Input> {
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut found = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown) {
         match entry {
@@ -52,6 +54,21 @@ fn models_in(folder: &Path) -> Vec<Input> {
         found.push(refused(folder, error.hint("a model is a file named .als, or Markdown with an ```alloy block")));
     }
     found
+}
+
+/// The models of an editor's workspace, down to a depth. What cannot be read is passed over, and so is what build tools
+/// put there. `None` if the folder is too large to search while someone waits.
+pub fn models_around(folder: &Path, depth: usize) -> Option<Vec<PathBuf>> {
+    let is_built = |entry: &DirEntry| entry.depth() > 0 && BUILT.iter().any(|name| entry.file_name() == *name);
+    let mut entries =
+        WalkDir::new(folder).max_depth(depth).into_iter().filter_entry(|it| is_shown(it) && !is_built(it));
+    let paths = entries.by_ref().take(MAX_WORKSPACE_ENTRIES).flatten().map(DirEntry::into_path);
+    let models = paths.filter(|path| is_model(path)).collect();
+    entries.next().is_none().then_some(models)
+}
+
+fn is_shown(entry: &DirEntry) -> bool {
+    entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
 }
 
 fn refused(path: &Path, why: Diagnostic) -> Input {

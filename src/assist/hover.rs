@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Analysis, Kind, MAIN, Symbol};
 use crate::source::Span;
-use crate::syntax;
+use crate::syntax::{self, Lexed, Token};
 
 /// How many lines of a declaration are shown.
 const MAX_LINES: usize = 20;
@@ -54,41 +54,55 @@ impl Analysis {
         Description { declaration: shortened(self.sources().text(symbol.head)), detail, comment: self.comment(symbol) }
     }
 
-    /// The comments on the lines just above a declaration or, with none there, the one that ends its line.
+    /// The comments on the lines just above a declaration or, with none there, the one that ends its first line.
     fn comment(&self, symbol: &Symbol) -> Option<String> {
-        let Span { file: id, start, end } = symbol.whole;
-        let file = self.sources().file(id);
-        let syntax::Lexed { lexemes, comments, .. } = syntax::tokens(id, file, self.dialect_of(id));
-        let line = |offset: u32| file.line_starts().partition_point(|line_start| *line_start <= offset);
-        let code_before = lexemes.iter().rfind(|lexeme| lexeme.span.start < start).map(|lexeme| lexeme.span.end);
+        let id = symbol.whole.file;
+        let lexed = syntax::tokens(id, self.sources().file(id), self.dialect_of(id));
+        let mut comments = self.comments_above(symbol.whole, &lexed);
+        if comments.is_empty() {
+            comments.extend(self.comment_beside(symbol.whole, &lexed));
+        }
+        let text = comments.into_iter().flat_map(|comment| prose(self.sources().text(comment))).join("\n");
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    }
 
+    fn comments_above(&self, whole: Span, lexed: &Lexed) -> Vec<Span> {
+        let code_before = lexed.lexemes.iter().rfind(|lexeme| lexeme.span.start < whole.start);
         let mut above = Vec::new();
-        let mut top = start;
-        for comment in comments.iter().rev().filter(|comment| comment.end <= start) {
-            let follows_code = code_before.is_some_and(|code| line(code) >= line(comment.start));
-            if follows_code || line(comment.end) + 1 < line(top) {
+        for &comment in lexed.comments.iter().rev().filter(|comment| comment.end <= whole.start) {
+            let follows_code = code_before.is_some_and(|code| self.last_line(code.span) >= self.first_line(comment));
+            let below = above.last().copied().unwrap_or(whole);
+            if follows_code || self.last_line(comment) + 1 < self.first_line(below) {
                 break;
             }
-            above.insert(0, comment);
-            top = comment.start;
+            above.push(comment);
         }
+        above.reverse();
+        above
+    }
 
-        // A comment after `sig A { f: B }` is about the signature, and one after `f: B,` about the field.
-        let is_about_it = |comment: &&Span| {
-            let mut between = lexemes.iter().filter(|it| end <= it.span.start && it.span.start < comment.start);
-            let is_in_member = || {
-                self.symbols
-                    .iter()
-                    .any(|it| it.is_member() && it.whole.file == id && line(it.whole.end) == line(comment.start))
-            };
-            let is_just_after = comment.start >= end && between.all(|it| it.token == syntax::Token::Comma);
-            is_just_after || (comment.start < end && !is_in_member())
+    /// A comment after `sig A { f: B }` is about the signature, and one after `sig A { f: B,` about the field.
+    fn comment_beside(&self, whole: Span, lexed: &Lexed) -> Option<Span> {
+        let line = self.first_line(whole);
+        let comment = *lexed.comments.iter().find(|comment| comment.start >= whole.start)?;
+        let is_about_it = if whole.contains(comment) {
+            !self
+                .symbols
+                .iter()
+                .any(|it| it.is_member() && whole.contains(it.whole) && self.last_line(it.whole) == line)
+        } else {
+            let mut between = lexed.lexemes.iter().filter(|it| (whole.end..comment.start).contains(&it.span.start));
+            between.all(|it| it.token == Token::Comma)
         };
-        let on_first_line =
-            comments.iter().find(|comment| comment.start >= start && line(comment.start) == line(start));
-        let chosen = if above.is_empty() { Vec::from_iter(on_first_line.filter(is_about_it)) } else { above };
-        let text = chosen.into_iter().flat_map(|comment| prose(&file.text[comment.range()])).join("\n");
-        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+        (is_about_it && self.first_line(comment) == line).then_some(comment)
+    }
+
+    fn first_line(&self, span: Span) -> usize {
+        self.sources().position(span).line
+    }
+
+    fn last_line(&self, span: Span) -> usize {
+        self.first_line(Span { start: span.end, ..span })
     }
 }
 

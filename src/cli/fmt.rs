@@ -1,18 +1,17 @@
 //! `temper fmt`: indents and spaces models in place.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
 
+use super::check::files::{DASH, Files, Piped};
 use super::common::{self, Format, Status};
 use super::options::DialectName;
-use crate::api::{Depth, Formatted, Models, Rejected, Service};
+use crate::api::{self, Formatted, Input, Rejected, Service};
 use crate::report::{counted, json};
-use crate::source::{Disk, MAX_FILE_BYTES, Memory, decode, printable};
-
-const STANDARD_INPUT: &str = "-";
+use crate::source::{Disk, Sources, decode, printable};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -44,22 +43,18 @@ struct Line {
 
 pub fn run(arguments: &Arguments) -> Status {
     let service = Service { dialect: arguments.dialect.into(), ..Service::default() };
-    if arguments.files.iter().any(|path| path == Path::new(STANDARD_INPUT)) {
+    if arguments.files.iter().any(|path| path == Path::new(DASH)) {
         return match arguments.files.len() {
             1 => arguments.filter(&service),
             _ => common::fail("`-` stands for standard input, and cannot be given together with other files"),
         };
     }
-    let models = arguments.models();
-    let mut status = models.failures.iter().map(common::fail).fold(Status::AsHoped, Status::max);
+    let mut status = Status::AsHoped;
     let mut unchanged = 0;
-    for path in &models.paths {
-        let mut outcome = service.format_file(path, &Disk);
-        if !arguments.check {
-            outcome = outcome.and_then(|formatted| formatted.save(path).map(|()| formatted));
-        }
+    for input in api::inputs(&arguments.files) {
+        let outcome = arguments.file(&service, &input);
         unchanged += usize::from(outcome.as_ref().is_ok_and(|formatted| !formatted.is_changed()));
-        status = status.max(arguments.report(path, &outcome, None));
+        status = status.max(arguments.report(&input.path, &outcome, None));
     }
     if arguments.format == Format::Text && unchanged > 0 {
         common::print(format_args!("{} needed no change\n", counted(unchanged, "file")));
@@ -68,29 +63,24 @@ pub fn run(arguments: &Arguments) -> Status {
 }
 
 impl Arguments {
-    fn models(&self) -> Models {
-        let mut models = Models::default();
-        for path in &self.files {
-            let earlier = models.paths.len();
-            if path.is_dir() {
-                models.add_folder(path, Depth::Any);
-            } else {
-                models.paths.push(path.clone());
-            }
-            if models.paths.len() == earlier {
-                models.failures.push(format!("there is no model in {}", printable(path)));
-            }
+    fn file(&self, service: &Service, Input { path, refusal, .. }: &Input) -> Result<Formatted, Rejected> {
+        if let Some(refusal) = refusal {
+            return Err(Rejected::new(&Sources::default(), refusal.clone()));
         }
-        models
+        let formatted = service.format_file(path, &Disk)?;
+        if !self.check {
+            formatted.save(path)?;
+        }
+        Ok(formatted)
     }
 
     fn filter(&self, service: &Service) -> Status {
-        let mut bytes = Vec::new();
-        if let Err(error) = io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes) {
-            return common::fail(format_args!("cannot read standard input: {error}"));
-        }
-        let path = Path::new("<stdin>");
-        let outcome = service.format_file(path, &Memory::default().with(path, bytes));
+        let piped = match Piped::read() {
+            Ok(piped) => piped,
+            Err(error) => return common::fail(format_args!("cannot read standard input: {error}")),
+        };
+        let path = Path::new(piped.name);
+        let outcome = service.format_file(path, &Files::with(Some(piped)));
         match (&outcome, self.format) {
             (Ok(formatted), Format::Text) if !self.check => emit(&formatted.after),
             (Ok(formatted), Format::Json) => self.report(path, &outcome, Some(decode(&formatted.after))),

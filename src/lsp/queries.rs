@@ -13,7 +13,7 @@ use super::client::{Failure, Reply};
 use super::hover;
 use super::server::Server;
 use super::text::Text;
-use crate::api::{self, Models};
+use crate::api;
 use crate::assist::{self, Analysis, Kind, MAIN, Workspace};
 use crate::source::{Sources, Span};
 
@@ -75,16 +75,16 @@ impl Server {
     }
 
     /// The open files, and the models of the workspace. For a file outside it, those beside that file.
-    fn neighbours(&self, path: &Path) -> Models {
-        let mut found = Models::default();
-        found.paths.extend(self.documents.open.keys().filter(|path| !self.scratch.holds(path)).cloned());
-        for folder in &self.folders {
-            found.add_folder(folder, api::Depth::Any);
+    fn neighbours(&self, path: &Path) -> Reply<Vec<PathBuf>> {
+        let mut paths: Vec<PathBuf> =
+            self.documents.open.keys().filter(|it| !self.scratch.holds(it)).cloned().collect();
+        let is_outside = !self.folders.iter().any(|folder| path.starts_with(folder));
+        let beside = path.parent().filter(|_| is_outside).map(|folder| (folder, 1));
+        for (folder, depth) in self.folders.iter().map(|folder| (&**folder, usize::MAX)).chain(beside) {
+            let cause = || format!("{} has too many files to search; open a smaller folder", folder.display());
+            paths.extend(api::models_around(folder, depth).ok_or_else(|| Failure::refused(cause()))?);
         }
-        if let Some(folder) = path.parent().filter(|_| !self.folders.iter().any(|folder| path.starts_with(folder))) {
-            found.add_folder(folder, api::Depth::One);
-        }
-        found
+        Ok(paths)
     }
 
     fn workspace<'a>(&'a self, paths: &'a [PathBuf]) -> Workspace<'a> {
@@ -93,7 +93,7 @@ impl Server {
 
     pub fn references(&self, params: ReferenceParams) -> Reply<Vec<Location>> {
         let (subject, offset) = self.cursor(&params.text_document_position)?;
-        let paths = self.neighbours(subject.path).paths;
+        let paths = self.neighbours(subject.path)?;
         let mentions = self.service.references(subject.analysis, offset, self.workspace(&paths))?;
         let wanted = mentions.iter().filter(|mention| params.context.include_declaration || !mention.is_declaration);
         wanted.map(|mention| self.location(&mention.path, &mention.sources, mention.span)).collect()
@@ -109,10 +109,7 @@ impl Server {
         if self.scratch.holds(subject.path) {
             return Err(Failure::refused("this is a copy of a library module, which cannot be changed"));
         }
-        let Models { paths, is_cut_short, .. } = self.neighbours(subject.path);
-        if is_cut_short {
-            return Err(Failure::refused("the workspace has too many files to search; open a smaller folder"));
-        }
+        let paths = self.neighbours(subject.path)?;
         let mentions = self.service.rename(subject.analysis, offset, &params.new_name, self.workspace(&paths));
         let mut changes: HashMap<Uri, Vec<TextEdit>> = HashMap::new();
         for mention in mentions.map_err(Failure::refused)? {

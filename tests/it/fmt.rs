@@ -83,7 +83,7 @@ fn lines_are_indented_as_the_parser_reads_them() {
 fn comments_keep_their_text_and_their_column() {
     let text = "sig A {\nf:A,     -- one  \nlong:A   -- two\n         -- more\n}// end\n   /* as\n      it is */\n";
     let expected =
-        "sig A {\n  f: A,     -- one  \n  long: A   -- two\n            -- more\n} // end\n   /* as\n      it is */\n";
+        "sig A {\n  f: A,   -- one  \n  long: A -- two\n          -- more\n} // end\n   /* as\n      it is */\n";
     assert_eq!(formatted(text), expected);
     assert_eq!(formatted(expected), expected);
 }

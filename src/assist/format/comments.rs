@@ -1,4 +1,4 @@
-//! Keeps comments at the ends of lines as far from the code as they were, and in one column if they were.
+//! Keeps comments at the ends of lines in the column that their author chose, for as long as the code leaves room.
 
 use std::ops::Range;
 
@@ -38,15 +38,15 @@ pub fn width(line: &str) -> usize {
     pieces.fold(first, after_tab)
 }
 
-/// In formatted text the widest line of a column of comments is also the nearest to it, so the column stays.
+/// In formatted text each column has room for its lines, so it stays.
 pub fn align(asides: &[Aside], edits: &mut [Edit]) {
     for run in asides.chunk_by(|above, below| above.line + 1 == below.line && above.column == below.column) {
         // A comment on a line of its own goes on one beside code only if it is below it.
         let Some(first) = run.iter().position(|aside| aside.code_width.is_some()) else { continue };
         let run = &run[first..];
         let widest = run.iter().filter_map(|aside| aside.code_width).max().unwrap_or(0);
-        let nearest = run.iter().filter(|aside| aside.code_width.is_some()).map(|aside| aside.distance).min();
-        let column = widest + nearest.unwrap_or(1).max(1);
+        let is_chosen = run.iter().any(|aside| aside.code_width.is_some() && aside.distance > 1);
+        let column = if is_chosen { run[0].column.max(widest + 1) } else { widest + 1 };
         for aside in run {
             edits[aside.edit].text = " ".repeat(column - aside.code_width.unwrap_or(0));
         }

@@ -1,7 +1,7 @@
 //! `temper check`: runs the commands of models, in parallel, and reports on them in order.
 
 mod batch;
-mod files;
+pub mod files;
 mod list;
 mod printer;
 mod watch;
