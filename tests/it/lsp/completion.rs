@@ -21,7 +21,7 @@ fn after_a_dot_only_what_fits_the_type_is_offered() {
         ("fact { all p: Pen | some p.‸ }", "gate size"),
         ("fact { all h: Hen | h.‸\nrun {}", "eggs mother pen hungry"),
         ("fact { all h: Hen | (h.mother.pen.ga‸", "gate size"),
-        ("pred q[p: Pen] {\n  p.‸\n  some Hen\n}", "gate size"),
+        ("pred q[p: Pen] {\n  p.‸\n  some Hen\n}", "gate size q"),
         ("fact { let p = Hen.pen | p.no‸ }", "gate size"),
         ("fact { oops  all p: Pen | p in p.^‸ }", "gate"),
         ("fact { all p: Pen | some p.~‸ }", "gate pen"),

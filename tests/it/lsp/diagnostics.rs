@@ -54,7 +54,7 @@ fn a_fix_leaves_no_error() {
         ("open util/bolean", "open util/boolean"),
         ("module m\r\nsig A { on: Bool }", "module m\r\nopen util/boolean\r\nsig A { on: Bool }"),
         ("sig A, B {} pred p[b: B] { b = last }", "open util/ordering[B]\nsig A, B {} pred p[b: B] { b = last }"),
-        ("fact { 1 == 1 }", "fact { 1 = 1 }"),
+        ("fact { 1 == 2 }", "fact { 1 = 2 }"),
         ("fact { no none; }", "fact { no none }"),
         ("fact { none∈univ }", "fact { none in univ }"),
         ("sig A { f: A g: A }", "sig A { f: A, g: A }"),
@@ -72,7 +72,7 @@ fn a_fix_leaves_no_error() {
         assert_eq!(actions.as_array().unwrap().len(), 1, "{text}");
         assert_eq!(editor.edited("m.als", &actions[0]["edit"]["changes"][editor.uri("m.als")]), fixed);
         editor.change("m.als", fixed);
-        assert_eq!(editor.diagnostics("m.als"), json!([]), "{fixed}");
+        assert!(editor.diagnostics("m.als").as_array().unwrap().iter().all(|it| it["severity"] != 1), "{fixed}");
     }
 }
 

@@ -1,7 +1,7 @@
 -- Uses the server through Neovim's own commands, as a user would. An error ends Neovim with a failure.
 
 -- It keeps the test from hanging, and measures nothing.
-local PATIENCE = 120000
+local PATIENCE = 60000
 
 local function await(what, condition)
   assert(vim.wait(PATIENCE, condition, 10), "waited in vain for " .. what)
@@ -64,6 +64,7 @@ vim.lsp.buf.rename("follower")
 await("the new name", function() return text_of(loans):find("b.follower") ~= nil end)
 vim.cmd.buffer(loans)
 vim.lsp.buf.format({ timeout_ms = PATIENCE })
+await("both changes to reach the server", function() return #vim.diagnostic.get(loans) == 0 end)
 
 -- Lenses run commands, mark a core, and show an instance.
 click(4, "Run")
