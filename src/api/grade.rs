@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::{Bug, Rejected, Service, Submission, guarded};
 use crate::compare::When;
-use crate::compare::grade::{Grade, Graded, Group, Pairing, Rubric, Scheme, Scored};
+use crate::compare::grade::{Bench, Grade, Graded, Group, Pairing, Rubric, Scheme, Scored, TESTS};
 use crate::model::{self, Dialect, Model};
 use crate::source::{Code, Diagnostic, Disk, Loader, MAX_FILE_BYTES, Sources, decode, is_binary, printable};
 
@@ -26,28 +26,36 @@ pub struct Grader {
 impl Service {
     /// With no pairings, every public predicate of the reference is graded. `scope` is what follows `for` in a
     /// command, and replaces the scopes of the reference's commands.
+    ///
+    /// With `faulty`, the submissions' commands are graded too, by how many of these models they catch or, if there are
+    /// none, of the reference's mutants. No predicate is then graded without a pairing.
     pub fn grader(
         &self,
         reference: Model,
         pairings: &[Pairing],
         scope: Option<&str>,
         when: Option<When>,
+        faulty: Option<Vec<Model>>,
     ) -> Result<Grader, Rejected> {
         let sources = reference.sources.clone();
-        self.refuse_unfair(pairings).map_err(|error| Rejected::new(&sources, error))?;
+        self.refuse_unfair(pairings, faulty.is_some()).map_err(|error| Rejected::new(&sources, error))?;
         let service = self.or_timeout(DEFAULT_TIMEOUT).with(|request| request.prove = true);
-        let made = guarded(|| service.rubric(reference, pairings, scope, when));
+        let made = guarded(|| service.rubric(reference, pairings, scope, when, faulty));
         let rubric = made.map_err(|bug| Rejected::new(&sources, bug.diagnostic("the reference")))??;
         Ok(Grader { scheme: Scheme::even(&rubric), given_modules: given_modules(&sources), rubric, service })
     }
 
     /// Refuses what could only end in a wrong grade.
-    fn refuse_unfair(&self, pairings: &[Pairing]) -> Result<(), Diagnostic> {
+    fn refuse_unfair(&self, pairings: &[Pairing], grades_tests: bool) -> Result<(), Diagnostic> {
         if self.request.no_overflow {
             let message = "grading has no --no-overflow: a predicate that overflows would be neither true nor false, \
                            and so would pass";
             let hint = "give more bits instead, as in --scope \"3 but 6 Int\"";
             return Err(Diagnostic::error(Code::BadScope, message).hint(hint));
+        }
+        if grades_tests && pairings.iter().any(|pairing| pairing.submitted == TESTS) {
+            let message = format!("--pred cannot name `{TESTS}`, which is what the tests are called in the results");
+            return Err(Diagnostic::error(Code::DuplicateName, message));
         }
         match pairings.iter().map(|pairing| &pairing.submitted).duplicates().next() {
             Some(twice) => Err(Diagnostic::error(Code::DuplicateName, format!("--pred names `{twice}` twice"))),
@@ -61,12 +69,22 @@ impl Service {
         pairings: &[Pairing],
         scope: Option<&str>,
         when: Option<When>,
+        faulty: Option<Vec<Model>>,
     ) -> Result<Rubric, Rejected> {
         let scopes = scope.map(|text| model::parse_scopes(&mut reference, "--scope", text)).transpose();
         let sources = reference.sources.clone();
         let scopes = scopes.map_err(|diagnostics| Rejected { sources: sources.clone(), diagnostics })?;
-        let made = Rubric::new(reference, pairings, scopes, when, &self.request);
-        let mut rubric = made.map_err(|error| Rejected::new(&sources, *error))?;
+        let reject = |error: Box<Diagnostic>| Rejected::new(&sources, *error);
+        let bench = faulty.map(|faulty| Bench::new(&reference, faulty, self.dialect, &self.request));
+        let bench = bench.transpose().map_err(reject)?;
+        let mut rubric = if bench.is_some() && pairings.is_empty() {
+            Rubric::empty(reference)
+        } else {
+            Rubric::new(reference, pairings, scopes, when, &self.request).map_err(reject)?
+        };
+        if let Some(bench) = bench {
+            rubric.add_tests(bench);
+        }
         self.quieten(&rubric.model, None, &mut rubric.warnings);
         Ok(rubric)
     }

@@ -12,6 +12,7 @@ mod check;
 mod diff;
 mod eval;
 mod export;
+mod faulty;
 pub mod files;
 mod format;
 mod games;

@@ -36,7 +36,7 @@ mod write;
 
 pub use context::{Context, Frame};
 pub use decl::*;
-pub use declare::{Submission, load_submission};
+pub use declare::{ClaimKind, Purpose, Submission, load_submission};
 pub use doubt::Doubts;
 pub use expr::*;
 pub use files::read_text;

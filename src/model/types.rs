@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Model, SigId};
+use super::{FuncId, Model, SigId, VarId};
 
 /// One column of primitive signatures per position; never empty.
 pub type Product = SmallVec<[SigId; 4]>;
@@ -49,6 +49,14 @@ impl Model {
         let meet = |(&a, &b)| self.names.hierarchy.meet(a, b).is_some();
         let mut pairs = a.products().iter().cartesian_product(b.products()).peekable();
         a.arity() == b.arity() && (pairs.peek().is_none() || pairs.any(|(a, b)| a.iter().zip(b).all(meet)))
+    }
+
+    /// Whether a function takes the arguments of another, and gives the same sort of thing. Only their heads are read.
+    pub fn has_head_like(&self, func: FuncId, other: FuncId) -> bool {
+        let alike = |(a, b): (VarId, VarId)| self.may_overlap(&self[a].ty, &self[b].ty);
+        let [arity, others_arity] = [func, other].map(|id| self[id].result.as_ref().map(|result| result.shape.arity()));
+        let mut params = self[func].param_vars().zip_longest(self[other].param_vars());
+        arity == others_arity && params.all(|pair| pair.both().is_some_and(alike))
     }
 
     /// The type of a relation as one would declare it, as in `Node -> Int + Leaf -> Int`.

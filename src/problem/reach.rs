@@ -16,19 +16,19 @@ impl Reach {
         let mut roots = vec![goal];
         roots.extend(model.shared_roots());
         let mut reach = Reach { is_temporal: model.is_mutable() };
-        let mut pending: Vec<Step> = roots.into_iter().rev().map(Step::Visit).collect();
+        let mut pending: Vec<Step> = roots.into_iter().rev().map(|root| Step::Visit(root, false)).collect();
         let mut seen = FxHashSet::default();
         let mut finished: FxHashMap<FuncId, bool> = FxHashMap::default();
         while let Some(step) = pending.pop() {
-            let expr = match step {
-                Step::Visit(expr) if seen.insert(expr.identity()) => expr,
-                Step::Visit(_) => continue,
+            let (expr, is_called) = match step {
+                Step::Visit(expr, is_called) if seen.insert((expr.identity(), is_called)) => (expr, is_called),
+                Step::Visit(..) => continue,
                 Step::Leave(func) => {
                     finished.insert(func, true);
                     continue;
                 }
             };
-            pending.extend(expr.children().into_iter().map(Step::Visit));
+            pending.extend(expr.children().into_iter().map(|operand| Step::Visit(operand, is_called)));
             reach.is_temporal |= expr.is_temporal_operator();
             let Some(func) = expr.callee() else { continue };
             match finished.get(&func) {
@@ -36,7 +36,7 @@ impl Reach {
                 Some(false) => return Err(recursion(model, func, expr)),
                 None => {
                     finished.insert(func, false);
-                    pending.extend([Step::Leave(func), Step::Visit(&model[func].body)]);
+                    pending.extend([Step::Leave(func), Step::Visit(&model[func].body, true)]);
                 }
             }
         }
@@ -45,7 +45,8 @@ impl Reach {
 }
 
 enum Step<'a> {
-    Visit(&'a Expr),
+    /// With whether a call led there. A goal may be the very body of a function, which is then read again as such.
+    Visit(&'a Expr, bool),
     Leave(FuncId),
 }
 

@@ -13,11 +13,8 @@ pub fn example(checked: Checked, spelling: &Spelling, instance: &Instance, numbe
     let command = checked.command();
     let noun = if command.kind == CommandKind::Run { "instance" } else { "counterexample" };
     let mut text = format!("// The model allows this {noun} of `{}`.\n", title(command));
-    if !spelling.hidden.is_empty() {
-        text += &format!(
-            "// This file cannot name {}, so the test leaves that open.\n",
-            spelling.hidden.iter().map(|name| format!("`{name}`")).join(" or ")
-        );
+    if let Some(names) = spelling.hidden_text() {
+        text += &format!("// This file cannot name {names}, so the test leaves that open.\n");
     }
     // A label may be a qualified name, or one such as `run$2`.
     let label = command.label.rsplit('/').next().unwrap_or_default().replace('$', "");

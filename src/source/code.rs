@@ -119,6 +119,7 @@ pub enum Code {
     NoTests,
     FailingTest,
     Untestable,
+    BadFaultyModel,
 
     // Games and strategies.
     NotAGame,

@@ -15,6 +15,7 @@ mod fuzz;
 mod games;
 mod games_play;
 mod grade;
+mod grade_tests;
 mod instances;
 mod lab;
 mod language;

@@ -150,6 +150,12 @@ fn a_limit_makes_a_mutant_neither_caught_nor_equivalent() {
 }
 
 #[test]
+fn a_slip_in_a_recursive_predicate_is_unknown() {
+    let report = report("sig Link { to: set Link } pred ends[l: Link] { no l.to or ends[l.to] } run {}");
+    assert!(each(&report["undecided"], "code").contains(&"recursion"), "{report:#}");
+}
+
+#[test]
 fn a_command_that_fails_on_the_model_catches_nothing() {
     let run = mutate(&format!("{TASKS}check {{ no waitsFor }}"), &["--verdict-only"]);
     run.assert(1, &["warning[failing-test]", "add `expect 1`", " 0 caught", "Score: 0%, with 0 commands."]);

@@ -71,7 +71,8 @@ impl Rubric {
     pub fn new(reference: &Model, what: &GradeOptions, options: &Options) -> Result<Rubric, Rejection> {
         reference.ask(|| {
             let service = reference.service(options);
-            let grader = service.grader(reference.typed.clone(), &what.pairings, what.scope.as_deref(), what.when)?;
+            let grader =
+                service.grader(reference.typed.clone(), &what.pairings, what.scope.as_deref(), what.when, None)?;
             let diagnostics = json::diagnostics(&grader.rubric.model.sources, &grader.rubric.warnings, None);
             Ok(Rubric { grader, diagnostics })
         })

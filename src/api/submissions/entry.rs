@@ -153,7 +153,9 @@ impl<'a> Handed<'a> {
 
     /// Whether it defines something that is graded.
     pub fn is_answer(&self) -> bool {
-        self.grader.rubric.names().into_iter().any(|name| self.outline().defines(name))
+        let rubric = &self.grader.rubric;
+        rubric.names().into_iter().any(|name| self.outline().defines(name))
+            || (rubric.grades_tests() && self.outline().has_commands)
     }
 
     pub fn is_model(&self) -> bool {

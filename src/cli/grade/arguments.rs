@@ -22,9 +22,15 @@ pub struct Arguments {
     /// The model with the signatures, the facts and the right answers
     #[arg(long, short, value_name = "FILE")]
     pub reference: PathBuf,
-    /// Grade this predicate or function; may be repeated [default: the reference's public predicates]
+    /// Grade this predicate, function, assertion or named fact; may be repeated [default: the reference's public predicates]
     #[arg(long, short, value_name = "NAME[=REFERENCE_NAME]", value_parser = pairing)]
     pub pred: Vec<Pairing>,
+    /// Grade the submissions' commands: they must pass on the reference, and earn the share of its mutants that they catch
+    #[arg(long)]
+    pub tests: bool,
+    /// Like --tests, but they are to catch this faulty model, or those in this folder; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub faulty: Vec<PathBuf>,
     /// Compare at these scopes, such as "4 but 5 Int" [default: those of the reference's commands]
     #[arg(long, value_name = "SCOPES")]
     pub scope: Option<String>,

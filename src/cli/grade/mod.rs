@@ -43,7 +43,9 @@ fn grader(arguments: &Arguments) -> Result<Grader, Rejected> {
     let service = arguments.options.service();
     let _progress = Progress::start("checking the reference");
     let reference = service.model(&arguments.reference, &Disk)?;
-    let mut grader = service.grader(reference, &arguments.pred, arguments.scope.as_deref(), arguments.when)?;
+    let grades_tests = arguments.tests || !arguments.faulty.is_empty();
+    let faulty = grades_tests.then(|| service.faulty_models(&arguments.faulty)).transpose()?;
+    let mut grader = service.grader(reference, &arguments.pred, arguments.scope.as_deref(), arguments.when, faulty)?;
     if let Some(path) = &arguments.rubric {
         grader.read_scheme(path)?;
     }
@@ -57,6 +59,7 @@ fn gather(arguments: &Arguments, grader: &Grader) -> Result<Gathered, String> {
     let _progress = Progress::start("finding the submissions");
     let mut ours = arguments.gradebooks();
     ours.extend(arguments.rubric.as_deref());
+    ours.extend(grader.rubric.faulty_files());
     let gathered = grader.gather(&arguments.submissions, &ours, arguments.gradescope.is_some());
     let gathered = gathered.map_err(|bug| bug.to_string())?;
     refuse_lost_work(arguments, &gathered.submissions)?;

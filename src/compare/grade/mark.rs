@@ -16,7 +16,7 @@ pub fn as_exercise(model: &Model, func: FuncId, reference: FuncId) -> Definition
 
 /// `answer` is a function of the submission, which is the second model of `merged`.
 pub fn mark(merged: &Merged, submission: &Submission, exercise: &Exercise, answer: FuncId, request: &Request) -> Mark {
-    let model = &merged.model;
+    let model = &*exercise.subject.ground(&merged.model);
     let wanted = Definition { result: None, ..Definition::of_func(model, exercise.reference) };
     let given = as_exercise(model, merged.func(answer), exercise.reference);
     let swapped = with_answer_in_facts(model, exercise.reference, &given);

@@ -89,7 +89,7 @@ impl Probe {
 /// reference's facts, and under those facts with either answer in the reference's place.
 pub fn difference([first, second]: [Answer; 2], exercise: &Exercise, request: &Request) -> Finding<Probe> {
     let merged = Merged::new(first.model, second.model, Counterparts::identical(first.model));
-    let model = &merged.model;
+    let model = &*exercise.subject.ground(&merged.model);
     let left = as_exercise(model, first.func, exercise.reference);
     let right = as_exercise(model, merged.func(second.func), exercise.reference);
     let mut forms = Forms::new(model);

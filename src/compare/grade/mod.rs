@@ -3,7 +3,11 @@
 //! A submission's predicate `s` is too strict if the reference's facts allow `r and not s`, and too
 //! loose if they allow `s and not r`. Only its functions and macros are read ([`crate::model::load_submission`]),
 //! so it cannot change which instances there are. Nothing that is said of it quotes the reference.
+//!
+//! An assertion or a named fact is graded as a predicate (`claims`), and commands as tests (`bench`).
 
+mod bench;
+mod claims;
 mod groups;
 mod mark;
 mod meaning;
@@ -17,16 +21,17 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+pub use self::bench::{Bench, Caught, TESTS};
 pub use self::groups::Group;
 pub use self::outline::Outline;
-pub use self::rubric::{Exercise, Pairing, Rubric};
+pub use self::rubric::{Exercise, Pairing, Rubric, Subject};
 pub use self::scheme::{Award, Scheme, Scored};
 pub use self::student::Student;
 use super::counterparts::Counterparts;
 use super::merge::Merged;
 use crate::answer::Request;
 use crate::instance::{Instance, Skolem};
-use crate::model::{self, Dialect, Func, FuncId, Model, Submission, VarId};
+use crate::model::{self, ClaimKind, Dialect, Func, FuncId, Model, Purpose, Submission};
 use crate::source::{Code, Diagnostic, Loader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +73,8 @@ pub struct Mark {
     pub diagnostics: Vec<Diagnostic>,
     /// The function that was compared, in [`Graded::model`].
     pub answer: Option<FuncId>,
+    /// Only of tests.
+    pub caught: Option<Caught>,
 }
 
 pub struct Graded {
@@ -88,7 +95,7 @@ impl Grade {
 impl Mark {
     /// A grade with nothing to show for it.
     fn bare(grade: Grade) -> Mark {
-        Mark { grade, faults: Vec::new(), diagnostics: Vec::new(), answer: None }
+        Mark { grade, faults: Vec::new(), diagnostics: Vec::new(), answer: None, caught: None }
     }
 
     fn invalid(why: Diagnostic) -> Mark {
@@ -105,14 +112,23 @@ impl Graded {
 impl Rubric {
     /// The request's time limit is for each predicate.
     pub fn grade(&self, path: &Path, loader: &dyn Loader, dialect: Dialect, request: &Request) -> Graded {
-        let submission = model::load_submission(&self.model, path, loader, dialect);
+        let claims = self.exercises.iter().filter_map(|it| Some((it.subject.claim()?, &*it.name))).collect_vec();
+        let is_all_tests = self.exercises.iter().all(|it| matches!(it.subject, Subject::Tests(_)));
+        let purpose = if is_all_tests { Purpose::Tests } else { Purpose::Answers(&claims) };
+        let submission = model::load_submission(&self.model, path, loader, dialect, purpose);
         let merged = Merged::new(&self.model, &submission.model, Counterparts::identical(&self.model));
         let outline =
             LazyCell::new(|| Outline::of(submission.file, submission.model.sources.file(submission.file), dialect));
         let missing = |name: &str| outline.missing(name, &self.names());
-        let mark = |exercise| match answer(&submission, exercise, &missing) {
-            Ok(answer) => mark::mark(&merged, &submission, exercise, answer, request),
-            Err(why) => Mark::invalid(*why),
+        let mark = |exercise: &Exercise| {
+            if let Subject::Tests(bench) = &exercise.subject {
+                let read = |model: &Model| model::load_submission(model, path, loader, dialect, Purpose::Tests);
+                return bench.mark(&self.model, &read, &submission.diagnostics, request);
+            }
+            match answer(&submission, exercise, &missing) {
+                Ok(answer) => mark::mark(&merged, &submission, exercise, answer, request),
+                Err(why) => Mark::invalid(*why),
+            }
         };
         let marks = self.exercises.iter().map(mark).collect();
         Graded { model: submission.model, diagnostics: submission.diagnostics, marks }
@@ -142,10 +158,16 @@ fn answer(
     }
     let wanted = &model[exercise.reference];
     let is_own = |func: FuncId, name: &str| model[func].span.file == submission.file && model[func].name == name;
-    let namesakes = model.func_ids().filter(|&func| is_own(func, name)).collect_vec();
-    let fitting =
-        namesakes.iter().copied().filter(|func| submission.broken.contains(func) || fits(model, &model[*func], wanted));
-    let usage = || format!("declare it as `{}`", head(model, name, wanted));
+    let claim = exercise.subject.claim();
+    let is_of_kind = |func: &FuncId| submission.claims.get(func).copied() == claim;
+    let namesakes = model.func_ids().filter(|&func| is_own(func, name)).filter(is_of_kind).collect_vec();
+    let fits = |func: &FuncId| submission.broken.contains(func) || model.has_head_like(*func, exercise.reference);
+    let fitting = namesakes.iter().copied().filter(fits);
+    let usage = || match claim {
+        None => format!("declare it as `{}`", head(model, name, wanted)),
+        Some(ClaimKind::Assertion) => format!("declare it as `assert {name}`"),
+        Some(ClaimKind::Fact) => format!("declare it as `fact {name}`"),
+    };
     let answer = match (&fitting.collect_vec()[..], namesakes.first()) {
         (&[only], _) => only,
         (&[first, second, ..], _) => {
@@ -167,7 +189,7 @@ fn answer(
             _ if submission.broken.contains(&func) => {
                 (Code::Broken, format!("`{name}` uses `{used}`, which has an error"))
             }
-            _ if *name != wanted.name && is_own(func, &wanted.name) => {
+            _ if claim.is_none() && *name != wanted.name && is_own(func, &wanted.name) => {
                 (Code::CallsReference, format!("`{name}` uses `{used}`, which it is to be compared with"))
             }
             _ => continue,
@@ -175,13 +197,6 @@ fn answer(
         return Err(Diagnostic::error(code, message).at(model[answer].span).into());
     }
     Ok(answer)
-}
-
-/// Whether a function takes the arguments of another, and gives the same sort of thing.
-fn fits(model: &Model, func: &Func, wanted: &Func) -> bool {
-    let alike = |(a, b): (VarId, VarId)| model.may_overlap(&model[a].ty, &model[b].ty);
-    func.body.ty.arity() == wanted.body.ty.arity()
-        && func.param_vars().zip_longest(wanted.param_vars()).all(|pair| pair.both().is_some_and(alike))
 }
 
 /// As in `pred wins[b: Board]`. It is made of types, since the reference's bounds may say more.

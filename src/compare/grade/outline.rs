@@ -29,6 +29,7 @@ pub struct Outline {
     defined: Vec<Defined>,
     /// The paths after `open`, as they are written.
     pub opens: Vec<Arc<str>>,
+    pub has_commands: bool,
 }
 
 impl Outline {
@@ -46,7 +47,8 @@ impl Outline {
             };
             defined.extend(name.map(|name| Defined { name: name.text.clone(), kind, span: name.span }));
         }
-        Outline { defined, opens: module.opens.iter().map(|open| open.path.text.clone()).collect() }
+        let has_commands = module.paragraphs.iter().any(|it| matches!(it.kind, ParagraphKind::Commands(_)));
+        Outline { defined, has_commands, opens: module.opens.iter().map(|open| open.path.text.clone()).collect() }
     }
 
     /// The label of a command does not count, since a file of tests names its commands after what they try.
@@ -58,9 +60,9 @@ impl Outline {
     /// never suggested: `inv1` is near to `inv2`, but answers another exercise.
     pub fn missing(&self, name: &str, graded: &[&str]) -> Diagnostic {
         let error = Diagnostic::error(Code::Missing, format!("`{name}` is not defined"));
-        for other in self.defined.iter().filter(|it| *it.name == *name) {
+        if let Some(other) = self.defined.iter().find(|it| *it.name == *name) {
             let what = match other.kind {
-                Kind::Func => continue,
+                Kind::Func => "a predicate or a function",
                 Kind::Macro => "a macro",
                 Kind::Fact => "a fact",
                 Kind::Assertion => "an assertion",

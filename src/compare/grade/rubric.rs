@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
+use super::bench::Bench;
+use super::claims::as_predicate;
 use super::mark::as_exercise;
 use crate::answer::Request;
 use crate::compare::When;
 use crate::compare::comparison::Comparison;
-use crate::model::{Command, FuncId, Model, Quantifier, ScopeSpec, Target};
+use crate::model::{ClaimKind, Command, FuncId, Model, Quantifier, ScopeSpec, Target};
 use crate::problem::Scopes;
 use crate::solve::{OPEN_ENDED_STEPS, Query, Verdict, describe_halt};
 use crate::source::{Code, Diagnostic, FileId, closest};
@@ -28,11 +30,25 @@ pub struct Rubric {
 pub struct Exercise {
     /// The name in the submissions.
     pub name: String,
+    /// For the tests, a predicate that says nothing.
     pub reference: FuncId,
+    pub subject: Subject,
     /// The states in which it is compared; `None` where nothing can change.
     pub when: Option<When>,
-    /// Distinct, and never none. A fault at any of them counts.
+    /// Distinct, and none only for the tests. A fault at any of them counts.
     pub scopes: Vec<Scope>,
+}
+
+/// What a submission writes for an exercise.
+pub enum Subject {
+    /// A predicate or a function.
+    Func,
+    Claim(ClaimKind),
+    /// An assertion that follows from the facts. Under them it means what any true formula does, so it is compared
+    /// without them.
+    ValidAssertion,
+    /// Commands, which are to catch these faulty models.
+    Tests(Bench),
 }
 
 pub struct Scope {
@@ -43,6 +59,10 @@ pub struct Scope {
 type Failure = Box<Diagnostic>;
 
 impl Rubric {
+    pub fn empty(model: Model) -> Rubric {
+        Rubric { model, exercises: Vec::new(), warnings: Vec::new() }
+    }
+
     /// With no pairings, every public predicate of the main file is graded. `scopes` replaces those of the
     /// commands, and `when` the states in which each predicate is compared.
     pub fn new(
@@ -61,14 +81,19 @@ impl Rubric {
             let error = Diagnostic::error(Code::NoPredicates, "the reference has no public predicate to grade");
             return Err(error.hint("add one, or name a function or a private predicate with `--pred`").into());
         }
-        let mut rubric = Rubric { model, exercises: Vec::new(), warnings: Vec::new() };
+        let mut rubric = Rubric::empty(model);
         for Pairing { submitted, reference } in pairings {
-            let reference = named(&rubric.model, &own, reference)?;
+            let (reference, mut subject) = named(&mut rubric.model, &own, reference)?;
             let written = scopes.clone().map_or_else(|| stated_scopes(&rubric.model, reference), |given| vec![given]);
+            // An assertion or a fact is always read from the first state.
+            let when = if subject.claim().is_some() { Some(When::FirstState) } else { when };
             let when =
                 rubric.model.is_mutable().then(|| when.unwrap_or_else(|| When::suiting(&rubric.model, reference)));
-            let scopes = rubric.telling_scopes(reference, written, when, request)?;
-            rubric.exercises.push(Exercise { name: submitted.clone(), reference, when, scopes });
+            if subject.claim() == Some(ClaimKind::Assertion) && is_valid(&rubric.model, reference, &written, request) {
+                subject = Subject::ValidAssertion;
+            }
+            let scopes = rubric.telling_scopes(reference, &subject, written, when, request)?;
+            rubric.exercises.push(Exercise { name: submitted.clone(), reference, subject, when, scopes });
         }
         Ok(rubric)
     }
@@ -77,11 +102,12 @@ impl Rubric {
     fn telling_scopes(
         &mut self,
         id: FuncId,
+        subject: &Subject,
         all: Vec<ScopeSpec>,
         when: Option<When>,
         request: &Request,
     ) -> Result<Vec<Scope>, Failure> {
-        let model = &self.model;
+        let model = &*subject.ground(&self.model);
         let func = &model[id];
         let call = as_exercise(model, id, id).body;
         let holds = if func.result.is_some() { call.as_set().sized(Quantifier::Some) } else { call };
@@ -126,6 +152,15 @@ impl Rubric {
     }
 }
 
+/// Whether the predicate is shown to hold in every instance at these scopes.
+fn is_valid(model: &Model, id: FuncId, scopes: &[ScopeSpec], request: &Request) -> bool {
+    scopes.iter().all(|spec| {
+        let comparison = Comparison { model, scopes: &[], settings: request.settings(), budget: request.budget() };
+        let query = comparison.query(model.call_expr(id, []), &spec.at_full_size());
+        query.is_ok_and(|query| matches!(may_have_instance(&query), Ok(false)))
+    })
+}
+
 /// False only if the query is shown to have no instance.
 fn may_have_instance(query: &Query) -> Result<bool, Diagnostic> {
     // Any bound will do to see whether there are traces, and without one that could never be denied.
@@ -139,16 +174,22 @@ fn may_have_instance(query: &Query) -> Result<bool, Diagnostic> {
     })
 }
 
-fn named(model: &Model, own: &[FuncId], name: &str) -> Result<FuncId, Failure> {
+/// A predicate or a function comes before an assertion or a fact of its name.
+fn named(model: &mut Model, own: &[FuncId], name: &str) -> Result<(FuncId, Subject), Failure> {
     match own.iter().copied().filter(|&func| model[func].name == name).collect_vec()[..] {
-        [only] => Ok(only),
+        [only] => Ok((only, Subject::Func)),
         [first, second, ..] => {
             let error = Diagnostic::error(Code::AmbiguousName, format!("the reference defines `{name}` twice"));
             Err(error.at(model[second].span).label(model[first].span, "the first is here").hint("rename one").into())
         }
         [] => {
+            if let Some((func, kind)) = as_predicate(model, name)? {
+                return Ok((func, Subject::Claim(kind)));
+            }
             let error = Diagnostic::error(Code::UnknownName, format!("the reference's file has no predicate `{name}`"));
-            let near = closest(name, own.iter().map(|&func| &*model[func].name));
+            let claims = model.assertions.iter().chain(&model.facts).filter(|claim| claim.span.file == FileId(0));
+            let names = own.iter().map(|&func| &*model[func].name).chain(claims.filter_map(|it| it.name.as_deref()));
+            let near = closest(name, names);
             Err(near.into_iter().fold(error, |error, near| error.hint(format!("did you mean `{near}`?"))).into())
         }
     }
@@ -156,7 +197,12 @@ fn named(model: &Model, own: &[FuncId], name: &str) -> Result<FuncId, Failure> {
 
 /// Those of the commands that are named after the function or, failing that, use it or, failing that, of all.
 fn stated_scopes(model: &Model, func: FuncId) -> Vec<ScopeSpec> {
-    let names = |command: &Command| command.target == Target::Func(func) || command.label == model[func].name;
+    let names = |command: &Command| match command.target {
+        _ if command.label == model[func].name => true,
+        Target::Func(target) => target == func,
+        Target::Assertion(index) => model.assertions[index].span == model[func].span,
+        Target::Block => false,
+    };
     let uses = |command: &Command| model.callees([&command.formula]).contains(&func);
     let is_written = |command: &Command| !command.span.range().is_empty();
     let tests: [&dyn Fn(&Command) -> bool; 3] = [&names, &uses, &is_written];

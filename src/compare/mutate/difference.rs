@@ -92,13 +92,14 @@ impl<'a> Pair<'a> {
     }
 
     /// `Nothing` is that the two mean the same at all the scopes. The request's time limit is for each search.
-    pub fn difference(&self, scopes: &[ScopeSpec], request: &Request) -> Finding<Difference> {
+    /// `home` is the file that the tests stand in, whose private functions they can call too.
+    pub fn difference(&self, scopes: &[ScopeSpec], home: Option<FileId>, request: &Request) -> Finding<Difference> {
         let mut finding = Finding::Nothing;
         if !self.has_same_laws {
             finding = self.in_instances(scopes, request);
         }
         // What is private to another module shows only through what uses it.
-        let can_be_called = |id: &&FuncId| !self.model[**id].is_private || self.model[**id].span.file == FileId(0);
+        let can_be_called = |id: &&FuncId| !self.model[**id].is_private || Some(self.model[**id].span.file) == home;
         for &id in self.changed_funcs.iter().filter(can_be_called) {
             finding = finding.or_else(|| self.in_calls(id, scopes, request));
         }

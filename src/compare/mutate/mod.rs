@@ -17,17 +17,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+pub use self::difference::scopes;
 use self::difference::{Pair, comparison};
 use self::mutant::Mutator;
 pub use self::offer::{Claim, Offer};
 pub use self::score::{Line, Score, Survivor};
-use self::suite::{Lapse, Notice, Suite};
+pub use self::suite::{Lapse, Notice, Suite};
 use super::Finding;
 use super::edits::Edit;
 use crate::answer::Request;
 use crate::instance::example::Spelling;
 use crate::model::{Command, Dialect, Expr, Model, ScopeSpec};
-use crate::source::{Code, Diagnostic, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 
 pub enum Fate {
     Caught,
@@ -55,8 +56,8 @@ pub struct Mutation {
 impl Mutation {
     /// Runs the model's commands. The request's time limit is for each search, here and later.
     pub fn new(model: Model, dialect: Dialect, request: &Request) -> Result<Mutation, Box<Diagnostic>> {
-        let scopes = difference::scopes(&model);
-        refuse_if_vacuous(&model, &scopes, request)?;
+        refuse_if_vacuous(&model, request)?;
+        let scopes = scopes(&model);
         let (suite, lapses) = Suite::new(&model, request);
         let mut warnings =
             lapses.into_iter().map(|(index, lapse)| left_out(&model.commands[index], lapse)).collect_vec();
@@ -101,7 +102,7 @@ impl Mutation {
         if let Some(offer) = offers.iter().find(|offer| offer.catches(pair, &self.request)) {
             return Fate::Survives(offer.clone());
         }
-        let difference = match pair.difference(&self.scopes, &self.request) {
+        let difference = match pair.difference(&self.scopes, Some(FileId(0)), &self.request) {
             Finding::Nothing => return Fate::Equivalent,
             Finding::Found(difference) => *difference,
             Finding::Unknown(reasons) => return Fate::Unknown(suite::last_reason(reasons).into()),
@@ -116,8 +117,18 @@ impl Mutation {
     }
 }
 
+/// The mutants that are shown to differ from the model in its instances, or in a public predicate or function.
+pub fn faulty_mutants(model: &Model, dialect: Dialect, request: &Request) -> Vec<Model> {
+    let scopes = scopes(model);
+    let mutator = Mutator::new(model, dialect);
+    let differs =
+        |mutant: &Model| matches!(Pair::new(model, mutant).difference(&scopes, None, request), Finding::Found(_));
+    mutator.edits(model).iter().filter_map(|edit| mutator.mutant(model, edit)).filter(differs).collect()
+}
+
 /// With no instance to differ on, every slip in a predicate would pass for equivalent.
-fn refuse_if_vacuous(model: &Model, scopes: &[ScopeSpec], request: &Request) -> Result<(), Box<Diagnostic>> {
+pub fn refuse_if_vacuous(model: &Model, request: &Request) -> Result<(), Box<Diagnostic>> {
+    let scopes = scopes(model);
     let falsehood = Expr::any_of([], Span::default());
     let has_instance = |spec| comparison(model, spec, request).query(falsehood.clone(), spec)?.has_instance();
     if scopes.iter().all(|spec| matches!(has_instance(spec), Ok(false))) {
@@ -132,8 +143,8 @@ fn left_out(command: &Command, lapse: Lapse) -> Diagnostic {
         Diagnostic::warning(Code::FailingTest, format!("this command is left out, because {why}")).at(command.span)
     };
     match lapse {
-        Lapse::Fails(has_instance) => warning("it fails on the model itself")
-            .hint(format!("if that is what it should do, add `expect {}`", u8::from(has_instance))),
+        Lapse::Fails(instance) => warning("it fails on the model itself")
+            .hint(format!("if that is what it should do, add `expect {}`", u8::from(instance.is_some()))),
         Lapse::Unanswered(reason) => warning(&format!("it has no answer on the model itself: {}", reason.message)),
     }
 }

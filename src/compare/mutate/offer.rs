@@ -109,8 +109,8 @@ fn passes(test: &Test, version: &Model, request: &Request) -> Result<bool, Doubt
 fn untestable(spelling: &Spelling) -> Doubt {
     let message = "it differs from the model, but no test was found that shows it";
     let warning = Diagnostic::warning(Code::Untestable, message);
-    Box::new(match spelling.hidden.first() {
-        Some(name) => warning.hint(format!("this file cannot name `{name}`, so no test can speak of it")),
+    Box::new(match spelling.hidden_text() {
+        Some(names) => warning.hint(format!("no test can speak of {names}, which this file cannot name")),
         None => warning,
     })
 }

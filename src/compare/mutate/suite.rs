@@ -37,8 +37,8 @@ pub struct Suite {
 
 /// Why a command is no part of the suite.
 pub enum Lapse {
-    /// Holds whether it has an instance.
-    Fails(bool),
+    /// Holds its instance, if it fails by having one.
+    Fails(Option<Box<Instance>>),
     /// It reached a limit, or cannot run.
     Unanswered(Diagnostic),
 }
@@ -48,7 +48,7 @@ pub enum Notice {
     Missed,
     /// No command fails, but one reached a limit.
     Unknown(Diagnostic),
-    /// A command cannot run on this version.
+    /// No command fails, but one cannot run on this version.
     Broken,
 }
 
@@ -66,7 +66,7 @@ impl Suite {
                     lapses.push((index, Lapse::Unanswered(last_reason(outcome.diagnostics))))
                 }
                 verdict if (verdict == Verdict::Sat) != expects_instance => {
-                    lapses.push((index, Lapse::Fails(!expects_instance)));
+                    lapses.push((index, Lapse::Fails(reusable(outcome.instances).pop().map(Box::new))));
                 }
                 _ => cases.push(Case { index, expects_instance, known: reusable(outcome.instances) }),
             }
@@ -91,13 +91,14 @@ impl Suite {
                 return Notice::Caught;
             }
         }
-        let mut notice = Notice::Missed;
+        let mut is_broken = false;
+        let mut doubt = None;
         for position in open {
             let case = &mut self.cases[position];
             let outcome = answer(version, &version.commands[case.index], &self.request);
             match outcome.verdict {
-                Verdict::Error if !is_fault_of_temper(&outcome) => return Notice::Broken,
-                Verdict::Unknown | Verdict::Error => notice = Notice::Unknown(last_reason(outcome.diagnostics)),
+                Verdict::Error if !is_fault_of_temper(&outcome) => is_broken = true,
+                Verdict::Unknown | Verdict::Error => doubt = Some(last_reason(outcome.diagnostics)),
                 verdict => {
                     case.learn(outcome.instances);
                     if (verdict == Verdict::Sat) != case.expects_instance {
@@ -107,7 +108,11 @@ impl Suite {
                 }
             }
         }
-        notice
+        match doubt {
+            Some(reason) => Notice::Unknown(reason),
+            None if is_broken => Notice::Broken,
+            None => Notice::Missed,
+        }
     }
 }
 

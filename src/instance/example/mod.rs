@@ -2,7 +2,7 @@
 //!
 //! The command gives each atom a name with `some disj`, and says what each signature and field holds. For a trace it
 //! says so of each state, and then that the states repeat. It can be appended to the main module, and the Alloy
-//! Analyzer reads it too. What is private to another module is left open; see [`Spelling::hidden`].
+//! Analyzer reads it too. What is private to another module is left open; see [`Spelling::hidden_text`].
 
 mod atoms;
 mod spelling;

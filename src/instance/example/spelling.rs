@@ -13,7 +13,7 @@ pub struct Spelling {
     /// The successor relation of each order whose own field is private, with that field.
     pub(super) orders: Vec<(FieldId, String)>,
     /// The signatures and fields that can differ between instances, and that no test can speak of.
-    pub hidden: Vec<String>,
+    hidden: Vec<String>,
 }
 
 impl Spelling {
@@ -40,6 +40,11 @@ impl Spelling {
         spelling.hidden =
             sigs.map(|id| model[id].name.clone()).chain(fields.map(|id| model[id].name.clone())).collect();
         spelling
+    }
+
+    /// What no test can speak of, as in "`Key` or `code`"; `None` if there is nothing.
+    pub fn hidden_text(&self) -> Option<String> {
+        (!self.hidden.is_empty()).then(|| self.hidden.iter().unique().map(|name| format!("`{name}`")).join(" or "))
     }
 
     pub(super) fn sig(&self, id: SigId) -> Option<&str> {

@@ -27,11 +27,16 @@ fn default_command() -> Command {
 }
 
 impl Builder<'_> {
+    /// The module whose commands run.
+    fn home(&self) -> ModuleId {
+        self.names.submission.unwrap_or(ModuleId::MAIN)
+    }
+
     pub(super) fn check_commands(&mut self) {
         let mut count = 0;
         for (module, kind) in self.paragraphs() {
             let ParagraphKind::Commands(chain) = kind else { continue };
-            if module == ModuleId::MAIN {
+            if module == self.home() {
                 count += 1;
                 let command = self.chain(chain, count);
                 self.model.commands.extend(command.ok().flatten());
@@ -66,7 +71,7 @@ impl Builder<'_> {
         let (goal, label) = match &written.target {
             ast::Target::Named(name) => (self.goal(name, written.is_check), name.text.to_string()),
             ast::Target::Block(block) => {
-                let formula = self.checker(ModuleId::MAIN, Place::Body).formula(block);
+                let formula = self.checker(self.home(), Place::Body).formula(block);
                 (formula.map(|formula| (Target::Block, formula)), format!("{word}${number}"))
             }
         };
@@ -79,10 +84,11 @@ impl Builder<'_> {
         let wanted = |item: &Item| {
             if is_check { matches!(item, Item::Assertion(_)) } else { matches!(item, Item::Func(_) | Item::Broken) }
         };
-        self.note_name(ModuleId::MAIN, name, |names| {
-            names.find_nearest(ModuleId::MAIN, &name.text, wanted).iter().map(|entry| entry.span).collect()
+        let home = self.home();
+        self.note_name(home, name, |names| {
+            names.find_nearest(home, &name.text, wanted).iter().map(|entry| entry.span).collect()
         });
-        let found = self.names.find_nearest(ModuleId::MAIN, &name.text, wanted);
+        let found = self.names.find_nearest(home, &name.text, wanted);
         match found.iter().map(|entry| &entry.item).collect::<Vec<_>>()[..] {
             [&Item::Assertion(index)] => Ok((Target::Assertion(index), self.model.assertions[index].body.clone())),
             [&Item::Func(func)] => Ok((Target::Func(func), self.run_of(func, name.span)?)),
@@ -105,9 +111,9 @@ impl Builder<'_> {
             let wanted = |item: &Item| {
                 if assertion { matches!(item, Item::Assertion(_)) } else { matches!(item, Item::Func(_)) }
             };
-            !self.names.find(ModuleId::MAIN, known, wanted).is_empty()
+            !self.names.find(self.home(), known, wanted).is_empty()
         };
-        let near = || closest(text, self.names.visible_names(ModuleId::MAIN).filter(|known| is(known, is_check)));
+        let near = || closest(text, self.names.visible_names(self.home()).filter(|known| is(known, is_check)));
         let what = if is_check { "assertion" } else { "predicate or function" };
         let error = Diagnostic::error(Code::UnknownName, format!("there is no {what} `{text}`")).at(name.span);
         let error = match (is_check, is(text, !is_check)) {
@@ -123,8 +129,11 @@ impl Builder<'_> {
 
     /// `some params | p[params]`, where a function's call must lie in its declared result.
     fn run_of(&mut self, func: FuncId, span: Span) -> Checked<Expr> {
-        let (_, module, written) = self.funcs[func.0 as usize];
-        let (decls, result) = self.head(module, written)?;
+        let (decls, result) = match self.funcs.binary_search_by_key(&func, |&(id, ..)| id) {
+            Ok(index) => self.head(self.funcs[index].1, self.funcs[index].2)?,
+            // A submission runs a function of the finished model.
+            Err(_) => (self.model[func].params.clone(), self.model[func].result.clone()),
+        };
         let variable = |&var: &VarId| Expr::new(ExprKind::Var(var), self.model[var].ty.clone(), span);
         let args = decls.iter().flat_map(|decl| &decl.vars).map(variable).collect();
         let call = Expr::new(ExprKind::Call(func, args), self.model[func].body.ty.clone(), span);
@@ -171,7 +180,7 @@ impl Builder<'_> {
 
     fn sig_scope(&mut self, scope: &ast::Scope, name: &ast::Name) -> Checked<SigScope> {
         let &ast::Scope { is_exact: exact, start: size, end, step, span, .. } = scope;
-        let sig = self.sig_named(ModuleId::MAIN, name)?;
+        let sig = self.sig_named(self.home(), name)?;
         let (why, hint) = match &self.model[sig] {
             declared if declared.is_var && !declared.is_top_level() => {
                 ("and not top-level, so it takes no scope", "scope its top-level parent")

@@ -1,6 +1,7 @@
 //! Takes parsed files and gives the typed model, in stages that each rest on those before:
 //! modules, signatures, fields, the heads of functions, defined fields, reflection, bodies, commands.
 
+mod claims;
 mod commands;
 mod fields;
 mod modules;
@@ -8,10 +9,12 @@ mod paragraphs;
 mod reflection;
 mod sigs;
 mod submission;
+mod suite;
 
 use std::sync::Arc;
 
-pub use self::submission::{Submission, load_submission};
+pub use self::claims::ClaimKind;
+pub use self::submission::{Purpose, Submission, load_submission};
 use super::check::{Checker, Effort, Place};
 use super::files::{File, Files};
 use super::names::{ModuleId, Names};

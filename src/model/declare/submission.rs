@@ -1,7 +1,7 @@
 //! Checks the functions of a submission against a finished model, its reference.
 //!
 //! The submission has the reference's signatures and fields, and its own functions and macros. It adds nothing
-//! that constrains an instance, and sees none of the main module's functions. No diagnostic about it
+//! that constrains an instance, and sees none of the main module's functions, unless it is read as tests. No diagnostic about it
 //! points into the reference.
 
 use std::path::Path;
@@ -9,6 +9,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builder;
+use super::claims::{self, ClaimKind};
 use super::modules::Known;
 use crate::model::files::{self, Files, Open};
 use crate::model::names::{Module, ModuleId};
@@ -17,19 +18,46 @@ use crate::model::{Dialect, FuncId, Model, SigId};
 use crate::source::{Code, Diagnostic, FileId, Loader, Sources, Span};
 use crate::syntax::{self, ast, ast::ParagraphKind};
 
+/// What is read of a submission, beside its functions and macros.
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    /// These assertions and named facts, each as a predicate.
+    Answers(&'a [(ClaimKind, &'a str)]),
+    /// Its commands and assertions, as tests of the reference's public functions and of its facts.
+    Tests,
+}
+
 #[derive(Debug)]
 pub struct Submission {
     /// The reference, with the submission's source and functions added.
     pub model: Model,
     pub file: FileId,
     pub diagnostics: Vec<Diagnostic>,
-    /// Whether its errors leave any function to be used.
+    /// Whether its errors leave any function to be used or, of tests, all of them.
     pub is_usable: bool,
     /// The functions that have an error, and whose bodies mean nothing.
     pub broken: FxHashSet<FuncId>,
+    /// The predicates that were made of its assertions and facts.
+    pub claims: FxHashMap<FuncId, ClaimKind>,
+    /// Of tests, the functions that the reference declares too, and that have the reference's meaning.
+    pub replaced: Vec<FuncId>,
 }
 
-pub fn load_submission(reference: &Model, path: &Path, loader: &dyn Loader, dialect: Dialect) -> Submission {
+/// The fields of a [`Submission`] that are about its functions.
+#[derive(Default)]
+struct Funcs {
+    broken: FxHashSet<FuncId>,
+    claims: FxHashMap<FuncId, ClaimKind>,
+    replaced: Vec<FuncId>,
+}
+
+pub fn load_submission(
+    reference: &Model,
+    path: &Path,
+    loader: &dyn Loader,
+    dialect: Dialect,
+    purpose: Purpose,
+) -> Submission {
     let (mut model, mut report) = (reference.clone(), Report::default());
     let file = FileId(model.sources.files().count() as u32);
     let Ok(files) = files::read(Files::clone(&reference.files), path, loader, dialect, &mut model.sources, &mut report)
@@ -40,23 +68,25 @@ pub fn load_submission(reference: &Model, path: &Path, loader: &dyn Loader, dial
             diagnostics: report.finish(),
             is_usable: false,
             broken: FxHashSet::default(),
+            claims: FxHashMap::default(),
+            replaced: Vec::new(),
         };
     };
     let text = &files[file].module;
-    note_departures(&files[FileId(0)].module, text, &model.sources, &mut report);
+    note_departures(&files[FileId(0)].module, text, purpose, &model.sources, &mut report);
     let mut builder = Builder::new(&files, model, &mut report);
-    let broken = builder.check_submission(file);
+    let funcs = builder.check_submission(file, purpose);
     let model = builder.finish();
-    let is_usable = broken.is_ok() && !report.is_halted();
+    let is_usable = funcs.is_ok() && !report.is_halted();
     let declared = declared_names(text);
     let diagnostics =
         report.finish().into_iter().map(|found| confine(found, file, &declared, &model.sources)).collect();
-    Submission { model, file, diagnostics, is_usable, broken: broken.unwrap_or_default() }
+    let Funcs { broken, claims, replaced } = funcs.unwrap_or_default();
+    Submission { model, file, diagnostics, is_usable, broken, claims, replaced }
 }
 
 impl Builder<'_> {
-    /// Gives the functions that have errors.
-    fn check_submission(&mut self, file: FileId) -> Checked<FxHashSet<FuncId>> {
+    fn check_submission(&mut self, file: FileId, purpose: Purpose) -> Checked<Funcs> {
         let key = |module: &Module| (module.file, module.params.iter().map(|&(_, sig)| sig).collect());
         let mut known: Known = self.names.modules.iter().map(key).zip((0..).map(ModuleId)).collect();
         let submission = ModuleId(self.names.modules.len());
@@ -76,14 +106,27 @@ impl Builder<'_> {
         let syntax_errors = self.report.error_places();
         self.name_paragraphs();
         self.declare_funcs();
+        let replaced = if matches!(purpose, Purpose::Tests) { self.lend_funcs(submission) } else { Vec::new() };
         let mut broken = FxHashSet::default();
-        for (id, module, func) in self.funcs.clone() {
+        for (id, module, func) in self.funcs.clone().into_iter().filter(|(id, ..)| !replaced.contains(id)) {
             let whole = func.name.span.to(func.body.span);
             if self.check_func(module, id, func).is_err() || syntax_errors.iter().any(|&error| whole.contains(error)) {
                 broken.insert(id);
             }
         }
-        Ok(broken)
+        let mut claims = FxHashMap::default();
+        match purpose {
+            Purpose::Tests => self.check_tests(submission, &broken, &syntax_errors)?,
+            Purpose::Answers(wanted) => {
+                for (id, kind, is_sound) in self.check_claims(submission, wanted, &syntax_errors) {
+                    claims.insert(id, kind);
+                    if !is_sound {
+                        broken.insert(id);
+                    }
+                }
+            }
+        }
+        Ok(Funcs { broken, claims, replaced })
     }
 
     /// Links an `open` to the reference's module, or to a new one if that changes no instance.
@@ -139,10 +182,21 @@ fn constrains(paragraph: &ast::Paragraph) -> bool {
 }
 
 /// Notes each signature and fact of the submission that the reference does not have word for word.
-fn note_departures(reference: &ast::Module, submission: &ast::Module, sources: &Sources, report: &mut Report) {
+fn note_departures(
+    reference: &ast::Module,
+    submission: &ast::Module,
+    purpose: Purpose,
+    sources: &Sources,
+    report: &mut Report,
+) {
     let words = |paragraph: &ast::Paragraph| syntax::words(sources.text(paragraph.span));
     let given: FxHashSet<Vec<&str>> = reference.paragraphs.iter().filter(|it| constrains(it)).map(words).collect();
-    for paragraph in submission.paragraphs.iter().filter(|it| constrains(it) && !given.contains(&words(it))) {
+    let (graded, hint) = match purpose {
+        Purpose::Answers(graded) => (graded, "predicates are compared under the reference's signatures and facts"),
+        Purpose::Tests => (&[][..], "tests run under the signatures and facts of the model that they test"),
+    };
+    let ignored = submission.paragraphs.iter().filter(|it| constrains(it) && claims::among(it, graded).is_none());
+    for paragraph in ignored.filter(|it| !given.contains(&words(it))) {
         let (what, span) = match &paragraph.kind {
             ParagraphKind::Fact(fact) => ("fact", fact.head),
             ParagraphKind::Sig(sig) => ("declaration", sig.head),
@@ -150,7 +204,7 @@ fn note_departures(reference: &ast::Module, submission: &ast::Module, sources: &
         };
         let note =
             Diagnostic::note(Code::Ignored, format!("this {what} differs from the reference's, and has no effect"));
-        report.add(note.at(span).hint("predicates are compared under the reference's signatures and facts"));
+        report.add(note.at(span).hint(hint));
     }
 }
 

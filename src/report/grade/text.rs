@@ -1,12 +1,12 @@
 //! One submission's results as text.
 
 use super::{Item, Sheet, ink, rounded};
-use crate::compare::grade::{Direction, Exercise, Fault, Grade, Student};
+use crate::compare::grade::{Caught, Direction, Exercise, Fault, Grade, Mark, Student, Subject};
 use crate::model::Model;
 use crate::report::diff::when_text;
 use crate::report::style::{Ink, Style, hanging, indent};
 use crate::report::verdict::scope_words;
-use crate::report::{diagnostics, inert, instance_text};
+use crate::report::{counted, diagnostics, inert, instance_text};
 
 impl Sheet<'_> {
     /// The results under the submission's name; with `details`, also its diagnostics and faults.
@@ -46,7 +46,7 @@ impl Sheet<'_> {
         let sign = style.paint(ink(mark.grade), sign);
         let name = style.paint(Ink::Strong, &exercise.name);
         let when = when_text(exercise.when.filter(|_| mark.grade != Grade::Invalid));
-        let mut headline = format!("{sign} {name}: {}{when}", phrase(mark.grade));
+        let mut headline = format!("{sign} {name}: {}{when}", result_text(mark));
         if self.extras.points {
             headline += &format!(" ({})", points_text(award.points, award.worth));
         }
@@ -62,6 +62,9 @@ impl Sheet<'_> {
                 text += &hanging("scope: ", &scope_words(model, &scope.written, &scope.derived, false).join(", "));
             }
         }
+        if matches!(exercise.subject, Subject::ValidAssertion) && mark.grade != Grade::Invalid {
+            text += "it is compared without the facts, as it is there to test them\n";
+        }
         if let Some(advice) = &award.advice {
             text += &format!("{} {}\n", style.paint(Ink::Strong, "your instructor says:"), inert(advice, Style::Plain));
         }
@@ -74,6 +77,17 @@ impl Sheet<'_> {
             text += &format!("{}:\n{}\n", complaint(model, exercise, fault), indent(picture));
         }
         text + &diagnostics(&model.sources, &mark.diagnostics, style)
+    }
+}
+
+fn result_text(mark: &Mark) -> String {
+    let Some(Caught { caught, faulty }) = mark.caught else { return phrase(mark.grade).to_owned() };
+    let share = format!("{caught} of {}", counted(faulty, "faulty model"));
+    match mark.grade {
+        Grade::Correct | Grade::TooLoose => format!("they catch {share}"),
+        Grade::Unknown => format!("unknown, they catch at least {share}"),
+        Grade::TooStrict => "too strict, they must all pass on the right model".to_owned(),
+        Grade::Both | Grade::Invalid => phrase(mark.grade).to_owned(),
     }
 }
 

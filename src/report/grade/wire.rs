@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Item, Sheet, rounded, word};
 use crate::compare::When;
-use crate::compare::grade::{Direction, Fault, Grade, Student};
+use crate::compare::grade::{Caught, Direction, Fault, Grade, Student};
 use crate::report::json;
 
 #[derive(Serialize)]
@@ -35,6 +35,8 @@ struct Outcome<'a> {
     points: Option<Points>,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<&'a str>,
+    #[serde(flatten)]
+    caught: Option<Caught>,
     compared: Option<When>,
     scopes: Vec<json::Scopes>,
     faults: Vec<Evidence>,
@@ -69,6 +71,7 @@ impl<'a> Sheet<'a> {
             result: word(mark.grade),
             points: self.points(award.points, award.worth, award.is_settled),
             advice: award.advice.as_deref(),
+            caught: mark.caught,
             compared: exercise.when,
             scopes: exercise.scopes.iter().map(|scope| json::scopes(model, &scope.derived)).collect(),
             faults: mark.faults.iter().map(|fault| self.evidence(fault)).collect(),

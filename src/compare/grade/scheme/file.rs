@@ -7,7 +7,7 @@ use super::{Credit, Mistake, Part, Scheme};
 use crate::answer::Request;
 use crate::compare::Finding;
 use crate::compare::grade::meaning::{Answer, difference};
-use crate::compare::grade::{Exercise, Rubric};
+use crate::compare::grade::{Exercise, Rubric, Subject};
 use crate::model::{Func, FuncId, Model, ParsedExpr, Type, parse_expr};
 use crate::source::{Code, Diagnostic, FileId, Span, closest};
 
@@ -89,7 +89,9 @@ impl Reader<'_> {
     }
 
     fn part(&self, pred: &Table, exercise: &Exercise, credit: Credit) -> Result<Part, Failure> {
-        pred.allow_only(&["weight", "credit", "wrong"])?;
+        // Tests earn the share of the faulty models that they catch.
+        let is_tests = matches!(exercise.subject, Subject::Tests(_));
+        pred.allow_only(if is_tests { &["weight"] } else { &["weight", "credit", "wrong"] })?;
         let mut part = Part::plain(read_credit(pred, credit)?);
         if let Some(weight) = pred.number("weight", 0.0..=MAX_WEIGHT)? {
             part.worth = weight;

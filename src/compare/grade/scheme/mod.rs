@@ -6,7 +6,7 @@ mod file;
 mod table;
 
 use super::meaning::{Answer, Probe, difference};
-use super::{Exercise, Grade, Graded, Mark, Rubric};
+use super::{Caught, Exercise, Grade, Graded, Mark, Rubric};
 use crate::answer::Request;
 use crate::compare::Finding;
 use crate::model::{FuncId, Model};
@@ -103,6 +103,9 @@ impl Part {
 
     /// How much of the exercise's worth a mark earns, unless it is a known wrong answer.
     fn share(&self, mark: &Mark) -> f64 {
+        if let Some(Caught { caught, faulty }) = mark.caught {
+            return caught as f64 / faulty as f64;
+        }
         match mark.grade {
             Grade::Correct => 1.0,
             Grade::TooStrict => self.credit.too_strict,
