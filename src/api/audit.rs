@@ -7,7 +7,7 @@ use crate::answer::Cores;
 use crate::audit::{self, Profile};
 use crate::model::{self, Model, ScopeSpec};
 use crate::solve::describe_halt;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// The time for each command, for the warnings about the whole model, and for the profile.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -38,7 +38,9 @@ impl Service {
     fn audit_at(&self, model: &Model, spec: Option<ScopeSpec>) -> Result<Audited, Box<Diagnostic>> {
         let profile = audit::profile(model, spec, &self.request.settings(), &self.budget());
         let profile = profile.map_err(|halt| describe_halt(halt, model.commands[0].span).1)?;
-        let mut diagnostics = self.slips(model);
+        let mut diagnostics = Vec::from_iter(cut_off_in_facts(model));
+        self.quieten(model, None, &mut diagnostics);
+        diagnostics.extend(self.slips(model));
         for index in 0..model.commands.len() {
             for diagnostic in self.check(model, index).diagnostics {
                 if !diagnostics.contains(&diagnostic) {
@@ -48,4 +50,15 @@ impl Service {
         }
         Ok(Audited { diagnostics, profile })
     }
+}
+
+/// Each command says for itself whether the depth of `--unroll` was enough, but the profile does not.
+fn cut_off_in_facts(model: &Model) -> Option<Diagnostic> {
+    let cut_off =
+        model.callees(model.shared_roots()).into_iter().find(|func| model.unrolling.cut_offs.contains(func))?;
+    let depth = model.unrolling.depth;
+    let message =
+        format!("the profile may rest on cutting off this recursion at depth {depth}, since the facts use it");
+    let warning = Diagnostic::warning(Code::RecursionCutOff, message).at(model[cut_off].span);
+    Some(warning.hint("see whether a larger `--unroll` gives the same profile"))
 }

@@ -22,12 +22,15 @@ pub struct Arguments {
     /// Take the profile at these scopes, such as "4 but 5 Int" [default: the largest of the model's commands]
     #[arg(long, value_name = "SCOPES")]
     scope: Option<String>,
+    /// Let a recursive predicate or function call itself N levels deep; deeper calls give false, 0 or nothing
+    #[arg(long, value_name = "N")]
+    unroll: Option<u32>,
     #[command(flatten)]
     options: ModelOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let service = arguments.options.service();
+    let service = arguments.options.service().with(|request| request.unroll = arguments.unroll);
     let Loaded { sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
     let Some(mut model) = model else { return arguments.reject(&Rejected { sources, diagnostics }) };
     let progress = Progress::start("auditing the model");

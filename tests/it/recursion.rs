@@ -100,3 +100,14 @@ fn the_evaluator_unrolls_too() {
 fn the_copies_have_a_limit() {
     check(&format!("{STAFF} run isEven"), &["--unroll", "4000000000"]).assert(2, &["limit of 1000000 expressions"]);
 }
+
+#[test]
+fn an_audit_unrolls_too_and_says_what_its_profile_rests_on() {
+    let audit = |rest: &str| {
+        let folder = Folder::with(&[("m.als", &format!("{STAFF} {rest} run {{ some c: Clerk | isOdd[c] }} for 2"))]);
+        folder.temper(&["audit", "m.als", "--unroll", "2"])
+    };
+    let plain = audit("");
+    assert!(plain.stdout.contains("deep enough") && !plain.stdout.contains("the profile may rest"), "{plain:?}");
+    audit("fact { some c: Clerk | isEven[c] }").assert(1, &["the profile may rest on cutting off"]);
+}
