@@ -110,7 +110,9 @@ impl Lookout {
     fn cover<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), String> {
         let mut wanted = BTreeSet::new();
         for path in paths {
-            let forms = [std::path::absolute(path), path.canonicalize()];
+            // A link leads nowhere while its file is being replaced, and then has no canonical form.
+            let target = path.read_link().and_then(|target| std::path::absolute(path.with_file_name(target)));
+            let forms = [std::path::absolute(path), path.canonicalize(), target];
             wanted.extend(forms.iter().flatten().filter_map(|form| nearest_folder(form)));
         }
         wanted.retain(|folder| !self.trees.iter().any(|tree| folder.starts_with(tree)));

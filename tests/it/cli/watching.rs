@@ -73,3 +73,14 @@ fn a_change_stops_a_long_solve_and_a_new_file_joins_its_folder() {
     assert_eq!([watching.next(), watching.next()], ["sat", "sat sat"]);
     assert_eq!(watching.interrupt(), Some(3));
 }
+
+#[test]
+fn a_link_is_watched_while_its_file_is_gone() {
+    let folder = Folder::with(&[("real/.keep", "")]);
+    std::os::unix::fs::symlink("real/m.als", folder.path("link.als")).unwrap();
+    let watching = Watching::start(&folder, &["link.als", "--verdict-only"]);
+    assert_eq!(watching.next(), "unreadable");
+    std::fs::write(folder.path("real/.keep"), "run {}").unwrap();
+    std::fs::rename(folder.path("real/.keep"), folder.path("real/m.als")).unwrap();
+    assert_eq!(watching.next(), "sat");
+}
