@@ -74,7 +74,8 @@ impl Open {
 }
 
 /// Adds a file to `files`, with all that it opens. The first is the main file. A later one is a
-/// submission, which can open only the library and what the main file opens.
+/// submission, which can open the library, what the main file opens, and what its `loader` gives. That must be
+/// nothing but its author's own files.
 ///
 /// Fails if a file is missing, or too broken for its declarations to be known.
 pub fn read(
@@ -85,7 +86,8 @@ pub fn read(
     sources: &mut Sources,
     report: &mut Report,
 ) -> Checked<Files> {
-    let origin = if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Submission };
+    let origin =
+        if files.list.is_empty() { Origin::Disk(path.to_owned()) } else { Origin::Submission(path.to_owned()) };
     let mut reader = Reader { loader, dialect, sources, report, files, chain: Vec::new(), bytes: 0 };
     let name = printable(path);
     match loader.read(path).map_err(|error| unreadable(&name, &error)).and_then(|bytes| reader.text_of(&name, &bytes)) {
@@ -151,10 +153,19 @@ fn is_padded_with_zeros(text: &str) -> bool {
 enum Origin {
     Disk(PathBuf),
     Library(String),
-    Submission,
+    /// A submission, or a module that came with it.
+    Submission(PathBuf),
 }
 
 impl Origin {
+    /// That of a file which this one opens.
+    fn opening(&self, path: &Path) -> Origin {
+        match self {
+            Origin::Submission(_) => Origin::Submission(path.to_owned()),
+            _ => Origin::Disk(path.to_owned()),
+        }
+    }
+
     /// The same for every way to name one file.
     fn identity(&self) -> Origin {
         match self {
@@ -281,7 +292,8 @@ impl Reader<'_> {
         if self.report.is_halted() {
             return Err(Reported);
         }
-        if *from == Origin::Submission {
+        let is_submitted = matches!(from, Origin::Submission(_));
+        if is_submitted {
             let mut shared = self.files[FileId(0)].opens.iter().filter(|open| !open.written.is_private);
             if let Some(open) = shared.find(|open| open.written.path.text == wanted.text) {
                 return Ok(open.file);
@@ -289,10 +301,13 @@ impl Reader<'_> {
         }
         let stem = match from {
             Origin::Disk(path) if &*wanted.text != INTEGER => Some(locate(path, own_path, &wanted.text)),
+            Origin::Submission(path) if library::text(&wanted.text).is_none() => {
+                Some(locate(path, own_path, &wanted.text))
+            }
             _ => None,
         };
         for path in stem.iter().flat_map(|stem| ["als", "md"].map(|extension| stem.with_extension(extension))) {
-            let (name, origin) = (path.display().to_string(), Origin::Disk(path.clone()));
+            let (name, origin) = (printable(&path), from.opening(&path));
             if let Some(known) = self.revisit(&origin, wanted) {
                 return known;
             }
@@ -306,7 +321,9 @@ impl Reader<'_> {
             let text = text.map_err(|error| self.report.error(error.at(wanted.span)))?;
             return self.add(origin, name, text);
         }
-        let Some(text) = library::text(&wanted.text) else { return Err(self.missing(wanted, stem)) };
+        let Some(text) = library::text(&wanted.text) else {
+            return Err(self.missing(wanted, stem.filter(|_| !is_submitted)));
+        };
         let origin = Origin::Library(wanted.text.to_string());
         self.revisit(&origin, wanted).unwrap_or_else(|| self.add(origin, wanted.text.to_string(), text.to_owned()))
     }
@@ -335,7 +352,7 @@ impl Reader<'_> {
         } else if let Some(stem) = stem {
             error = error.hint(format!("it was sought at `{}`", stem.with_extension("als").display()));
         } else {
-            error = error.hint("a submission can open only the `util` modules, and those that the reference opens");
+            error = error.hint("a submission can open only the `util` modules, those that the reference opens, and those that are handed in with it");
         }
         self.report.error(error)
     }

@@ -24,6 +24,8 @@ pub struct Module {
     pub path: String,
     pub opens: Vec<Link>,
     pub params: Vec<(ast::Name, SigId)>,
+    /// Whether it is a submission or came with one, and so has the main module's signatures and fields as its own.
+    pub is_submitted: bool,
     /// By module: whether its public names can be used here without a qualifier.
     sees: Vec<bool>,
 }
@@ -68,7 +70,7 @@ pub struct Names {
     pub(super) sig_types: Vec<Types>,
     /// That of the main file.
     pub(super) dialect: Dialect,
-    /// A module that has the main one's signatures and fields as if they were its own.
+    /// The module that is being graded.
     pub(super) submission: Option<ModuleId>,
 }
 
@@ -138,7 +140,7 @@ impl Names {
     }
 
     fn is_lent(&self, to: ModuleId, entry: &Entry) -> bool {
-        self.submission == Some(to) && matches!(entry.item, Item::Sig(_) | Item::Field(_))
+        self.modules[to.0].is_submitted && matches!(entry.item, Item::Sig(_) | Item::Field(_))
     }
 
     /// Whether a module declares the entry itself.

@@ -19,8 +19,14 @@ impl Gathered {
         let helpers = helpers(top, files);
         let (helpers, files): (Vec<&Handed>, Vec<&Handed>) =
             files.iter().partition(|file| helpers.contains(&file.entry.number));
+        // With several models, the top holds a class, and no student may open what another has handed in.
+        let is_class = files.iter().filter(|file| file.is_model()).count() > 1;
+        let mut helpers_below = BTreeMap::<&Path, Vec<&Handed>>::new();
         for helper in helpers {
             self.omit(helper.entry, Omission::Helper);
+            for folder in folders_around(&helper.entry.path, top).chain((!is_class).then_some(top.as_path())) {
+                helpers_below.entry(folder).or_default().push(helper);
+            }
         }
 
         let mut models_below = BTreeMap::<&Path, usize>::new();
@@ -47,7 +53,8 @@ impl Gathered {
             if is_attachment {
                 self.omit(file.entry, Omission::Attachment);
             } else {
-                self.submissions.push(Submission::of(file.entry));
+                let helpers = helpers_below.get(folder_of(file)).into_iter().flatten().copied();
+                self.submissions.push(Submission::of(file.entry).with_helpers(helpers));
             }
         }
     }

@@ -19,10 +19,10 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use self::disk::Place;
-use self::entry::{Content, Entry, Handed, Stored};
+use self::entry::{Content, Entry, Handed, Kind, Stored};
 use super::{Bug, Grader, guarded};
 use crate::compare::grade::Student;
-use crate::source::{Code, Diagnostic, Loader, printable};
+use crate::source::{Code, Diagnostic, Loader, normalize, printable};
 
 /// As a [`Loader`] it gives its own files, and no others.
 pub struct Submission {
@@ -32,8 +32,16 @@ pub struct Submission {
     /// How it was picked, where the student handed in several answers.
     pub remark: Option<String>,
     content: Content,
+    /// The student's other models, which it may open; the latest first.
+    helpers: Vec<Helper>,
     /// Its place in the order of all files.
     number: usize,
+}
+
+struct Helper {
+    /// The name by which `open` finds it.
+    module: String,
+    entry: Entry,
 }
 
 impl Submission {
@@ -47,7 +55,21 @@ impl Submission {
 
     fn of(entry: &Entry) -> Submission {
         let Entry { path, content, number, .. } = entry.clone();
-        Submission { path, student: None, remark: None, content, number }
+        Submission { path, student: None, remark: None, content, helpers: Vec::new(), number }
+    }
+
+    fn with_helpers<'a>(self, files: impl IntoIterator<Item = &'a Handed<'a>>) -> Submission {
+        let helper = |file: &Handed| Helper { module: file.module(), entry: file.entry.clone() };
+        Submission { helpers: files.into_iter().map(helper).collect(), ..self }
+    }
+
+    /// Canvas and Moodle rename files and lose their folders, so a module that is not at its path is sought by its name.
+    fn helper(&self, wanted: &Path) -> Option<&Entry> {
+        let is_named = |helper: &&Helper| {
+            wanted.file_stem() == Some(helper.module.as_ref()) && Kind::of(wanted) == Kind::of(&helper.entry.path)
+        };
+        let in_place = self.helpers.iter().find(|helper| normalize(&helper.entry.path) == wanted);
+        in_place.or_else(|| self.helpers.iter().find(is_named)).map(|helper| &helper.entry)
     }
 
     pub fn name(&self) -> String {
@@ -68,8 +90,9 @@ impl Submission {
 
 impl Loader for Submission {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        match &self.content {
-            Content::Model(stored) if path == self.path => stored.read(path),
+        let own = (path == self.path).then_some((&self.path, &self.content));
+        match own.or_else(|| self.helper(path).map(|entry| (&entry.path, &entry.content))) {
+            Some((path, Content::Model(stored))) => stored.read(path),
             _ => Err(io::ErrorKind::NotFound.into()),
         }
     }

@@ -45,33 +45,39 @@ impl Gathered {
         let Some((best, best_fitness)) = ranked.pop() else { return };
 
         let mut rivals = Vec::new();
-        for (file, fitness) in ranked {
+        let mut remarks = Vec::new();
+        for &(file, fitness) in &ranked {
             let is_rival = file.is_model() && fitness == best_fitness && fitness != Fitness::Helper;
             self.omit(file.entry, if is_rival { Omission::Older } else { omission(fitness) });
             if is_rival && original(file) != original(best) {
                 rivals.push(printable(original(file)));
+            } else if fitness == Fitness::Unreadable && best.is_model() {
+                remarks.push(format!("{} was handed in too, but could not be read", printable(original(file))));
             }
         }
-        let remark = (!rivals.is_empty()).then(|| {
-            format!(
-                "{} is graded as the latest answer, and not {}",
-                printable(original(best)),
-                rivals.iter().unique().join(" or ")
-            )
-        });
+        if !rivals.is_empty() {
+            let rivals = rivals.iter().unique().join(" or ");
+            remarks.push(format!("{} is graded as the latest answer, and not {rivals}", printable(original(best))));
+        }
+        let remark = (!remarks.is_empty()).then(|| remarks.join("; "));
         let student = best.label.as_ref().map(|label| label.student.clone());
-        self.submissions.push(Submission { student, remark, number, ..Submission::of(best.entry) });
+        self.submissions.push(Submission {
+            student,
+            remark,
+            number,
+            ..Submission::of(best.entry).with_helpers(helpers(&ranked))
+        });
     }
 
     /// Where nothing tells which file is the latest, every answer is added, for the caller to refuse.
     pub(super) fn add_lone_student(&mut self, files: &[&Handed]) {
         let ranked = with_fitness(files);
         let best = ranked.iter().map(|&(_, fitness)| fitness).max();
-        for (file, fitness) in ranked {
+        for &(file, fitness) in &ranked {
             // One file that is no model is enough to say why nothing is graded.
             let is_enough = !file.entry.may_be_model() && !self.submissions.is_empty();
             if Some(fitness) == best && !is_enough {
-                self.submissions.push(Submission::of(file.entry));
+                self.submissions.push(Submission::of(file.entry).with_helpers(helpers(&ranked)));
             } else {
                 self.omit(file.entry, omission(fitness));
             }
@@ -128,6 +134,12 @@ fn with_fitness<'a>(files: &[&'a Handed<'a>]) -> Vec<(&'a Handed<'a>, Fitness)> 
         Content::Model(_) => Fitness::Unrelated,
     };
     files.iter().map(|&file| (file, fitness(file))).collect()
+}
+
+/// The models that another one opens, the latest first.
+fn helpers<'a>(ranked: &[(&'a Handed<'a>, Fitness)]) -> Vec<&'a Handed<'a>> {
+    let opened = ranked.iter().filter(|(_, fitness)| matches!(fitness, Fitness::Helper | Fitness::Part));
+    opened.map(|&(file, _)| file).sorted_by_key(|file| recency(file)).rev().collect()
 }
 
 fn omission(fitness: Fitness) -> Omission {

@@ -23,6 +23,12 @@ impl<'a> Builder<'a> {
     }
 
     fn instantiate(&mut self, file: FileId, blamed: Span) -> Checked<ModuleId> {
+        let module = self.add_module(file, blamed)?;
+        self.declare_sigs(module, &self.file(module).module).map(|()| module)
+    }
+
+    /// A module that declares nothing yet.
+    pub(super) fn add_module(&mut self, file: FileId, blamed: Span) -> Checked<ModuleId> {
         if self.names.modules.len() >= MAX_MODULES {
             let message = format!("the model passes the limit of {MAX_MODULES} modules");
             return Err(self.report.limit(message, blamed, "each enum, and each list of arguments, makes a module"));
@@ -34,7 +40,7 @@ impl<'a> Builder<'a> {
         }
         let module = ModuleId(self.names.modules.len());
         self.names.modules.push(Module::of(file));
-        self.declare_sigs(module, &self.file(module).module).map(|()| module)
+        Ok(module)
     }
 
     /// An argument may be declared in a module that is opened later, so this goes in rounds.
@@ -92,7 +98,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn link(&mut self, module: ModuleId, open: &Open, target: ModuleId) {
+    pub(super) fn link(&mut self, module: ModuleId, open: &Open, target: ModuleId) {
         let link = Link {
             alias: open.alias.clone(),
             target,

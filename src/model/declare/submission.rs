@@ -1,8 +1,8 @@
 //! Checks the functions of a submission against a finished model, its reference.
 //!
-//! The submission has the reference's signatures and fields, and its own functions and macros. It adds nothing
-//! that constrains an instance, and sees none of the main module's functions, unless it is read as tests. No diagnostic about it
-//! points into the reference.
+//! The submission has the reference's signatures and fields, and its own functions and macros, also those of the
+//! modules that came with it. It adds nothing that constrains an instance, and sees none of the main module's functions,
+//! unless it is read as tests. No diagnostic about it points into the reference.
 
 use std::path::Path;
 
@@ -73,7 +73,9 @@ pub fn load_submission(
         };
     };
     let text = &files[file].module;
-    note_departures(&files[FileId(0)].module, text, purpose, &model.sources, &mut report);
+    for (_, own) in files.iter().filter(|&(id, _)| id >= file && !model.sources.file(id).library) {
+        note_departures(&files[FileId(0)].module, &own.module, purpose, &model.sources, &mut report);
+    }
     let mut builder = Builder::new(&files, model, &mut report);
     let funcs = builder.check_submission(file, purpose);
     let model = builder.finish();
@@ -91,6 +93,7 @@ impl Builder<'_> {
         let mut known: Known = self.names.modules.iter().map(key).zip((0..).map(ModuleId)).collect();
         let submission = ModuleId(self.names.modules.len());
         self.names.modules.push(Module::of(file));
+        self.names.modules[submission.0].is_submitted = true;
         self.names.submission = Some(submission);
         for open in &self.files[file].opens {
             self.link_submission(submission, open, &mut known)?;
@@ -135,6 +138,9 @@ impl Builder<'_> {
             |arg: &ast::Name| <[SigId; 1]>::try_from(self.names.sigs(submission, &arg.text)).ok().map(|[sig]| sig);
         let args: Option<Vec<SigId>> = open.written.args.iter().map(only).collect();
         let args = args.filter(|args| args.len() == self.params_of(open.file).len());
+        if let Some(args) = args.clone().filter(|_| self.is_submitted(open.file)) {
+            return self.link_helper(submission, open, args, known);
+        }
         match args.filter(|args| {
             known.contains_key(&(open.file, args.clone())) || self.is_pure(open.file, &mut FxHashMap::default())
         }) {
@@ -147,6 +153,33 @@ impl Builder<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// Whether a file came with the submission. Those are read after all of the reference's.
+    fn is_submitted(&self, file: FileId) -> bool {
+        let first = self.names.submission.map(|submission| self.names.modules[submission.0].file);
+        first.is_some_and(|first| file >= first) && !self.model.sources.file(file).library
+    }
+
+    /// Links a module of the student's own. As with the submission, its signatures and facts are never declared.
+    fn link_helper(&mut self, opener: ModuleId, open: &Open, args: Vec<SigId>, known: &mut Known) -> Checked<()> {
+        let key = (open.file, args);
+        if let Some(&helper) = known.get(&key) {
+            self.link(opener, open, helper);
+            return Ok(());
+        }
+        let helper = self.add_module(open.file, open.written.span)?;
+        let params = self.params_of(open.file).iter().map(|param| param.name.clone());
+        let module = &mut self.names.modules[helper.0];
+        module.is_submitted = true;
+        module.path = open.alias.to_string();
+        module.params = params.zip(key.1.iter().copied()).collect();
+        known.insert(key, helper);
+        for inner in &self.files[open.file].opens {
+            self.link_submission(helper, inner, known)?;
+        }
+        self.link(opener, open, helper);
+        Ok(())
     }
 
     /// Gives the submission the public opens of the main module, where their aliases are free.
@@ -221,9 +254,9 @@ fn declared_names(text: &ast::Module) -> FxHashSet<&str> {
     names.into_iter().map(|name| &*name.text).collect()
 }
 
-/// Keeps a diagnostic within the submission's file, and explains a name that only the submission declares.
+/// Keeps a diagnostic within the submission and its helper modules, and explains a name that only the submission declares.
 fn confine(mut diagnostic: Diagnostic, file: FileId, declared: &FxHashSet<&str>, sources: &Sources) -> Diagnostic {
-    let is_inside = |span: &Span| span.file == file;
+    let is_inside = |span: &Span| span.file >= file && !sources.in_library(*span);
     diagnostic.labels.retain(|(span, _)| is_inside(span));
     diagnostic.span = diagnostic.span.filter(is_inside).or_else(|| diagnostic.labels.pop().map(|(span, _)| span));
     diagnostic.repair = diagnostic.repair.filter(|repair| is_inside(&repair.0));

@@ -19,20 +19,20 @@ impl Builder<'_> {
     pub(super) fn lend_funcs(&mut self, submission: ModuleId) -> Vec<FuncId> {
         let model = &self.model;
         let is_public = |id: &FuncId| model[*id].span.file == FileId(0) && !model[*id].is_private;
-        let own: Vec<FuncId> = self.funcs.iter().filter(|it| it.1 == submission).map(|it| it.0).collect();
+        let submitted = self.funcs.iter().filter(|(_, module, _)| self.names.modules[module.0].is_submitted);
+        let own: Vec<FuncId> = submitted.map(|&(id, ..)| id).collect();
         let mut replaced = Vec::new();
         for given in model.func_ids().filter(is_public).collect::<Vec<_>>() {
             let func = self.model[given].clone();
             let is_copy = |id: &&FuncId| self.model[**id].name == func.name && self.model.has_head_like(**id, given);
-            match own.iter().find(is_copy) {
-                Some(&copy) => {
-                    self.func_mut(copy).body = self.model.call_expr(given, self.model[copy].param_vars());
-                    replaced.push(copy);
-                }
-                None => {
-                    let name = ast::Name { text: func.name.into(), span: func.span };
-                    self.names.declare(&name, submission, false, Item::Func(given));
-                }
+            let copies: Vec<FuncId> = own.iter().filter(is_copy).copied().collect();
+            if copies.is_empty() {
+                let name = ast::Name { text: func.name.into(), span: func.span };
+                self.names.declare(&name, submission, false, Item::Func(given));
+            }
+            for copy in copies {
+                self.func_mut(copy).body = self.model.call_expr(given, self.model[copy].param_vars());
+                replaced.push(copy);
             }
         }
         replaced

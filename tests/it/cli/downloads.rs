@@ -159,6 +159,45 @@ fn helper_modules_are_no_submissions() {
 }
 
 #[test]
+fn a_student_opens_their_own_helper_modules_and_no_others() {
+    let work = b"open tools pred grounded { some tops }";
+    let tools = b"fun tops: set Shelf { Shelf - above.Shelf }";
+    let nested = b"open lib/ends[Shelf] pred grounded { some lasts[above] }";
+    let ends = b"module lib/ends[T] open util/relation fun lasts[r: T -> T]: set T { T - dom[r] }";
+    let own = zipped(&[("hw/work.als", nested), ("hw/lib/ends.als", ends)]);
+    let files: [(&str, &[u8]); 12] = [
+        ("ann_1_10_tools.als", b"fun tops: set Shelf { none }"),
+        ("ann_1_11_work.als", work),
+        ("ann_1_12_tools-1.als", tools),
+        ("bo_2_13_work.als", work),
+        ("cy_3_14_tools.als", b"sig Extra {} fact { some Shelf and no above } fun tops: set Shelf { Shelf }"),
+        ("cy_3_15_work.als", work),
+        ("di_4_16_hw.zip", &own),
+        ("ed_5_17_tools.als", b"fun tops: set Shelf { oops }"),
+        ("ed_5_18_work.als", work),
+        ("flo/tools.als", tools),
+        ("flo/work.als", work),
+        ("gus_6_19_work.als", b"open key pred grounded { key/grounded }"),
+    ];
+    let folder = folder_with(&[("c.zip", &zipped(&files)), ("one/work.als", work), ("one/tools.als", tools)]);
+    grade(&folder, &["c.zip"]).assert(0, &["uses `tops`, which has an error", "tools.als:1:23", "this fact differs"]);
+    let results = ["correct", "invalid", "too-loose", "correct", "invalid", "correct", "invalid"];
+    assert_eq!(columns(&folder, &["grounded"]), results);
+    grade(&folder, &["one", "--gradescope", "r.json"]).assert(0, &["1 submission: 1 correct"]);
+    grade(&folder, &["one/work.als"]).assert(0, &["there is no module `tools`"]);
+}
+
+#[test]
+fn tests_that_open_the_students_own_model_still_test_the_reference() {
+    let folder = folder_with(&[
+        ("faulty.als", b"sig Shelf { above: lone Shelf } pred grounded { no above and some Shelf }"),
+        ("in/ann_1_10_work-1.als", WRONG),
+        ("in/ann_1_11_tests.als", b"open work run { grounded and some above }"),
+    ]);
+    grade(&folder, &["in", "--tests", "--faulty", "faulty.als"]).assert(0, &["1 submission: 1 correct"]);
+}
+
+#[test]
 fn a_plain_archive_is_a_folder_and_no_path_leaves_it() {
     let essay = zipped(&[("a.pdf", b""), ("b.pdf", b"")]);
     let class = zipped(&[
@@ -190,4 +229,7 @@ fn an_archive_past_a_limit_costs_only_its_own_row() {
     let folder = folder_with(&[("c.zip", &class)]);
     grade(&folder, &["c.zip"]).assert(3, &["more than the limit of 32 MiB", "within each other past the limit of 3"]);
     assert_eq!(columns(&folder, &["grounded"]), ["unknown", "unknown", "correct"]);
+
+    let folder = folder_with(&[("c.zip", &zipped(&[("bo_2_11_w.als", WRONG), ("bo_2_12_w.zip", &nested)]))]);
+    grade(&folder, &["c.zip"]).assert(0, &["b.zip was handed in too, but could not be read"]);
 }
