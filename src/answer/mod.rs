@@ -14,12 +14,17 @@ use crate::audit::{self, Subject};
 use crate::explain;
 use crate::model::machine::Machine;
 use crate::model::{Command, CommandKind, Model};
+use crate::sat::Cubes;
 use crate::solve::{self, Query, Verdict, describe_halt};
 use crate::source::{Code, Diagnostic};
 use crate::strategy::trace;
 
-/// The time for a core, unless the command's own limit ends sooner.
+/// The time for any core, unless the command's own limit ends sooner: this, and a multiple of the verdict's time.
 const CORE_TIME: Duration = Duration::from_secs(30);
+const CORE_TIME_PER_VERDICT: u32 = 20;
+/// The ration for a core that was not asked for: up to about half a second, and a multiple of the verdict's work.
+const CORE_WORK: u64 = 20_000;
+const CORE_WORK_PER_VERDICT: u64 = 3;
 /// The ration for saying why a counterexample is one.
 const BLAME_WORK: u64 = 10_000;
 /// The ration for naming the events of one trace.
@@ -29,13 +34,21 @@ const PLAY_WORK: u64 = 100_000;
 
 /// The thread needs a stack of [`crate::budget::STACK_BYTES`].
 pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
-    stages::answer(model, command, request)
+    answer_telling(model, command, request, &|_| {})
 }
 
-/// The command as one formula, which is satisfiable exactly when the command is.
-pub fn dimacs(model: &Model, command: &Command, request: &Request) -> Result<String, Diagnostic> {
-    let query = Query::new(model, command.goal(), command.scopes.clone(), request.settings(), request.budget());
-    query.and_then(|query| solve::dimacs(&query)).map_err(|halt| describe_halt(halt, command.span).1)
+/// Like [`answer`]. `tell` gets the verdict before any work goes into explaining it.
+pub fn answer_telling(model: &Model, command: &Command, request: &Request, tell: &dyn Fn(&Outcome)) -> Outcome {
+    stages::answer(model, command, request, tell)
+}
+
+/// The command as so many formulas, of which one is satisfiable exactly when the command is.
+pub fn cubes(model: &Model, command: &Command, request: &Request, count: usize) -> Result<Cubes, Diagnostic> {
+    let split = || {
+        let query = Query::new(model, command.goal(), command.scopes.clone(), request.settings(), request.budget())?;
+        Ok(Cubes::split(solve::formula(&query)?, count, &query.budget)?)
+    };
+    split().map_err(|halt| describe_halt(halt, command.span).1)
 }
 
 /// Adds what the request asks for beyond the verdict: a core, reasons, audits and a sweep.
@@ -45,7 +58,7 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
     }
     let effort = query.budget.spent();
     if outcome.verdict == Verdict::Unsat && request.cores.includes(command.kind) {
-        add_core(query, request, outcome);
+        add_core(query, request, effort, outcome);
     }
     if request.audits {
         if let (CommandKind::Check, Some(instance)) = (command.kind, outcome.instances.first()) {
@@ -97,18 +110,23 @@ fn add_events(query: &Query, command: &Command, outcome: &mut Outcome) {
     }
 }
 
-fn add_core(query: &Query, request: &Request, outcome: &mut Outcome) {
-    let obstacle = if query.is_unbounded() {
-        "a core needs a bound on the steps".to_owned()
-    } else {
-        match explain::core(&query.on(query.budget.at_most(CORE_TIME)), request.audits) {
-            Ok(core) => {
-                outcome.core = Some(core);
-                return;
-            }
-            Err(halt) => describe_halt(halt, query.goal.span).1.message,
+fn add_core(query: &Query, request: &Request, effort: u64, outcome: &mut Outcome) {
+    let no_core =
+        |obstacle: &str| Diagnostic::note(Code::NoCore, format!("no core is shown: {obstacle}")).at(query.goal.span);
+    if query.is_unbounded() {
+        outcome.diagnostics.push(no_core("a core needs a bound on the steps"));
+        return;
+    }
+    let is_asked_for = request.cores == Cores::Always;
+    let ration = CORE_WORK + CORE_WORK_PER_VERDICT * effort;
+    let verdict_time = outcome.stats.encoding + outcome.stats.solving;
+    let limited = query.on(query.budget.at_most(CORE_TIME + CORE_TIME_PER_VERDICT * verdict_time));
+    let limited = if is_asked_for { limited } else { limited.rationed(ration) };
+    match explain::core(&limited, request.audits) {
+        Ok(core) => outcome.core = Some(core),
+        Err(halt) => {
+            let note = no_core(&describe_halt(halt, query.goal.span).1.message);
+            outcome.diagnostics.push(if is_asked_for { note } else { note.hint("`--core` searches for longer") });
         }
-    };
-    let note = Diagnostic::note(Code::NoCore, format!("no core is shown: {obstacle}"));
-    outcome.diagnostics.push(note.at(query.goal.span));
+    }
 }

@@ -91,6 +91,7 @@ impl Request {
             only_counts: self.count,
             shrink: self.shrink.then_some(aim),
             is_likely: command.expect.unwrap_or(is_run),
+            sets_rations: self.audits || self.cores != Cores::Never,
             extending: None,
         }
     }

@@ -10,7 +10,7 @@ use crate::source::{Code, Diagnostic};
 
 const MAX_STAGES: usize = 64;
 
-pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
+pub fn answer(model: &Model, command: &Command, request: &Request, tell: &dyn Fn(&Outcome)) -> Outcome {
     let budget = request.budget();
     let mut chain: Vec<&Command> = std::iter::successors(Some(command), |link| link.previous.as_deref()).collect();
     chain.reverse();
@@ -40,6 +40,7 @@ pub fn answer(model: &Model, command: &Command, request: &Request) -> Outcome {
         outcome.diagnostics.extend(remark.clone());
         cut_off_warning = remark.filter(|remark| remark.code == Code::RecursionCutOff);
         if !goes_on || stages.peek().is_none() {
+            tell(&outcome);
             elaborate(&query, &stage, request, &mut outcome);
             return outcome;
         }

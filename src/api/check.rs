@@ -31,6 +31,13 @@ impl Service {
         guarded(answer).unwrap_or_else(|bug| bug.outcome(&title(command)))
     }
 
+    /// Like [`Service::check`]. `tell` gets the verdict before any work goes into its core and audits.
+    pub fn check_telling(&self, model: &Model, index: usize, tell: impl Fn(&Outcome) + Sync) -> Outcome {
+        let command = &model.commands[index];
+        let outcome = guarded(|| answer::answer_telling(model, command, &self.request, &tell));
+        outcome.unwrap_or_else(|bug| bug.outcome(&title(command)))
+    }
+
     /// The warnings about the model as a whole, which come once for its file. None unless the request asks for audits.
     pub fn slips(&self, model: &Model) -> Vec<Diagnostic> {
         if !self.request.audits {

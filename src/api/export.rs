@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::files::{refuse_model, replace};
 use super::{Service, guarded};
-use crate::answer;
+use crate::answer::{self, Outcome};
 use crate::instance::example::Spelling;
+use crate::model::Model;
 use crate::report::{self, Checked};
 use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, printable};
@@ -98,10 +99,38 @@ impl Service {
         if let Some(given) = &exports.dimacs
             && checked.outcome.verdict != Verdict::Error
         {
-            match answer::dimacs(checked.model, checked.command(), &self.request) {
-                Ok(text) => exported.write(&target(given, "cnf", checked, setting, None), &text, setting),
-                Err(diagnostic) => exported.diagnostics.push(diagnostic),
+            self.write_formulas(given, None, checked, setting, exported);
+        }
+    }
+
+    /// Writes a command, which it does not answer, as so many formulas. One is satisfiable exactly when the command is.
+    pub fn export_cubes(&self, given: &Path, count: usize, model: &Model, index: usize, setting: &Setting) -> Exported {
+        let unanswered = Outcome::new(Verdict::Unknown, None);
+        let checked = Checked::new(model, index, &unanswered, &self.request);
+        let mut exported = Exported::default();
+        if let Err(bug) = guarded(|| self.write_formulas(given, Some(count), checked, setting, &mut exported)) {
+            exported.diagnostics.push(bug.diagnostic("an export"));
+        }
+        exported
+    }
+
+    /// One formula, or else a numbered one for each cube.
+    fn write_formulas(
+        &self,
+        given: &Path,
+        cubes: Option<usize>,
+        checked: Checked,
+        setting: &Setting,
+        exported: &mut Exported,
+    ) {
+        match answer::cubes(checked.model, checked.command(), &self.request, cubes.unwrap_or(1)) {
+            Ok(parts) => {
+                for (text, number) in parts.to_dimacs().zip(1..) {
+                    let path = target(given, "cnf", checked, setting, cubes.and(Some(number)));
+                    exported.write(&path, &text, setting);
+                }
             }
+            Err(diagnostic) => exported.diagnostics.push(diagnostic),
         }
     }
 }

@@ -138,6 +138,11 @@ impl Budget {
         self.ration.is_some()
     }
 
+    /// The work that is left of its ration, if it has one.
+    pub fn left(&self) -> Option<u64> {
+        self.ration.map(|end| end.saturating_sub(self.spent()))
+    }
+
     /// Takes on work that was counted apart.
     pub fn count(&self, work: u64) {
         self.spent.fetch_add(work, Ordering::Relaxed);

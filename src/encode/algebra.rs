@@ -1,8 +1,5 @@
 //! The relational operators on matrices, and the limits on their size.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +7,7 @@ use super::matrix::{Atom, Matrix, Row, Rows};
 use super::numbers::Numbers;
 use crate::budget::Budget;
 use crate::circuit::{Circuit, Lit, Word};
-use crate::problem::Halt;
+use crate::problem::{Halt, Tuning};
 
 const MAX_TUPLES: usize = 4_000_000;
 const MAX_GATES: usize = 4_000_000;
@@ -36,8 +33,14 @@ pub fn check_tuples(count: usize) -> Result<(), Halt> {
 }
 
 impl Algebra {
-    pub fn new(circuit: Circuit, bitwidth: u32, budget: &Budget) -> Algebra {
-        Algebra { circuit, numbers: Numbers::new(bitwidth), budget: budget.clone(), steps: 0, held_bytes: 0 }
+    pub fn new(bitwidth: u32, tuning: Tuning, budget: &Budget) -> Algebra {
+        Algebra {
+            circuit: Circuit::new(tuning.propagation),
+            numbers: Numbers::new(bitwidth, tuning),
+            budget: budget.clone(),
+            steps: 0,
+            held_bytes: 0,
+        }
     }
 
     pub fn set_budget(&mut self, budget: &Budget) {
@@ -167,59 +170,6 @@ impl Algebra {
         self.finish(rows)
     }
 
-    /// Warshall's algorithm: each atom in turn becomes a possible middle of a path. It takes at most
-    /// n³ gates, and far fewer where the relation is sparse.
-    pub fn closure(&mut self, relation: &Matrix) -> Result<Matrix, Halt> {
-        let relation = self.ground(relation)?;
-        // By its start and its end, whether there is a path through the middles so far.
-        let mut paths: BTreeMap<Atom, BTreeMap<Atom, Lit>> = BTreeMap::new();
-        // By its end, where such a path may start.
-        let mut starts: FxHashMap<Atom, Vec<Atom>> = FxHashMap::default();
-        for (row, guard) in relation.rows() {
-            if self.circuit.resolve(guard) != Lit::FALSE {
-                paths.entry(row[0]).or_default().insert(row[1], guard);
-                starts.entry(row[1]).or_default().push(row[0]);
-            }
-        }
-
-        let mut size = relation.len();
-        let middles: Vec<Atom> = paths.keys().copied().collect();
-        for middle in middles {
-            // A leg from the middle to itself leads nowhere new, so it is left out on both sides.
-            let mut second_legs = paths[&middle].clone();
-            second_legs.remove(&middle);
-            for start in starts.remove(&middle).unwrap_or_default() {
-                if start == middle {
-                    continue;
-                }
-                let from_start = paths.entry(start).or_default();
-                let first_leg = from_start[&middle];
-                for (&end, &second_leg) in &second_legs {
-                    let path = match from_start.entry(end) {
-                        Entry::Occupied(known) => known.into_mut(),
-                        Entry::Vacant(new) => {
-                            starts.entry(end).or_default().push(start);
-                            size += 1;
-                            new.insert(Lit::FALSE)
-                        }
-                    };
-                    let through_middle = self.circuit.and(first_leg, second_leg);
-                    *path = self.circuit.or(*path, through_middle);
-                }
-                check_tuples(size)?;
-                self.step(second_legs.len())?;
-            }
-        }
-
-        let mut rows = Rows::new(2);
-        for (&start, ends) in &paths {
-            for (&end, &path) in ends {
-                rows.push(&[start, end], path);
-            }
-        }
-        self.finish(rows)
-    }
-
     /// The same relation with no symbolic atom: one row for each integer that such an atom may be.
     pub fn ground(&mut self, matrix: &Matrix) -> Result<Matrix, Halt> {
         let mut matrix = matrix.clone();
@@ -272,9 +222,7 @@ impl Algebra {
 
     /// The integer whose guard is true, or zero. All whose guards are true must be equal.
     pub fn select(&mut self, integers: &[(Atom, Lit)]) -> Word {
-        let options: Vec<(Lit, &Word)> =
-            integers.iter().map(|&(atom, guard)| (guard, self.numbers.word(atom))).collect();
-        self.circuit.select(&options)
+        self.numbers.select(&mut self.circuit, integers)
     }
 
     /// For each row, whether it is there and no earlier row stands for the same tuple. So the number

@@ -62,7 +62,7 @@ impl Encoder<'_> {
             let fields = fields.iter().map(read).collect::<Result<_, Stop>>()?;
             states.push(State { sigs, fields });
         }
-        Ok(Instance {
+        let mut instance = Instance {
             objects: self.name_objects(model, &states),
             states,
             loop_to: trace.cycle.starts.iter().position(|&start| valuation.of(start)),
@@ -70,7 +70,9 @@ impl Encoder<'_> {
             max_seq: self.problem.scopes.max_seq,
             witnesses: self.read_witnesses(valuation, budget)?,
             transitions: Vec::new(),
-        })
+        };
+        self.problem.seat_keyed_atoms(&mut instance);
+        Ok(instance)
     }
 
     /// From now on, a trace of this length differs from this one in a signature, a field or its loop.

@@ -37,6 +37,9 @@ impl Encoder<'_> {
             (Op::Not, &[a]) => Ok(!self.formula(a, place)?),
             (Op::And, conjuncts) => self.conjunction(conjuncts, place),
             (Op::Some, &[a]) => {
+                if let Some(has_cycle) = self.cycle_without_closure(term, place)? {
+                    return Ok(has_cycle);
+                }
                 let matrix = self.relation(a, place)?;
                 Ok(self.gates().any(matrix.guards().iter().copied()))
             }

@@ -5,6 +5,8 @@
 
 mod algebra;
 mod cells;
+mod closure;
+mod counts;
 mod decode;
 mod formula;
 mod integer;
@@ -12,6 +14,7 @@ mod matrix;
 mod membership;
 mod numbers;
 mod overflow;
+mod pair;
 mod pin;
 mod relation;
 mod require;
@@ -31,6 +34,7 @@ use crate::problem::{Halt, Problem, RelationId, Term, Terms};
 use algebra::Algebra;
 pub use cells::{Cell, Entry};
 use matrix::{Atom, Matrix};
+pub use pair::Pair;
 use symmetry::Symmetry;
 use tableau::Tableau;
 pub use tableau::system;
@@ -84,6 +88,8 @@ pub struct Encoder<'a> {
     required: FxHashSet<(Key, bool, Lit)>,
     selectors: Vec<Lit>,
     symmetry: Symmetry,
+    /// The atoms to which a required `all` is not applied, which only weakens the constraints.
+    exempt: FxHashSet<Atom>,
     /// The loop of the trace that is being encoded.
     current: Rc<Loop>,
     traces: FxHashMap<u32, Trace>,
@@ -93,7 +99,7 @@ pub struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     pub fn new(problem: &'a Problem, budget: &Budget) -> Encoder<'a> {
-        let mut algebra = Algebra::new(Circuit::new(problem.tuning.propagation), problem.scopes.bitwidth, budget);
+        let mut algebra = Algebra::new(problem.scopes.bitwidth, problem.tuning, budget);
         let selectors = problem.members.iter().map(|_| algebra.circuit.input()).collect();
         Encoder {
             problem,
@@ -109,7 +115,8 @@ impl<'a> Encoder<'a> {
             witnesses: Vec::new(),
             witness_values: FxHashMap::default(),
             required: FxHashSet::default(),
-            symmetry: Symmetry::new(&problem.classes),
+            symmetry: Symmetry::new(&problem.classes, &problem.keyed),
+            exempt: FxHashSet::default(),
             current: Rc::default(),
             traces: FxHashMap::default(),
             tableau: None,
@@ -118,7 +125,7 @@ impl<'a> Encoder<'a> {
 
     /// It must not have encoded anything yet.
     pub fn without_symmetry(self) -> Encoder<'a> {
-        Encoder { symmetry: Symmetry::new(&[]), ..self }
+        Encoder { symmetry: Symmetry::new(&[], &[]), ..self }
     }
 
     /// An encoder that a budget has stopped must not be asked for another trace.

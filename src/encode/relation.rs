@@ -65,10 +65,7 @@ impl Encoder<'_> {
             (Op::IntNext | Op::IntLess, _) => self.integer_order(node.op),
             (Op::Iden, &[set]) => self.rearranged(set, place, |row| [row[0], row[0]]),
             (Op::Transpose, &[a]) => self.rearranged(a, place, |row| [row[1], row[0]]),
-            (Op::Closure, &[a]) => {
-                let a = self.relation(a, place)?;
-                self.algebra.closure(&a)
-            }
+            (Op::Closure, &[a]) => self.closure(a, place),
             (Op::Union, parts) => self.union(parts.iter().map(|&part| (part, Lit::TRUE)), node.arity, place),
             (Op::Choose, &[condition, then, otherwise]) => {
                 let condition = self.formula(condition, place)?;

@@ -89,7 +89,10 @@ impl Encoder<'_> {
             // `no x: range | body`
             (Op::Exists(binder), &[range, body], false) if binder.is_atom && is_loop_free(range) => {
                 let range = self.relation(range, place)?;
-                self.for_each_binding(binder.level, &range, |this, _, guard| {
+                self.for_each_binding(binder.level, &range, |this, atom, guard| {
+                    if this.exempt.contains(&atom) {
+                        return Ok(());
+                    }
                     let condition = this.gates().and(demand.condition, guard);
                     this.require(Demand { condition, ..demand.on(body) })
                 })

@@ -22,6 +22,9 @@ use crate::source::{Code, Diagnostic};
 /// A quantifier over subrelations that has no witness tries each of them, for up to this many tuples.
 const MAX_ENUMERATED_TUPLES: usize = 10;
 
+/// On fewer atoms a core is found quickly without pinning.
+const MIN_SWITCHED_PIN_ATOMS: usize = 6;
+
 /// The value that the solver chooses for a variable of the model.
 pub struct Witness {
     pub var: VarId,
@@ -47,6 +50,21 @@ impl Encoder<'_> {
         let matrix = Rc::new(matrix);
         self.states.insert((id, state), matrix.clone());
         Ok(matrix)
+    }
+
+    /// The open guards of the static relations, and of the mutable sets in the states so far. The caller may assert
+    /// what follows of them from the clauses.
+    pub fn backbone_candidates(&mut self) -> Vec<Lit> {
+        self.symmetry.is_lopsided = true;
+        let mut guards = Vec::new();
+        for (&(id, _), matrix) in &self.states {
+            let is_static = matches!(self.problem.relations[id.0 as usize], Relation::Unknown { is_var: false, .. });
+            if is_static || matrix.arity() == 1 {
+                guards.extend(matrix.guards().iter().filter(|&&guard| !self.circuit().resolve(guard).is_constant()));
+            }
+        }
+        guards.sort_unstable();
+        guards
     }
 
     fn constant(&mut self, tuples: &[instance::Tuple], arity: usize) -> Result<Matrix, Halt> {
@@ -101,8 +119,12 @@ impl Encoder<'_> {
     fn new_witness(&mut self, binder: Binder, standing: Standing, range: Term, place: Place) -> Result<Value, Halt> {
         let is_required = standing == Standing::Required;
         let mut bound = self.upper_bound(range, binder.lone, place)?;
-        if is_required && binder.is_atom && self.problem.tuning.pinning {
-            // Every instance has this witness, so it can be renamed until the witness leads its class.
+        // In a core search even the goal's witnesses stand behind a switch, which is nearly always on.
+        let tuning = self.problem.tuning;
+        let is_switched = standing == Standing::Optional && !self.selectors.is_empty();
+        let is_worth_pinning = is_required || (is_switched && tuning.pays(bound.len(), MIN_SWITCHED_PIN_ATOMS));
+        if is_worth_pinning && binder.is_atom && tuning.pinning {
+            // The witness is chosen once. An instance that uses it can be renamed until it leads its class.
             bound = self.one_of_each_class(&bound)?;
         }
 

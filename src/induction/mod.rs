@@ -4,6 +4,7 @@
 //! is enough to find a number of rounds that no path completes (k-liveness, by Claessen and
 //! Sörensson). That is a question of reachability, which [`reach`] answers.
 
+mod list;
 mod reach;
 mod step;
 
@@ -31,10 +32,17 @@ pub struct System {
 }
 
 impl System {
-    /// Whether it was shown that no path completes some number of rounds, up to `most_rounds`.
-    pub fn has_no_fair_path(mut self, most_rounds: usize, backend: &Backend, budget: &Budget) -> Result<bool, Failure> {
+    /// Whether it was shown that no path completes some number of rounds, up to `most_rounds`. Once it has
+    /// done the work of `list_after`, it also tries to list the states.
+    pub fn has_no_fair_path(
+        mut self,
+        most_rounds: usize,
+        list_after: Option<u64>,
+        backend: &Backend,
+        budget: &Budget,
+    ) -> Result<bool, Failure> {
         let round_ends = self.watch_goals();
-        let mut frames = Frames::new(backend, budget);
+        let mut frames = Frames::new(list_after, backend, budget);
         // A counter in unary: each latch says that one round more has ended than the latch before says.
         let mut has_earlier_rounds = Lit::TRUE;
         for _ in 0..most_rounds {

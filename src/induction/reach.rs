@@ -2,15 +2,19 @@
 //!
 //! It learns cubes of states that no path enters within so many steps, until those of some level
 //! keep each other out for ever. That invariant is then checked on a fresh solver. A proof rests on
-//! that check alone: a mistake in the rest of this file can lose a proof, but cannot make a false one.
+//! that check alone, or else on [`list`]: a mistake in the rest of this file can lose a proof, but cannot make a false one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::System;
 use super::step::{Bit, Cube, Entry, Stepper, Transition};
+use super::{System, list};
 use crate::budget::Budget;
 use crate::sat::{Backend, Failure};
+
+/// The states are listed only if they have this few bits, and on a ration of at least this much work.
+const MAX_LISTED_LATCHES: usize = 64;
+const MIN_LISTING_WORK: u64 = 20_000;
 
 pub struct Frames<'a> {
     backend: &'a Backend,
@@ -21,6 +25,8 @@ pub struct Frames<'a> {
     lemmas: Vec<Vec<Cube>>,
     /// By latch, in how many lemmas it has been.
     activity: Vec<u32>,
+    /// The work after which the states are next listed.
+    list_after: Option<u64>,
 }
 
 /// A cube that must be shown to be out of reach for `level` steps. The greatest is taken first: that
@@ -38,10 +44,10 @@ fn covers(outer: &[Bit], inner: &[Bit]) -> bool {
 }
 
 impl<'a> Frames<'a> {
-    pub fn new(backend: &'a Backend, budget: &'a Budget) -> Frames<'a> {
+    pub fn new(list_after: Option<u64>, backend: &'a Backend, budget: &'a Budget) -> Frames<'a> {
         let transition = Transition::default();
         let stepper = Stepper::new(&transition, backend);
-        Frames { backend, budget, transition, stepper, lemmas: vec![Vec::new(); 2], activity: Vec::new() }
+        Frames { backend, budget, transition, stepper, lemmas: vec![Vec::new(); 2], activity: Vec::new(), list_after }
     }
 
     /// Between calls, the system may only gain latches and their starting values. That adds no path, so
@@ -52,6 +58,9 @@ impl<'a> Frames<'a> {
         self.replace_solver();
         let bad = vec![Bit { latch: latches - 1, value: true }];
         while self.block(bad.clone())? {
+            if let Some(is_unreachable) = self.list_states(bad[0])? {
+                return Ok(is_unreachable);
+            }
             self.lemmas.push(Vec::new());
             // If no lemma ends at some level, those above it hold one step longer whenever they hold.
             if let Some(empty_level) = self.propagate()? {
@@ -63,6 +72,23 @@ impl<'a> Frames<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether no state has the bit, if it is time to list them and that can be done with as much work as was spent so far.
+    fn list_states(&mut self, bad: Bit) -> Result<Option<bool>, Failure> {
+        let spent = self.budget.spent();
+        if self.list_after.is_none_or(|due| spent < due) || self.activity.len() > MAX_LISTED_LATCHES {
+            return Ok(None);
+        }
+        let ration = self.budget.rationed(spent.max(MIN_LISTING_WORK));
+        match list::is_unreachable(&self.transition, bad, self.backend, &ration) {
+            // If it was the whole budget that ran out, the next question says so.
+            Err(Failure::Stopped(_)) => {
+                self.list_after = Some(3 * self.budget.spent());
+                Ok(None)
+            }
+            answer => answer.map(Some),
+        }
     }
 
     fn depth(&self) -> usize {

@@ -118,6 +118,18 @@ impl Stepper {
         })
     }
 
+    /// A state that a step leads to, from this one or else from a first one, and that it has not given before.
+    pub fn new_successor(&mut self, from: Option<&[Bit]>, budget: &Budget) -> Result<Option<Cube>, Failure> {
+        let mut assumptions = vec![self.first.signed(from.is_none())];
+        assumptions.extend(from.into_iter().flatten().map(|&bit| self.holds_now(bit)));
+        let Ok(assignment) = self.engine.solve(&self.cnf, &assumptions, budget)? else { return Ok(None) };
+        let latches = (0..).zip(&self.latches);
+        let state: Cube = latches.map(|(latch, literals)| Bit { latch, value: assignment.of(literals.next) }).collect();
+        let differs: Vec<Literal> = state.iter().map(|&bit| !self.holds_next(bit)).collect();
+        self.cnf.add(&differs);
+        Ok(Some(state))
+    }
+
     /// While the switch is on, the present state is a first one or lies outside the cube.
     fn exclude_under(&mut self, switch: Literal, cube: &[Bit]) {
         let mut clause = vec![!switch, self.first];

@@ -19,12 +19,13 @@ fn counter(last: usize) -> (System, Vec<Lit>) {
 }
 
 fn is_proved(last: usize, goals: &[usize], rounds: usize) -> bool {
-    let answers = [Backend::Auto, Backend::Varisat].map(|backend| {
+    let ways = [(Backend::Auto, None), (Backend::Varisat, None), (Backend::Auto, Some(0))];
+    let answers = ways.map(|(backend, list_after)| {
         let (mut system, values) = counter(last);
         system.goals = goals.iter().map(|&goal| values[goal]).collect();
-        system.has_no_fair_path(rounds, &backend, &Budget::default()).unwrap()
+        system.has_no_fair_path(rounds, list_after, &backend, &Budget::default()).unwrap()
     });
-    assert_eq!(answers[0], answers[1]);
+    assert_eq!(answers, [answers[0]; 3]);
     answers[0]
 }
 
@@ -54,7 +55,7 @@ fn a_false_invariant_is_rejected() {
     let (mut system, values) = counter(5);
     let (bad, budget) = (system.flag(), Budget::default());
     system.latches.push(Latch { now: bad, next: values[8] });
-    let mut frames = Frames::new(&Backend::Auto, &budget);
+    let mut frames = Frames::new(None, &Backend::Auto, &budget);
     assert!(frames.never_sets_last_latch(&system).unwrap());
     let set = |latch| Bit { latch, value: true };
     let is_bad = vec![set(4)];

@@ -37,6 +37,11 @@ impl Atoms {
         Ok(self.objects.len() as u32 - 1)
     }
 
+    /// The objects that a primitive signature may hold.
+    pub fn possible(&self, sig: SigId) -> Vec<u32> {
+        [self.lower[sig.0 as usize].as_slice(), &self.optional[sig.0 as usize]].concat()
+    }
+
     /// The objects that the signature may hold and that no extension is sure to.
     pub fn spare(&self, model: &Model, sig: SigId) -> Vec<u32> {
         let taken: usize = model[sig].children.iter().map(|child| self.lower[child.0 as usize].len()).sum();

@@ -4,6 +4,9 @@ use super::build::Builder;
 use super::{Columns, Halt, Op, Term};
 use crate::model::{Bound, Multiplicity, Shape, SigId};
 
+/// With fewer factors that the solver chooses, a product is small enough to list.
+const MIN_JOINED_FACTORS: usize = 3;
+
 /// A [`Shape`] whose relations are terms.
 pub struct Frame {
     /// The product of all its relations.
@@ -92,10 +95,37 @@ impl<'a> Builder<'a> {
     /// `value in bound`
     pub(super) fn membership(&mut self, value: Term, bound: &Bound) -> Result<Term, Halt> {
         let frame = self.frame(&bound.shape)?;
-        let within = self.terms.make(Op::Subset, &[value, frame.range]);
+        let within = match self.subset_by_joins(value, frame.range) {
+            Some(by_joins) => by_joins,
+            None => self.terms.make(Op::Subset, &[value, frame.range]),
+        };
         let counted = self.multiplicities(value, &frame, bound.multiplicity)?;
         let test = self.terms.and([within, counted]);
         Ok(self.guarded(test, &[value, frame.range]))
+    }
+
+    /// `a -> b -> c in r` as `no a or no b or c in b.(a.r)`, which is the same where `a` and `b` hold at most one
+    /// atom. The product has a row for each combination of atoms, while each join is shared by all that start alike.
+    fn subset_by_joins(&mut self, product: Term, relation: Term) -> Option<Term> {
+        let tuning = self.input.tuning;
+        let terms = &mut self.terms;
+        let factors = terms.factors(product);
+        let (&last, leading) = factors.split_last()?;
+        let are_single = leading.iter().all(|&factor| terms[factor].arity == 1 && terms[factor].lone.has(0));
+        let is_listed = !terms[relation].is_wide && terms[relation].op != Op::Product;
+        let chosen = factors.iter().filter(|&&factor| !matches!(terms[factor].op, Op::Var { .. })).count();
+        if !tuning.joins || leading.is_empty() || !are_single || !is_listed || !tuning.pays(chosen, MIN_JOINED_FACTORS)
+        {
+            return None;
+        }
+        let mut cases = Vec::new();
+        let mut image = relation;
+        for &factor in leading {
+            cases.push(terms.no(factor));
+            image = terms.join(factor, image);
+        }
+        cases.push(terms.make(Op::Subset, &[last, image]));
+        Some(terms.or(cases))
     }
 
     /// What the bound says of a value that lies within its range.

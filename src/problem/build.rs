@@ -5,10 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::acyclic::acyclic_relations;
 use super::atoms::Atoms;
 use super::overflow::OverflowPass;
 use super::skolem::SkolemPass;
-use super::{Columns, Halt, Input, Member, Op, Problem, Relation, Role, Term, Terms};
+use super::{Columns, Halt, Input, Keyed, Member, Op, Problem, Relation, Role, Term, Terms};
 use crate::budget::Budget;
 use crate::instance::{Atom, Instance, Tuple};
 use crate::model::{FieldId, FuncId, Model, SigId, VarId};
@@ -21,13 +22,14 @@ pub(super) struct Builder<'a> {
     pub terms: Terms,
     pub atoms: Atoms,
     pub classes: Vec<Vec<u32>>,
+    pub keyed: Vec<Keyed>,
     pub ordered: FxHashSet<u32>,
     pub filled: Vec<SigId>,
     pub relations: Vec<Relation>,
     pub sigs: Vec<Option<Term>>,
     pub fields: Vec<Option<Term>>,
     pub strings: FxHashMap<Arc<str>, Term>,
-    /// The fields that a total order makes constant, and the identities of the facts that it settles.
+    /// The fields that a total order or a key fixes, and the identities of the facts that an order settles.
     pub fixed_fields: FxHashMap<FieldId, Term>,
     pub fixed_orders: FxHashSet<usize>,
     /// What declarations and scopes say.
@@ -52,7 +54,9 @@ pub(super) struct Builder<'a> {
 pub fn build<'a>(input: Input<'a>, budget: &'a Budget) -> Result<Problem, Halt> {
     let Input { model, goal, .. } = input;
     let mut builder = Builder::new(input, budget)?;
+    builder.make_keyed_objects()?;
     builder.declare_primitives();
+    builder.fix_keys()?;
     builder.fix_orders()?;
     let sigs = model.sig_ids().map(|sig| builder.declare_sig(sig)).try_collect()?;
     let fields: Vec<Term> = model.field_ids().map(|field| builder.field(field)).try_collect()?;
@@ -85,6 +89,7 @@ impl<'a> Builder<'a> {
             terms: Terms::new(input.goal.span),
             classes: atoms.classes(),
             atoms,
+            keyed: Vec::new(),
             ordered: FxHashSet::default(),
             filled: Vec::new(),
             relations: Vec::new(),
@@ -175,9 +180,11 @@ impl<'a> Builder<'a> {
         // Plain constraints come first, since what they force simplifies the rest.
         constraints.sort_by_key(|&constraint| terms[constraint].has_quantifier);
         classes.retain(|class| class.len() > 1 && tuning.symmetry);
+        let keyed_objects: usize = self.keyed.iter().map(|keyed| keyed.rows.len()).sum();
+        let atom_count = atoms.objects.len() - keyed_objects;
         let word_width = match scopes.bitwidth {
             // As in Alloy: enough bits to count all the atoms, and one for the sign.
-            0 => (atoms.objects.len().max(1) + 1).next_power_of_two().trailing_zeros() as usize + 1,
+            0 => (atom_count.max(1) + 1).next_power_of_two().trailing_zeros() as usize + 1,
             bits => bits as usize,
         };
         let ranges = relations.iter().filter_map(|relation| match relation {
@@ -190,6 +197,8 @@ impl<'a> Builder<'a> {
         let members = by_number.map(|(member, _)| member).collect();
         Problem {
             lookahead,
+            acyclic: acyclic_relations(&terms, &relations, &constraints),
+            keyed: self.keyed,
             terms,
             ordered: (0..atoms.objects.len() as u32).map(|object| self.ordered.contains(&object)).collect(),
             filled: self.filled,

@@ -1,7 +1,7 @@
 //! Why a command ended without a verdict.
 
 use crate::budget::Stop;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub enum Halt {
@@ -12,6 +12,12 @@ pub enum Halt {
 }
 
 impl Halt {
+    /// Two parts of temper disagree.
+    pub fn bug(message: impl Into<String>) -> Halt {
+        let hint = "this is a bug in temper, not in the model; please report it with the model";
+        Diagnostic::error(Code::InternalError, message.into()).hint(hint).into()
+    }
+
     pub fn limit(what: String) -> Halt {
         Halt::Stopped(Stop::Limit(what), None)
     }

@@ -3,6 +3,7 @@
 //! The constraints are [`Term`]s of a small relational logic in which calls and `let` are inlined,
 //! primes sit on relations, and only a few connectives remain. Nothing here knows about circuits.
 
+mod acyclic;
 mod atoms;
 mod bound;
 mod build;
@@ -10,6 +11,7 @@ mod declare;
 mod field;
 mod halt;
 mod infer;
+mod keyed;
 mod lower;
 mod order;
 mod overflow;
@@ -23,12 +25,13 @@ mod term;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::instance::{Instance, Tuple};
 use crate::model::{FieldId, Goal, Model, SigId, VarId};
 pub use build::build;
 pub use halt::Halt;
+pub use keyed::{Key, Keyed};
 pub use reach::Reach;
 pub use scope::*;
 pub use split::{Member, Role};
@@ -50,11 +53,56 @@ pub struct Tuning {
     pub propagation: bool,
     /// A proof for traces of every length is sought beside the search.
     pub induction: bool,
+    /// That proof may list the states, where they have few bits.
+    pub listing: bool,
+    /// A signature whose atoms differ in some fields has an atom for each value of those. It needs `symmetry`.
+    pub keys: bool,
+    /// Whether a relation holds a product of single atoms is found by joins.
+    pub joins: bool,
+    /// A closure states that it is transitive, and a cycle is found without one.
+    pub closures: bool,
+    /// An integer that is picked from several is compared by comparing each of those.
+    pub choices: bool,
+    /// A test on the size of one set is tabulated, whatever arithmetic it does with that size.
+    pub tables: bool,
+    /// What the first states of every trace agree on is constant in the later ones.
+    pub backbone: bool,
+    /// A second solver with other settings looks for a proof that there is no instance.
+    pub second_solver: bool,
+    /// Uses all of these also on problems that are too small to gain by them, as tests must.
+    pub at_any_size: bool,
+}
+
+impl Tuning {
+    pub const fn all(on: bool) -> Tuning {
+        Tuning {
+            bit_vectors: on,
+            skolems: on,
+            symmetry: on,
+            pinning: on,
+            propagation: on,
+            induction: on,
+            listing: on,
+            keys: on,
+            joins: on,
+            closures: on,
+            choices: on,
+            tables: on,
+            backbone: on,
+            second_solver: on,
+            at_any_size: false,
+        }
+    }
+
+    /// Whether something of this size is large enough for an optimisation that pays from `least` on.
+    pub fn pays(self, size: usize, least: usize) -> bool {
+        self.at_any_size || size >= least
+    }
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { bit_vectors: true, skolems: true, symmetry: true, pinning: true, propagation: true, induction: true }
+        Tuning::all(true)
     }
 }
 
@@ -72,6 +120,8 @@ pub struct Input<'a> {
     pub relaxed: &'a [Declaration],
     /// An instance at smaller scopes, whose tuples must all stay.
     pub kept: Option<&'a Instance>,
+    /// Each must hold in every instance, and none may have the signature of another among its columns.
+    pub keys: &'a [Key],
 }
 
 /// Which constraints may fix an order in the bounds. As in Alloy, its signature then fills its scope.
@@ -132,6 +182,10 @@ pub struct Problem {
     pub lookahead: u32,
     /// Sets of two or more objects that nothing tells apart.
     pub classes: Vec<Vec<u32>>,
+    /// The signatures that have an object for each value of a key. Those objects are in no class.
+    pub keyed: Vec<Keyed>,
+    /// Static relations without free variables that have no cycle in any instance.
+    pub acyclic: FxHashSet<Term>,
     /// The objects of signatures whose order is fixed.
     pub ordered: Vec<bool>,
     /// The signatures whose scopes are exact because their order is fixed.

@@ -25,8 +25,7 @@ impl Builder<'_> {
         let Some(OrderFields { first, next }) = order.fields else { return Ok(()) };
         let owner_of = |field: FieldId| self.atoms.lower[model[field].owner.0 as usize].first().copied();
         let (Some(first_owner), Some(next_owner)) = (owner_of(first), owner_of(next)) else { return Ok(()) };
-        let index = order.sig.0 as usize;
-        let atoms = [self.atoms.lower[index].as_slice(), &self.atoms.optional[index]].concat();
+        let atoms = self.atoms.possible(order.sig);
         let is_taken = self.fixed_fields.contains_key(&first) || self.fixed_fields.contains_key(&next);
         if atoms.is_empty() || is_taken || sig.is_var {
             return Ok(());

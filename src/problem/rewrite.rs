@@ -41,6 +41,7 @@ impl Terms {
             (Op::Transpose, &[a]) if self.is_wide_union(a) => Some(self.distribute(a, op, |part| [part])),
             (Op::Transpose, &[a]) => self.operand_of(a, Op::Transpose),
             (Op::Closure, &[a]) if self[a].op == Op::IntNext => Some(self.intern(Op::IntLess, &[])),
+            (Op::Closure, &[a]) if self[a].op == Op::Closure => Some(a),
             // `^~r` is `~^r`, which shares its closure with `^r`.
             (Op::Closure, &[a]) => {
                 let plain = self.operand_of(a, Op::Transpose)?;
@@ -65,6 +66,11 @@ impl Terms {
             self.distribute(b, Op::Join, |part| [a, part])
         } else if self[a].arity > 1 && self.is_wide_union(a) {
             self.distribute(a, Op::Join, |part| [part, b])
+        } else if let Some(&table) = self.key_tables.get(&b)
+            && !self[a].is_wide
+        {
+            // Such a relation holds only atoms that are in use, so there is no need to ask whether they are.
+            self.intern(Op::Join, &[a, table])
         } else {
             return None;
         })
@@ -153,6 +159,14 @@ impl Terms {
     pub(super) fn no(&mut self, relation: Term) -> Term {
         let some = self.make(Op::Some, &[relation]);
         self.not(some)
+    }
+
+    /// The relations that a product is made of, from the left.
+    pub(super) fn factors(&self, term: Term) -> Vec<Term> {
+        match self[term].op {
+            Op::Product => self[term].operands.iter().flat_map(|&side| self.factors(side)).collect(),
+            _ => vec![term],
+        }
     }
 
     pub(super) fn join(&mut self, a: Term, b: Term) -> Term {

@@ -228,6 +228,8 @@ pub struct Terms {
     nodes: Vec<Node>,
     known: FxHashMap<(Op, Operands), Term>,
     pub(super) primed: FxHashMap<Term, Term>,
+    /// For each field of a key, the constant that also gives the values of atoms that are not in use.
+    pub(super) key_tables: FxHashMap<Term, Term>,
     /// The span that new terms get.
     pub(super) here: Span,
 }
@@ -242,7 +244,13 @@ impl std::ops::Index<Term> for Terms {
 
 impl Terms {
     pub(super) fn new(here: Span) -> Terms {
-        let mut terms = Terms { nodes: Vec::new(), known: FxHashMap::default(), primed: FxHashMap::default(), here };
+        let mut terms = Terms {
+            nodes: Vec::new(),
+            known: FxHashMap::default(),
+            primed: FxHashMap::default(),
+            key_tables: FxHashMap::default(),
+            here,
+        };
         terms.intern(Op::And, &[]);
         terms.intern(Op::Not, &[Term::TRUE]);
         terms
@@ -299,6 +307,17 @@ impl Terms {
             span: self.here,
             is_used: false,
         }
+    }
+
+    /// Whether a term has a part that is sought.
+    pub fn containing<F: Fn(Term) -> bool>(&self, is_sought: F) -> impl Fn(Term) -> bool + use<F> {
+        let mut contains = Vec::with_capacity(self.nodes.len());
+        // A term comes after its operands.
+        for (index, node) in (0..).zip(&self.nodes) {
+            let is_in_operand = node.operands.iter().any(|operand| contains[operand.0 as usize]);
+            contains.push(is_in_operand || is_sought(Term(index)));
+        }
+        move |term| contains[term.0 as usize]
     }
 
     /// Whether it is the successor or the predecessor relation on integers, as a step of 1 or -1.

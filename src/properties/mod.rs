@@ -13,6 +13,7 @@ mod generate;
 mod printing;
 mod proofs;
 mod sequences;
+mod shapes;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -57,34 +58,36 @@ fn attempts(seed: u64) -> Range<u64> {
     100 * seed..100 * (seed + 1)
 }
 
-/// The default on each solver, each optimisation off, and all of them off.
-fn settings() -> Vec<(SolverChoice, Tuning)> {
-    let all = Tuning::default();
-    let tunings = [
-        Tuning { bit_vectors: false, ..all },
-        Tuning { skolems: false, ..all },
-        Tuning { symmetry: false, ..all },
-        Tuning { pinning: false, ..all },
-        Tuning { propagation: false, ..all },
-        Tuning {
-            bit_vectors: false,
-            skolems: false,
-            symmetry: false,
-            pinning: false,
-            propagation: false,
-            induction: false,
-        },
-    ];
+type Setting = (SolverChoice, Tuning);
+
+/// Every optimisation, however small the model is.
+const EAGER: Tuning = Tuning { at_any_size: true, ..Tuning::all(true) };
+
+/// Everything on with each solver, and then these tunings with the solvers in turn.
+fn settings_with(tunings: impl IntoIterator<Item = Tuning>) -> Vec<Setting> {
     let solvers = [SolverChoice::Varisat, SolverChoice::Cadical];
     let solvers = &solvers[..if cfg!(feature = "cadical") { 2 } else { 1 }];
-    solvers.iter().map(|solver| (solver.clone(), all)).chain(solvers.iter().cloned().cycle().zip(tunings)).collect()
+    solvers.iter().map(|solver| (solver.clone(), EAGER)).chain(solvers.iter().cloned().cycle().zip(tunings)).collect()
+}
+
+/// The optimisations that few random models call for are switched off one by one in [`shapes`].
+fn settings() -> Vec<Setting> {
+    settings_with([
+        Tuning { bit_vectors: false, ..EAGER },
+        Tuning { skolems: false, ..EAGER },
+        Tuning { symmetry: false, ..EAGER },
+        Tuning { pinning: false, ..EAGER },
+        Tuning { propagation: false, ..EAGER },
+        Tuning::default(),
+        Tuning::all(false),
+    ])
 }
 
 /// The verdicts of the model's commands, none if it is too large for brute force, or what went wrong.
-fn compare(text: &str, no_overflow: bool) -> Result<Vec<Verdict>, String> {
+fn compare(text: &str, no_overflow: bool, settings: &[Setting]) -> Result<Vec<Verdict>, String> {
     let model = load(text).map_err(|error| format!("the model was rejected: {error}"))?;
     let request = |(solver, tuning)| Request { solver, tuning, no_overflow, cores: Cores::Never, ..Request::default() };
-    let requests = settings().into_iter().map(request).collect_vec();
+    let requests = settings.iter().cloned().map(request).collect_vec();
     let mut verdicts = Vec::new();
     for command in &model.commands {
         let scopes = Scopes::derive(&model, &command.scopes, command.span, command.scopes.steps.is_some());
@@ -154,7 +157,9 @@ fn agree(
 /// Drops lines for as long as the model still loads and still fails.
 fn shrunk(text: String, no_overflow: bool) -> String {
     let without = |line: &str| text.replacen(&format!("{line}\n"), "", 1);
-    let fails = |text: &String| text.contains(" for ") && load(text).is_ok() && compare(text, no_overflow).is_err();
+    let fails = |text: &String| {
+        text.contains(" for ") && load(text).is_ok() && compare(text, no_overflow, &settings()).is_err()
+    };
     text.lines().map(without).find(fails).map_or(text.clone(), |smaller| shrunk(smaller, no_overflow))
 }
 
@@ -163,7 +168,7 @@ fn agrees_with_brute_force(kind: Kind, no_overflow: bool) {
         let (mut verdicts, mut failures) = (Vec::new(), Vec::new());
         for seed in seeds() {
             for text in attempts(seed).map(|attempt| generate::model(kind, attempt)) {
-                match compare(&text, no_overflow) {
+                match compare(&text, no_overflow, &settings()) {
                     Ok(found) if found.is_empty() => continue,
                     Ok(found) => verdicts.extend(found),
                     Err(_) => failures.push((seed, shrunk(text, no_overflow))),
@@ -173,7 +178,10 @@ fn agrees_with_brute_force(kind: Kind, no_overflow: bool) {
         }
         let failed: Vec<u64> = failures.iter().map(|(seed, _)| *seed).collect();
         if let Some((seed, text)) = failures.iter().min_by_key(|(_, text)| text.len()) {
-            panic!("seeds {failed:?} fail. Seed {seed}: {}\n{text}", compare(text, no_overflow).unwrap_err());
+            panic!(
+                "seeds {failed:?} fail. Seed {seed}: {}\n{text}",
+                compare(text, no_overflow, &settings()).unwrap_err()
+            );
         }
         let unsat = verdicts.iter().filter(|verdict| **verdict == Verdict::Unsat).count();
         println!("{kind:?}: {} commands agree, {unsat} of them unsatisfiable", verdicts.len());

@@ -39,7 +39,7 @@ pub use names::Names;
 pub use picture::instance_text;
 pub use style::Style;
 pub use value::value_text;
-pub use verdict::{Tally, answer, command_text, file_heading, scope_words};
+pub use verdict::{Tally, answer, command_text, file_heading, headline, scope_words};
 pub use xml::xml;
 
 use crate::answer::{Outcome, Request};

@@ -69,7 +69,8 @@ fn noun(checked: Checked) -> &'static str {
     if checked.command().kind == CommandKind::Run { "instance" } else { "counterexample" }
 }
 
-fn headline(checked: Checked, style: Style) -> String {
+/// The first line of [`command_text`], which depends on nothing but the verdict.
+pub fn headline(checked: Checked, style: Style) -> String {
     let (mark, ink) = match checked.as_hoped() {
         // A tick beside a counterexample would read as if the claim held.
         Some(true) if is_expected_failure(checked) => ("•", Ink::Strong),

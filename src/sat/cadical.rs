@@ -15,6 +15,7 @@ pub struct Cadical {
     solver: CaDiCal,
     /// How many clauses it has been given.
     loaded: usize,
+    wishes: Vec<Literal>,
     budget: Rc<RefCell<Budget>>,
 }
 
@@ -36,7 +37,15 @@ impl Cadical {
         solver.set("lucky", i32::from(cnf.variable_count() <= MAX_LUCKY_VARIABLES));
         let budget = Rc::new(RefCell::new(Budget::default()));
         solver.connect_terminator(Watch(budget.clone()));
-        Cadical { solver, loaded: 0, budget }
+        Cadical { solver, loaded: 0, wishes: Vec::new(), budget }
+    }
+
+    pub fn refuter(cnf: &Cnf) -> Cadical {
+        let mut refuter = Cadical::new(cnf);
+        // Long runs without a restart, and local search, serve only to find an assignment.
+        refuter.solver.set("stabilize", 0);
+        refuter.solver.set("walk", 0);
+        refuter
     }
 }
 
@@ -60,7 +69,10 @@ impl Solver for Cadical {
         for literal in assumptions {
             self.solver.assume(literal.to_dimacs());
         }
-        match self.solver.solve() {
+        for literal in &self.wishes {
+            self.solver.phase(literal.to_dimacs());
+        }
+        let answer = match self.solver.solve() {
             Status::SATISFIABLE => {
                 let set = (1..=variables).filter(|&variable| self.solver.val(variable) > 0);
                 Ok(Ok(Assignment::new(cnf, set.map(Literal::from_dimacs))))
@@ -71,10 +83,18 @@ impl Solver for Cadical {
             }
             Status::UNKNOWN => {
                 // A budget that has stopped the work once does so again, and says why.
-                budget.check()?;
-                Err(Failure::Broken("CaDiCaL stopped without an answer".into()))
+                let broken = || Failure::Broken("CaDiCaL stopped without an answer".into());
+                Err(budget.check().map_or_else(Failure::Stopped, |()| broken()))
             }
+        };
+        for literal in self.wishes.drain(..) {
+            self.solver.unphase(literal.to_dimacs());
         }
+        answer
+    }
+
+    fn wish(&mut self, literals: &[Literal]) {
+        self.wishes = literals.to_vec();
     }
 
     fn name(&self) -> &'static str {

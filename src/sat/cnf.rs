@@ -20,11 +20,11 @@ impl Literal {
         if positive { self } else { !self }
     }
 
-    fn variable(self) -> usize {
+    pub(super) fn variable(self) -> usize {
         self.0.unsigned_abs() as usize
     }
 
-    fn is_positive(self) -> bool {
+    pub(super) fn is_positive(self) -> bool {
         self.0 > 0
     }
 }

@@ -4,6 +4,7 @@
 #[cfg(feature = "cadical")]
 mod cadical;
 mod cnf;
+mod cubes;
 mod external;
 mod varisat;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use crate::budget::{Budget, Stop};
 pub use cnf::{Assignment, Cnf, Literal};
+pub use cubes::Cubes;
 pub use external::Program;
 
 /// How many clauses a solver is given between looks at the budget.
@@ -39,6 +41,8 @@ pub enum Backend {
     Auto,
     Varisat,
     Cadical,
+    /// CaDiCaL, set to show that there is no assignment rather than to find one.
+    Refuter,
     /// varisat, with every proof of unsatisfiability checked.
     Certified,
     /// A command line, as [`Program::find`] takes it.
@@ -60,6 +64,9 @@ impl Backend {
 trait Solver {
     /// Between calls, `cnf` may only grow.
     fn solve(&mut self, cnf: &Cnf, assumptions: &[Literal], budget: &Budget) -> Result<Answer, Failure>;
+
+    /// A hint that the next call alone should try these values first.
+    fn wish(&mut self, _literals: &[Literal]) {}
 
     fn name(&self) -> &'static str;
 }
@@ -93,6 +100,13 @@ impl Engine {
         answer
     }
 
+    /// A hint that the next call alone should try these values first. It changes no verdict.
+    pub fn wish(&mut self, literals: &[Literal]) {
+        if let Some(solver) = &mut self.solver {
+            solver.wish(literals);
+        }
+    }
+
     /// The solver that gave the last answer; empty if there was none.
     pub fn name(&self) -> &'static str {
         self.solver.as_ref().map_or("", |solver| solver.name())
@@ -103,10 +117,12 @@ impl Engine {
         Ok(match &self.backend {
             #[cfg(feature = "cadical")]
             Backend::Auto | Backend::Cadical => Box::new(cadical::Cadical::new(cnf)),
+            #[cfg(feature = "cadical")]
+            Backend::Refuter => Box::new(cadical::Cadical::refuter(cnf)),
             #[cfg(not(feature = "cadical"))]
             Backend::Auto => Box::new(varisat::Varisat::new()),
             #[cfg(not(feature = "cadical"))]
-            Backend::Cadical => {
+            Backend::Cadical | Backend::Refuter => {
                 return Err(Failure::Broken("this build has no CaDiCaL: it needs the cargo feature `cadical`".into()));
             }
             Backend::Varisat => Box::new(varisat::Varisat::new()),

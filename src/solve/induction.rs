@@ -10,7 +10,6 @@ use crate::budget::{Budget, Cancel, STACK_BYTES};
 use crate::encode;
 use crate::problem::{Halt, Problem};
 use crate::sat::{Backend, Failure};
-use crate::source::{Code, Diagnostic};
 
 /// Most searches have ended by then, and need no second core.
 const PROOF_DELAY: Duration = Duration::from_millis(20);
@@ -19,6 +18,8 @@ const PROOF_DELAY: Duration = Duration::from_millis(20);
 const HEAD_START: u64 = 600;
 /// The proof is given up once a path has met all its liveness goals this many times.
 const MAX_ROUNDS: usize = 32;
+/// Most proofs have ended by then, and need no list of the states.
+const WORK_BEFORE_LISTING: u64 = 40_000;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Conclusion<T> {
@@ -65,7 +66,9 @@ pub struct Searched<T> {
 pub fn prove(problem: &Problem, backend: &Backend, budget: &Budget) -> Proof {
     // Not every problem has a transition system, and the search reports whatever else is wrong with it.
     let Ok(system) = encode::system(problem, budget) else { return Proof::NotFound };
-    match system.has_no_fair_path(MAX_ROUNDS, backend, budget) {
+    let tuning = problem.tuning;
+    let list_after = tuning.listing.then_some(if tuning.at_any_size { 0 } else { WORK_BEFORE_LISTING });
+    match system.has_no_fair_path(MAX_ROUNDS, list_after, backend, budget) {
         Ok(true) => Proof::Found,
         Ok(false) | Err(Failure::Stopped(_)) => Proof::NotFound,
         Err(Failure::Broken(why)) => Proof::Broken(why),
@@ -117,9 +120,9 @@ pub fn race<T>(
     });
 
     match (searched.result, proof) {
-        (_, Proof::Broken(why)) => Err(internal_error(format!("the proof by induction failed: {why}"))),
+        (_, Proof::Broken(why)) => Err(Halt::bug(format!("the proof by induction failed: {why}"))),
         (_, Proof::Found) if searched.met_trace => {
-            Err(internal_error("the search found a trace, but a proof by induction says that there is none".into()))
+            Err(Halt::bug("the search found a trace, but a proof by induction says that there is none"))
         }
         (Ok(Some(found)), _) => {
             // Only work that no proof could have cut short is the same on every run.
@@ -151,14 +154,10 @@ fn still_wants_proof<T>(searched: &Searched<T>, proof_use: Use) -> bool {
     }
 }
 
-fn internal_error(message: String) -> Halt {
-    let hint = "this is a bug in temper, not in the model; please report it with the model";
-    Diagnostic::error(Code::InternalError, message).hint(hint).into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::source::Code;
 
     fn wait_until_stopped(budget: &Budget) -> Halt {
         loop {

@@ -3,11 +3,14 @@
 //! It knows nothing of who asks. A user's command is one maker of queries; audits, sweeps and comparisons
 //! are others.
 
+mod backbone;
 pub mod canonical;
 mod enumerate;
 mod induction;
+mod keys;
 mod portfolio;
 mod query;
+mod refuter;
 mod search;
 mod settings;
 pub mod shrink;
@@ -23,10 +26,16 @@ pub use solution::{Count, Method, Solution, Stats, Verdict, describe_halt};
 use std::time::Instant;
 
 use self::induction::Conclusion;
+use self::search::Found;
 use self::shrink::Aim;
+use crate::budget::Budget;
 use crate::instance::Instance;
-use crate::problem::{self, Halt, Input};
+use crate::problem::{self, Halt, Input, Problem};
+use crate::sat::Cnf;
 use crate::source::{Code, Diagnostic};
+
+/// Up to this much work, the search for a verdict that sets rations is not cut short by another solver.
+const MEASURED_WORK: u64 = 30_000;
 
 /// What is wanted of a satisfiable query. None of it changes whether there is an instance, but for `extending`.
 #[derive(Clone, Copy)]
@@ -39,14 +48,22 @@ pub struct Wanted<'a> {
     pub shrink: Option<Aim>,
     /// Whether an instance is likely to exist, which steers the search.
     pub is_likely: bool,
+    /// Whether side tasks will be rationed by the work that the verdict took.
+    pub sets_rations: bool,
     /// An instance at smaller scopes, whose tuples must all stay.
     pub extending: Option<&'a Instance>,
 }
 
 impl Wanted<'_> {
     /// One instance, as it comes.
-    pub const ANY: Wanted<'static> =
-        Wanted { instances: 1, only_counts: false, shrink: None, is_likely: false, extending: None };
+    pub const ANY: Wanted<'static> = Wanted {
+        instances: 1,
+        only_counts: false,
+        shrink: None,
+        is_likely: false,
+        sets_rations: false,
+        extending: None,
+    };
     pub const SMALLEST: Wanted<'static> = Wanted { shrink: Some(Aim::Everything), ..Wanted::ANY };
 }
 
@@ -68,13 +85,25 @@ pub fn solve(query: &Query, wanted: Wanted) -> Solution {
 
 /// The query as one formula, which is satisfiable exactly when the query is. For a temporal query that is
 /// the formula of its longest traces, which subsume the shorter ones.
-pub fn dimacs(query: &Query) -> Result<String, Halt> {
-    Search::new(&query.problem()?, &query.settings.backend(), &query.budget).dimacs()
+pub fn formula(query: &Query) -> Result<Cnf, Halt> {
+    Search::new(&problem_of(query, None)?, &query.settings.backend(), &query.budget).formula()
+}
+
+/// The problem from which a verdict comes. No constraint of it is ever switched off, so it may rest on keys.
+fn problem_of(query: &Query, kept: Option<&Instance>) -> Result<Problem, Halt> {
+    let input = Input { kept, ..query.input() };
+    let plain = problem::build(input, &query.budget)?;
+    // Kept tuples tell atoms apart, and a checked proof must not rest on another that is not checked.
+    if kept.is_some() || query.settings.certify {
+        return Ok(plain);
+    }
+    let keys = keys::find(query, &plain)?;
+    if keys.is_empty() { Ok(plain) } else { problem::build(Input { keys: &keys, ..input }, &query.budget) }
 }
 
 fn build_and_search(query: &Query, wanted: Wanted, solution: &mut Solution) -> Result<(), Halt> {
     let start = Instant::now();
-    let problem = problem::build(Input { kept: wanted.extending, ..query.input() }, &query.budget)?;
+    let problem = problem_of(query, wanted.extending)?;
     solution.filled.clone_from(&problem.filled);
     let mut search = Search::new(&problem, &query.settings.backend(), &query.budget);
     let result = decide(query, wanted, &mut search, solution);
@@ -87,9 +116,8 @@ fn build_and_search(query: &Query, wanted: Wanted, solution: &mut Solution) -> R
 fn decide(query: &Query, wanted: Wanted, search: &mut Search, solution: &mut Solution) -> Result<(), Halt> {
     let backend = query.settings.backend();
     let needs_proof = query.is_unbounded() && query.settings.prove;
-    let suits_portfolio = wanted.is_likely && wanted.instances == 1 && query.scopes.steps.is_none();
-    let conclusion = if suits_portfolio && backend.can_resume() {
-        portfolio::take_turns(search, &query.budget).map(Conclusion::from)
+    let conclusion = if query.scopes.steps.is_none() && backend.can_resume() {
+        static_instance(query, wanted, search).map(Conclusion::from)
     } else {
         search.conclude(needs_proof)
     };
@@ -126,6 +154,23 @@ fn decide(query: &Query, wanted: Wanted, search: &mut Search, solution: &mut Sol
             Ok(())
         }
     }
+}
+
+/// An instance of a static query, if there is one, from a solver that can be stopped and go on.
+fn static_instance(query: &Query, wanted: Wanted, search: &mut Search) -> Result<Option<Found>, Halt> {
+    let find = |search: &mut Search, budget: &Budget| {
+        if wanted.is_likely && wanted.instances == 1 {
+            portfolio::take_turns(search, budget)
+        } else {
+            search.under(budget.clone(), Search::shortest)
+        }
+    };
+    // What a ration allows must not depend on who wins a race.
+    if !query.settings.tuning.second_solver || query.budget.is_rationed() {
+        return find(search, &query.budget);
+    }
+    let head_start = if wanted.sets_rations { MEASURED_WORK } else { 0 };
+    refuter::race(search, &query.budget, head_start, find)
 }
 
 fn steps_reached(query: &Query, states: u32) -> Diagnostic {

@@ -13,7 +13,7 @@ const FIRST_TURN: u64 = 20_000;
 /// A larger formula is not held twice.
 const MAX_CLAUSES: usize = 1_000_000;
 
-enum Turn {
+pub enum Turn {
     /// An instance, if there is one.
     Answered(Option<Found>),
     Unfinished,
@@ -32,7 +32,7 @@ pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>,
         if search.stats().clauses > MAX_CLAUSES {
             rival = None;
         }
-        let Some(mut other) = rival else { return Ok(search.attempt(1, &[])?.ok()) };
+        let Some(mut other) = rival else { return search.under(budget.clone(), Search::shortest) };
         let others_turn = turn(&mut other, budget, work);
         search.charge_for(&mut other);
         rival = match others_turn {
@@ -50,7 +50,8 @@ pub fn take_turns(search: &mut Search, budget: &Budget) -> Result<Option<Found>,
     }
 }
 
-fn turn(search: &mut Search, budget: &Budget, work: u64) -> Result<Turn, Halt> {
+/// Goes on with a static search for this much work.
+pub fn turn(search: &mut Search, budget: &Budget, work: u64) -> Result<Turn, Halt> {
     // Only the solver can go on from where it was stopped, so the encoding is no part of the turn.
     search.prepare(1, &[])?;
     let share = budget.rationed(work);

@@ -91,6 +91,7 @@ impl<'a> Query<'a> {
             members: Members::All,
             relaxed: &[],
             kept: None,
+            keys: &[],
         }
     }
 

@@ -5,20 +5,24 @@
 
 use std::time::{Duration, Instant};
 
-use super::Stats;
 use super::induction::{self, Conclusion, Searched, Use};
+use super::{Stats, backbone};
 use crate::budget::Budget;
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
 use crate::instance::Instance;
 use crate::model::Model;
-use crate::problem::{Halt, Problem};
-use crate::sat::{Backend, Engine, Failure, Literal};
+use crate::problem::{Halt, Problem, Tuning};
+use crate::sat::{Backend, Cnf, Engine, Failure, Literal};
 use crate::source::{Code, Diagnostic};
 
 /// How far `1.. steps` looks.
 pub const OPEN_ENDED_STEPS: u32 = 32;
 const MAX_STEPS: u32 = 10_000;
+/// A backbone is sought while the formula is still short, and only where the later states will cost much.
+const MAX_BACKBONE_LENGTH: u32 = 2;
+const MIN_BACKBONE_GATES: usize = 10_000;
+const BACKBONE_WORK: u64 = 20_000;
 
 pub struct Found {
     pub length: u32,
@@ -151,7 +155,43 @@ impl<'a> Search<'a> {
         let trace = self.encoder.trace(length)?;
         self.encoder.abandon(&trace);
         self.cleared = Some(length);
+        self.settle_backbone(length);
         Ok(None)
+    }
+
+    /// After the first lengths of a large problem, makes constant what all traces agree on.
+    fn settle_backbone(&mut self, cleared: u32) {
+        let tuning = self.problem.tuning;
+        let is_early = cleared <= MAX_BACKBONE_LENGTH && cleared < self.longest();
+        let is_large = tuning.pays(self.encoder.circuit().size(), MIN_BACKBONE_GATES);
+        if tuning.backbone && is_early && is_large && self.engine.backend().can_resume() {
+            let open = self.encoder.backbone_candidates();
+            // What is not settled within the ration stays open. If the whole budget ran out, the next attempt says so.
+            let _ = self.under(self.budget.rationed(BACKBONE_WORK), |search| backbone::assert(search, open));
+        }
+    }
+
+    /// An assignment to the clauses so far that meets the condition, whether or not it closes a loop. The solver
+    /// tries to grant the wishes.
+    pub(super) fn any_assignment(&mut self, condition: Lit, wishes: &[Lit]) -> Result<Option<Valuation>, Halt> {
+        let circuit = self.encoder.circuit();
+        self.clauses.catch_up(circuit, &self.budget)?;
+        let assumption = self.clauses.literal(circuit, condition);
+        let wishes: Vec<Literal> = wishes.iter().map(|&wish| self.clauses.literal(circuit, wish)).collect();
+        self.engine.wish(&wishes);
+        Ok(self.solve(&[assumption])?.ok())
+    }
+
+    fn solve(&mut self, assumptions: &[Literal]) -> Result<Result<Valuation, Vec<Literal>>, Halt> {
+        let start = Instant::now();
+        let budget = self.budget.for_clauses(self.clauses.cnf().clause_count());
+        let answer = self.engine.solve(self.clauses.cnf(), assumptions, &budget);
+        self.solving += start.elapsed();
+        match answer {
+            Ok(answer) => Ok(answer.map(|assignment| self.clauses.valuation(self.encoder.circuit(), &assignment))),
+            Err(Failure::Stopped(stop)) => Err(stop.into()),
+            Err(Failure::Broken(why)) => Err(Diagnostic::error(Code::Solver, why).into()),
+        }
     }
 
     /// An instance in which the members with these numbers hold, with at most twice as many states as the
@@ -184,29 +224,27 @@ impl<'a> Search<'a> {
     ) -> Result<Result<Found, Vec<usize>>, Halt> {
         let (trace, mut assumptions) = self.prepare(length, members)?;
         assumptions.extend(conditions.iter().map(|&lit| self.clauses.literal(self.encoder.circuit(), lit)));
-        let start = Instant::now();
-        let budget = self.budget.for_clauses(self.clauses.cnf().clause_count());
-        let answer = self.engine.solve(self.clauses.cnf(), &assumptions, &budget);
-        self.solving += start.elapsed();
-        match answer {
-            Ok(Ok(assignment)) => {
+        match self.solve(&assumptions)? {
+            Ok(valuation) => {
                 self.met_trace = true;
-                let valuation = self.clauses.valuation(self.encoder.circuit(), &assignment);
                 Ok(Ok(Found { length, trace, valuation }))
             }
-            Ok(Err(failed)) => {
+            Err(failed) => {
                 // The selectors of the members come first among the assumptions, in the same order.
                 let blamed = members.iter().zip(&assumptions).filter(|(_, literal)| failed.contains(literal));
                 Ok(Err(blamed.map(|(&member, _)| member).collect()))
             }
-            Err(Failure::Stopped(stop)) => Err(stop.into()),
-            Err(Failure::Broken(why)) => Err(Diagnostic::error(Code::Solver, why).into()),
         }
     }
 
-    pub fn dimacs(&mut self) -> Result<String, Halt> {
+    /// One formula for the longest traces, which subsume the shorter ones.
+    pub fn formula(&mut self) -> Result<Cnf, Halt> {
         let (_, assumptions) = self.prepare(self.longest(), &[])?;
-        Ok(self.clauses.cnf().to_dimacs(&assumptions))
+        let mut cnf = self.clauses.cnf().clone();
+        for assumption in assumptions {
+            cnf.add(&[assumption]);
+        }
+        Ok(cnf)
     }
 
     /// Encodes all that an attempt needs, and gives its assumptions.
@@ -230,6 +268,14 @@ impl<'a> Search<'a> {
     pub fn cells(&mut self, length: u32) -> Result<Vec<Vec<Vec<Cell>>>, Halt> {
         let (trace, _) = self.prepare(length, &[])?;
         Ok(self.encoder.cells(&trace, &self.budget)?)
+    }
+
+    pub fn cnf(&self) -> &Cnf {
+        self.clauses.cnf()
+    }
+
+    pub fn tuning(&self) -> Tuning {
+        self.problem.tuning
     }
 
     pub fn gates(&mut self) -> &mut Circuit {

@@ -16,6 +16,7 @@ mod games;
 mod games_play;
 mod grade;
 mod grade_tests;
+mod hard;
 mod instances;
 mod lab;
 mod language;

@@ -17,7 +17,7 @@ fn clauses(run: Run) -> Vec<u64> {
 fn the_lab() {
     assert_eq!(
         clauses(temper(&[&["check", "specs/chomp.als"], &FLAGS[..]].concat())),
-        [543, 540, 384, 391, 386, 406, 1127, 375, 376]
+        [543, 540, 384, 391, 386, 406, 1838, 375, 376]
     );
 }
 
@@ -35,7 +35,7 @@ fn closure_and_counting() {
     let text = "sig Node { edges: set Node }
         check { no iden & ^edges implies lone Node or some Node - Node.edges } for 6
         run { all n: Node | #n.edges = 3 } for exactly 10 Node";
-    assert_eq!(clauses(check(text, &FLAGS)), [412, 1338]);
+    assert_eq!(clauses(check(text, &FLAGS)), [341, 1338]);
 }
 
 #[test]

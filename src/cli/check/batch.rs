@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::Arguments;
 use super::files::Files;
+use super::headlines::{Headlines, Position};
 use crate::answer::Outcome;
 use crate::api::{self, Exports, Input, Pending, Queue, Service, Setting};
 use crate::budget::{Budget, Cancel};
@@ -26,10 +27,11 @@ pub struct Batch {
     pub service: Service,
     pub exports: Exports,
     pub style: Style,
+    pub headlines: Headlines,
     /// Thrown once a file has changed. The results are then about a text that is gone, and none is shown.
     pub stale: Cancel,
     /// For each input, the path after which its exports are named.
-    export_names: Vec<PathBuf>,
+    pub export_names: Vec<PathBuf>,
     /// The values of `--command` that have matched in some file.
     matched: Mutex<BTreeSet<String>>,
 }
@@ -48,7 +50,7 @@ pub struct Opened {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// Each with its title.
-    pub commands: Vec<(String, Pending<Answered>)>,
+    pub commands: Vec<(Position, String, Pending<Answered>)>,
     /// The warnings about the model as a whole.
     pub slips: Option<Pending<Vec<Diagnostic>>>,
 }
@@ -88,6 +90,7 @@ impl Batch {
             service,
             exports: arguments.exports(),
             style: style_of(&std::io::stdout()),
+            headlines: Headlines::default(),
             stale: Cancel::default(),
             matched: Mutex::default(),
         }
@@ -163,14 +166,20 @@ impl Batch {
                 let setting = Setting { inputs: &batch.export_names, file, has_siblings };
                 batch.answer(model, index, parsing, &setting)
             };
-            opened.commands.push((title, queue.submit((file, 1 + index), work)));
+            opened.commands.push(((file, index), title, queue.submit((file, 1 + index), work)));
         }
         opened
     }
 
     fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, setting: &Setting) -> Answered {
         let start = Instant::now();
-        let outcome = self.service.check(&model, index);
+        let tell = |outcome: &Outcome| {
+            if self.arguments.options.format == Format::Text && !self.stale.is_cancelled() {
+                let checked = Checked::new(&model, index, outcome, &self.service.request);
+                self.headlines.offer((setting.file, index), report::headline(checked, self.style));
+            }
+        };
+        let outcome = self.service.check_telling(&model, index, tell);
         let times = Times { parsing, total: start.elapsed() };
         let budget = self.service.report_budget(times.total);
         let mut result = Unprinted { model, index, outcome, times, exports: Vec::new() };

@@ -1,7 +1,9 @@
 //! `temper check`: runs the commands of models, in parallel, and reports on them in order.
 
 mod batch;
+mod cubes;
 pub mod files;
+mod headlines;
 mod list;
 mod printer;
 mod watch;
@@ -23,6 +25,9 @@ use crate::api::{Exports, Overrides, Pool, Service};
 use crate::model::CommandKind;
 use crate::solve::SolverChoice;
 use crate::source::printable;
+
+/// Each cube is a file that holds the whole formula.
+const MAX_CUBES: i64 = 4096;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -50,7 +55,7 @@ pub struct Arguments {
     /// Skip cores and audits, and print no instances as text
     #[arg(long)]
     verdict_only: bool,
-    /// Find an unsat core also for a check that holds
+    /// Search longer for an unsat core, and also for a check that holds
     #[arg(long, conflicts_with = "verdict_only")]
     core: bool,
     /// Exit with status 1 if there is a warning that no `// temper: allow CODE` comment silences
@@ -101,6 +106,10 @@ struct ExportOptions {
     /// Write each command's formula in DIMACS CNF
     #[arg(long, value_name = "PATH")]
     dimacs: Option<PathBuf>,
+    /// Answer nothing, and split each formula of --dimacs into N that can be solved apart
+    #[arg(long, value_name = "N", requires = "dimacs", value_parser = clap::value_parser!(u16).range(1..=MAX_CUBES))]
+    #[arg(conflicts_with_all = ["xml", "dot", "test", "html", "junit", "watch", "core", "sweep", "repeat", "count", "certify", "prove"])]
+    cubes: Option<u16>,
     /// Write all results, with their models and pictures, as one page that needs no server
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -135,10 +144,13 @@ fn is_dash(path: &Path) -> bool {
     path.as_os_str() == DASH
 }
 
-/// Runs or lists the commands once.
+/// Runs, lists or splits the commands once.
 fn report(batch: &Arc<Batch>) -> Status {
     if batch.arguments.list {
         return list::list(batch);
+    }
+    if let (Some(count), Some(target)) = (batch.arguments.exports.cubes, &batch.exports.dimacs) {
+        return cubes::split(batch, target, count.into());
     }
     let pool = Pool::new(batch.arguments.jobs);
     let files = batch.submit_files(&pool.queue);
@@ -166,7 +178,7 @@ impl Arguments {
     }
 
     fn exports(&self) -> Exports {
-        let ExportOptions { xml, dot, test, dimacs, html, junit } = self.exports.clone();
+        let ExportOptions { xml, dot, test, dimacs, cubes: _, html, junit } = self.exports.clone();
         Exports { xml, dot, test, dimacs, html, junit }
     }
 

@@ -48,8 +48,10 @@ impl<'a> Printer<'a> {
         let mut shown = Vec::new();
         let mut cases = Vec::new();
         let mut told = Vec::new();
-        for (title, pending) in commands {
-            let answered = match self.pool.wait(pending, || Progress::start(title.as_str())) {
+        for (position, title, pending) in commands {
+            let answered = self.pool.wait(pending, || self.batch.headlines.wait_for(position, &title));
+            let printed = self.batch.headlines.end_turn(position);
+            let answered = match answered {
                 Ok(answered) => answered,
                 Err(bug) => {
                     let error = [bug.diagnostic(&title)];
@@ -63,7 +65,10 @@ impl<'a> Printer<'a> {
             shown.extend(answered.shown);
             cases.extend(answered.case);
             match answered.report {
-                Report::Text(result) => self.print_text(self.batch.text(&result, &told)),
+                Report::Text(result) => {
+                    let text = self.batch.text(&result, &told);
+                    self.print_text(text.strip_prefix(&printed).unwrap_or(&text).to_owned());
+                }
                 Report::Json(report) => reports.push(*report),
             }
             for diagnostic in answered.diagnostics {

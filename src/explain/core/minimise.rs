@@ -29,7 +29,9 @@ pub fn minimise(query: &Query, search: &mut Search, suspects: &Suspects) -> Resu
         return Err(Diagnostic::error(Code::InternalError, message).into());
     };
     let effort = query.budget.spent() - start;
-    let query = query.rationed(CORE_WORK + 16 * effort);
+    // Of a ration for the whole core, a quarter stays for its near miss and its scopes.
+    let share = query.budget.left().map_or(u64::MAX, |left| left - left / 4);
+    let query = query.rationed(share.min(CORE_WORK + 16 * effort));
     let mut shrinking = Shrinking { search, core, needed: Vec::new(), kept_on: Vec::new() };
 
     let facts = suspects.those(|number| !suspects.is_goal(number));
