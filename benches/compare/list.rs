@@ -18,6 +18,11 @@ impl Case {
         self.columns.get("class").map_or("all", String::as_str)
     }
 
+    /// Whether the command line asks for a column that this case leaves empty.
+    pub fn lacks_column_of(&self, command_line: &str) -> bool {
+        self.columns.iter().any(|(name, value)| value.is_empty() && command_line.contains(&format!("{{{name}}}")))
+    }
+
     /// The verdict that the list expects.
     pub fn verdict(&self) -> Option<Verdict> {
         super::process::verdict(self.columns.get("verdict")?)
@@ -44,9 +49,16 @@ pub fn read(path: &Path) -> Result<Vec<Case>> {
     let names: Vec<&str> = lines.next().context("it is empty")?.split('\t').collect();
     let mut cases = Vec::new();
     for line in lines {
-        let columns: BTreeMap<_, _> = names.iter().zip(line.split('\t')).map(|(&a, b)| (a.into(), b.into())).collect();
-        let file: &String = columns.get("file").with_context(|| format!("no column `file` for `{line}`"))?;
-        cases.extend(commands(&path.with_file_name("").join(file), &columns)?);
+        let cells = line.split('\t').chain(std::iter::repeat(""));
+        let mut columns: BTreeMap<String, String> =
+            names.iter().zip(cells).map(|(&a, b)| (a.into(), b.into())).collect();
+        let folder = path.with_file_name("");
+        if let Some(cnf) = columns.get_mut("cnf").filter(|cnf| !cnf.is_empty()) {
+            *cnf = folder.join(&cnf).display().to_string();
+        }
+        let file = columns.get("file").filter(|file| !file.is_empty());
+        let file = file.with_context(|| format!("no column `file` for `{line}`"))?;
+        cases.extend(commands(&folder.join(file), &columns)?);
     }
     ensure!(!cases.is_empty(), "it has a header and no rows");
     Ok(cases)

@@ -19,12 +19,12 @@ pub struct Measurement {
 }
 
 /// A verdict, and the time that was reported with it.
-type Answer = Option<(Verdict, Option<Duration>)>;
+pub type Answer = Option<(Verdict, Option<Duration>)>;
 
 pub fn verdict(word: &str) -> Option<Verdict> {
     match word.to_lowercase().as_str() {
-        "sat" => Some(Verdict::Sat),
-        "unsat" => Some(Verdict::Unsat),
+        "sat" | "satisfiable" => Some(Verdict::Sat),
+        "unsat" | "unsatisfiable" => Some(Verdict::Unsat),
         _ => None,
     }
 }
@@ -34,9 +34,9 @@ pub fn own_answer(output: &str) -> Answer {
     Some((verdict(report["commands"][0]["verdict"].as_str()?)?, None))
 }
 
-/// The first word that is `sat` or `unsat`. A number right after it is milliseconds.
+/// The first word that is a verdict, outside the comments of a SAT solver. A number right after it is milliseconds.
 pub fn peer_answer(output: &str) -> Answer {
-    let mut words = output.split_whitespace();
+    let mut words = output.lines().filter(|line| !line.starts_with("c ")).flat_map(str::split_whitespace);
     let found = words.find_map(verdict)?;
     Some((found, words.next().and_then(|word| word.parse().ok()).map(Duration::from_millis)))
 }
