@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, IsTerminal, Read};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cli::common::{Format, print};
 
@@ -58,6 +58,16 @@ impl Request {
             _ => Request::Move,
         }
     }
+}
+
+/// Takes back the last move of a person, and the computer's reply to it. Gives what to tell them, and the event.
+pub fn undo<T>(history: &mut Vec<T>, two_players: bool) -> Result<(&'static str, Value), &'static str> {
+    let moves = if two_players { 1 } else { 2 };
+    if history.len() <= moves {
+        return Err("There is no move to undo.");
+    }
+    history.truncate(history.len() - moves);
+    Ok(("The move is taken back.", json!({"event": "undo"})))
 }
 
 pub fn say(format: Format, text: &str, event: &Value) {

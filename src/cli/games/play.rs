@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::console::{Request, Seat, read_command, say};
+use super::console::{Request, Seat, read_command, say, undo};
 use super::file::{self, Subject, subject};
 use super::{Limits, no_answer, read_board};
 use crate::api::Halt;
@@ -205,7 +205,10 @@ impl Match<'_> {
         match Request::of(command) {
             Request::Quit => return false,
             Request::Hint => self.hint(),
-            Request::Undo => self.undo(),
+            Request::Undo => match undo(&mut self.history, self.args.two_players) {
+                Ok((text, event)) => self.show(text, event),
+                Err(why) => self.refuse(why),
+            },
             Request::Help => {
                 let text = help(self.position().game());
                 self.say(&text, &json!({"event": "help", "message": text}));
@@ -245,16 +248,6 @@ impl Match<'_> {
             format!("To win, {words}.\n\n{}", board::position(position, &moves))
         };
         self.say(&text, &json!({"event": "hint", "winning_moves": moves}));
-    }
-
-    /// Takes back the last move of a person, and the computer's reply to it.
-    fn undo(&mut self) {
-        let moves = if self.args.two_players { 1 } else { 2 };
-        if self.history.len() <= moves {
-            return self.refuse("There is no move to undo.");
-        }
-        self.history.truncate(self.history.len() - moves);
-        self.show("The move is taken back.", json!({"event": "undo"}));
     }
 }
 

@@ -10,7 +10,7 @@ use super::{GameFile, integers};
 use crate::api::Service;
 use crate::budget::Cancel;
 use crate::cli::common::{Format, Progress, Status, fail};
-use crate::cli::games::console::{Request, Seat, read_command, say};
+use crate::cli::games::console::{Request, Seat, read_command, say, undo};
 use crate::cli::games::play::{Args, Strength};
 use crate::report::verify::position::{change_text, position_text, rules_text};
 use crate::report::verify::solution::moves_text;
@@ -97,7 +97,10 @@ impl Match<'_> {
                     return Ok(());
                 }
                 Request::Hint => self.hint(),
-                Request::Undo => self.undo(),
+                Request::Undo => match undo(&mut self.history, self.args.two_players) {
+                    Ok((text, event)) => self.show(text, event),
+                    Err(why) => self.refuse(why),
+                },
                 Request::Help => say(self.args.format, HELP, &json!({"event": "help", "message": HELP})),
                 Request::Nothing => {}
                 Request::Move => self.choose(&command)?,
@@ -155,15 +158,5 @@ impl Match<'_> {
             self.present().menu().into_iter().positions(|to| is_best(&to)).map(|index| index + 1).collect_vec();
         let event = json!({"event": "hint", "outcome": self.present().worth, "best_moves": numbers});
         say(self.args.format, &moves_text(self.present()), &event);
-    }
-
-    /// Takes back the last move of a person, and the computer's reply to it.
-    fn undo(&mut self) {
-        let moves = if self.args.two_players { 1 } else { 2 };
-        if self.history.len() <= moves {
-            return self.refuse("There is no move to undo.");
-        }
-        self.history.truncate(self.history.len() - moves);
-        self.show("The move is taken back.", json!({"event": "undo"}));
     }
 }
