@@ -52,8 +52,25 @@ fn the_rules_of_the_course_are_found_from_the_moves_alone() {
 #[test]
 fn the_halving_rule_is_found_from_the_moves_alone() {
     let answer = run("synthesize", &rules_of("halving.als", "// long + 1"), "--bits 8 --format json").json();
-    assert_eq!(json!([answer["verdict"], answer["strategy"]]), json!(["proved", "leaveLosing"]), "{answer:#}");
+    assert_eq!(json!([answer["verdict"], answer["strategy"]]), json!(["proved", "winningMove"]), "{answer:#}");
     assert!(answer["text"].as_str().unwrap().contains("isDoubledFrom[plus[p.a, 1], plus[p.b, 1]]"), "{answer:#}");
+    assert!(answer["text"].as_str().unwrap().contains("isLastDoubling[plus[q.a, 1], "), "{answer:#}");
+}
+
+#[test]
+fn the_strategy_names_its_move() {
+    assert_finds(&rules_of("break-chomp.als", "pred square"), "q.rows = smaller[p.rows, p.cols]");
+    assert_finds(&rules_of("chomp-two-rows.als", "pred oneMoreOnTop"), "q.top = plus[p.bottom, 1]");
+    assert_finds(&game(&["n"], "q.n < p.n and minus[p.n, q.n] <= 5"), "{\n  q.n = minus[p.n, rem[p.n, 6]]\n}");
+}
+
+#[test]
+fn the_strategy_of_nim_is_an_exclusive_or() {
+    let nim = "q.a <= p.a and q.b <= p.b and q.c <= p.c and p != q
+               (q.a = p.a and q.b = p.b) or (q.a = p.a and q.c = p.c) or (q.b = p.b and q.c = p.c)";
+    let answer = run("synthesize", &game(&["a", "b", "c"], nim), "--bits 6 --timeout 600 --format json").json();
+    assert_eq!(answer["verdict"], "proved", "{answer:#}");
+    assert!(answer["text"].as_str().unwrap().contains("q.a = xor[p.b, p.c]"), "{answer:#}");
 }
 
 #[test]
@@ -136,6 +153,28 @@ fn a_linear_rule_is_proved_and_a_distant_exception_refuted_with_nothing_installe
     run("verify", &trading(), "--losing closeAndSmall --prove --timeout 600").assert(1, &["misclassified", "500000"]);
 }
 
+#[test]
+fn rules_with_many_sums_and_remainders_are_proved_with_nothing_installed() {
+    // One of two piles of logs is burnt, and the other is cut into two, with two logs lost as sawdust.
+    let logs = game(&["a", "b"], "plus[plus[q.a, q.b], 2] in p.a + p.b")
+        + "pred lost[p: Position] { rem[p.a, 5] <= 1 and rem[p.b, 5] <= 1 }";
+    // Two jugs are poured from, each by up to a cup of any size.
+    let jugs = game(
+        &["a", "b", "cup"],
+        "q.cup = p.cup and p != q and (q.a = p.a or q.b = p.b)
+            all poured: minus[p.a, q.a] + minus[p.b, q.b] | poured >= 0 and poured <= p.cup",
+    ) + "pred lost[p: Position] { rem[p.a, plus[p.cup, 1]] = rem[p.b, plus[p.cup, 1]] }";
+    // Six stacks stand in a ring, and a move takes from three in a row.
+    let stacks = ["a", "b", "c", "d", "e", "f"];
+    let kept = |first: usize| [0, 1, 2].map(|by| format!("q.{0} = p.{0}", stacks[(first + by) % 6])).join(" and ");
+    let none_grows = stacks.map(|stack| format!("q.{stack} <= p.{stack}")).join(" and ");
+    let ring = game(&stacks, &format!("p != q and {none_grows}\n({})", [0, 1, 2, 3, 4, 5].map(kept).join(") or (")))
+        + "pred lost[p: Position] { plus[p.a, p.b] = plus[p.d, p.e] and plus[p.b, p.c] = plus[p.e, p.f] }";
+    for text in [logs, jugs, ring] {
+        run("verify", &text, "--losing lost --prove --timeout 600").assert(0, &["proved"]);
+    }
+}
+
 /// CI installs Z3. Elsewhere the tests that need it are left out, and say so.
 fn has_z3() -> bool {
     let is_installed = which::which("z3").is_ok();
@@ -184,6 +223,26 @@ fn a_proof_that_needed_outside_help_says_so() {
     let options = ["--losing", "level", "--prove", "--timeout", "600", "--smt", "sh solver.sh"];
     let run = folder.temper(&[&["verify", "game.als"][..], &options].concat());
     run.assert(0, &["proved", "on the word of `sh solver.sh`"]);
+}
+
+/// The divisor is too large for the simplex method, and the sums are too long for the others.
+#[test]
+fn z3_helps_where_the_built_in_methods_are_slow() {
+    let text = "sig Position { cash, rent, food, fuel: Int }
+        fun spare[p: Position]: Int { minus[p.cash, plus[p.rent, plus[p.food, p.fuel]]] }
+        pred valid[p: Position] { p.rent >= 0 and p.food >= 0 and p.fuel >= 0 and spare[p] >= 0 }
+        pred move[p, q: Position] {
+          q.cash = p.cash and q.rent >= p.rent and q.food >= p.food and q.fuel >= p.fuel
+          spare[q] < spare[p] and minus[spare[p], spare[q]] < 99999989
+        }
+        pred level[p: Position] { rem[spare[p], 99999989] = 0 }
+        pred pay[p, q: Position] {
+          q.rent = plus[p.rent, rem[spare[p], 99999989]] and q.food = p.food and q.fuel = p.fuel
+        }";
+    if has_z3() {
+        run("verify", text, "--losing level --strategy pay --prove --smt z3 --timeout 600")
+            .assert(0, &["proved", "on the word of `z3`"]);
+    }
 }
 
 #[cfg(unix)]

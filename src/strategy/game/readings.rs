@@ -27,6 +27,8 @@ pub struct Reading {
     pub kind: ReadingKind,
     pub text: String,
     pub num: Num,
+    /// The same about `q`, exactly if it is an integer in a field.
+    pub of_next: Option<String>,
 }
 
 impl Game<'_> {
@@ -36,22 +38,27 @@ impl Game<'_> {
         let mut readings = Vec::new();
         for shown in self.shown.clone() {
             let is_own = model[self.world.position].fields.iter().any(|&field| model[field].name == shown.name);
-            let relation = if is_own { format!("p.{}", shown.name) } else { shown.name.clone() };
-            self.read_part(&shown, &relation, &mut readings);
+            let of = |position: &str| if is_own { format!("{position}.{}", shown.name) } else { shown.name.clone() };
+            self.read_part(&shown, &of("p"), &of("q"), &mut readings);
         }
         let integers = readings.iter().filter(|reading| reading.kind == ReadingKind::Integer).cloned().collect_vec();
         for (name, num) in self.own_terms() {
-            readings.push(Reading { kind: ReadingKind::Derived, text: format!("{name}[p]"), num });
+            readings.push(Reading { kind: ReadingKind::Derived, text: format!("{name}[p]"), num, of_next: None });
         }
         readings.extend(self.applications(&integers));
         readings
     }
 
-    fn read_part(&mut self, shown: &Shown, relation: &str, readings: &mut Vec<Reading>) {
+    fn read_part(&mut self, shown: &Shown, relation: &str, next_relation: &str, readings: &mut Vec<Reading>) {
         let one = self.terms.constant(1);
         let mut flag = |game: &mut Self, text: String, guard: Prop| {
             if guard != Prop::TRUE {
-                readings.push(Reading { kind: ReadingKind::Flag, text, num: game.terms.only_if(guard, one) });
+                readings.push(Reading {
+                    kind: ReadingKind::Flag,
+                    text,
+                    num: game.terms.only_if(guard, one),
+                    of_next: None,
+                });
             }
         };
         let mut numbers = Vec::new();
@@ -63,16 +70,20 @@ impl Game<'_> {
                     if shown.is_single { format!("{relation} = {tuple}") } else { format!("{tuple} in {relation}") };
                 flag(self, text, *guard);
             } else if let (Element::Number(num), Some(names)) = (last, self.written(index)) {
-                let place = format!("{relation}{}", names.iter().map(|name| format!("[{name}]")).join(""));
-                flag(self, format!("some {place}"), *guard);
+                let indices = names.iter().map(|name| format!("[{name}]")).join("");
+                flag(self, format!("some {relation}{indices}"), *guard);
                 // The sum of no integer is zero.
-                let text = if *guard == Prop::TRUE { place } else { format!("sum[{place}]") };
-                numbers.push(Reading { kind: ReadingKind::Integer, text, num: self.terms.only_if(*guard, num) });
+                let [text, of_next] = [relation, next_relation].map(|relation| match *guard {
+                    Prop::TRUE => format!("{relation}{indices}"),
+                    _ => format!("sum[{relation}{indices}]"),
+                });
+                let num = self.terms.only_if(*guard, num);
+                numbers.push(Reading { kind: ReadingKind::Integer, text, num, of_next: Some(of_next) });
             }
         }
         if numbers.is_empty() && !shown.is_single {
             let num = self.lowerer().count(&shown.value);
-            numbers.push(Reading { kind: ReadingKind::Derived, text: format!("(#{relation})"), num });
+            numbers.push(Reading { kind: ReadingKind::Derived, text: format!("(#{relation})"), num, of_next: None });
         }
         readings.extend(numbers);
     }
@@ -99,7 +110,7 @@ impl Game<'_> {
                 let result = lowerer.call(id, arguments.iter().map(value).collect(), func.span);
                 if let Ok(num) = result.and_then(|result| lowerer.as_integer(result, func.span)) {
                     let text = format!("{}[{}]", func.name, arguments.iter().map(|argument| &argument.text).join(", "));
-                    found.push(Reading { kind: ReadingKind::Derived, text, num });
+                    found.push(Reading { kind: ReadingKind::Derived, text, num, of_next: None });
                 }
             }
         }

@@ -111,8 +111,12 @@ impl Terms {
         if let Some(range) = self.few_values(var, body, 0) {
             return self.any_of(var, range, body);
         }
+        let is_rest_simple = |terms: &Terms, place: usize| {
+            let is_comparison = |&part: &Prop| matches!(terms[part], PropNode::Zero(_) | PropNode::AtMostZero(_));
+            inner[..place].iter().chain(&inner[place + 1..]).all(is_comparison)
+        };
         for (place, &part) in inner.iter().enumerate() {
-            if let Some(cases) = self.defining_split(var, part) {
+            if let Some(cases) = self.defining_split(var, part, is_rest_simple(self, place)) {
                 let body_in_case = |case| self.all([&inner[..place], &[case], &inner[place + 1..]].concat());
                 let bodies = cases.into_iter().map(body_in_case).collect();
                 return self.exists_in_any(var, bodies);
@@ -127,8 +131,9 @@ impl Terms {
         self.any(cases)
     }
 
-    /// The cases of a short disjunction, or of an equation with a choice, if each gives a term for `var`.
-    fn defining_split(&mut self, var: Var, prop: Prop) -> Option<Vec<Prop>> {
+    /// The cases of a short disjunction, or of an equation with a choice, if each gives a term for `var`. Where the rest
+    /// of the body is cheap to copy, it is enough that one does.
+    fn defining_split(&mut self, var: Var, prop: Prop, is_rest_simple: bool) -> Option<Vec<Prop>> {
         let cases = match self[prop] {
             PropNode::All(_) if !prop.is_positive() => self.disjuncts(prop),
             PropNode::Zero(num) if prop.is_positive() => {
@@ -139,7 +144,11 @@ impl Terms {
             }
             _ => return None,
         };
-        let is_useful = cases.len() <= MAX_BRANCHES && cases.iter().all(|&case| self.definition(var, case).is_some());
+        if cases.len() > MAX_BRANCHES {
+            return None;
+        }
+        let defining = cases.iter().filter(|&&case| self.definition(var, case).is_some()).count();
+        let is_useful = defining == cases.len() || (defining > 0 && is_rest_simple);
         is_useful.then_some(cases)
     }
 

@@ -148,15 +148,19 @@ impl Blaster {
         })
     }
 
-    /// The quotient and the remainder. Of a natural by a power of two, they are its high and its low digits.
+    /// The quotient and the remainder. By a power of two they are the high and the low digits, except that a negative
+    /// number which leaves a remainder is rounded up, and the remainder is then negative.
     fn divide(&mut self, a: &Word, b: &Word) -> (Word, Word) {
-        match b.as_constant() {
-            Some(by @ 1..) if by.count_ones() == 1 && a.sign() == Lit::FALSE => {
-                let digits = by.ilog2() as usize;
-                (a.shifted_right(digits), a.unsigned(digits))
-            }
-            _ => self.circuit.divide(a, b),
-        }
+        let Some(by) = b.as_constant().filter(|&by| by > 0 && by.count_ones() == 1) else {
+            return self.circuit.divide(a, b);
+        };
+        let digits = by.ilog2() as usize;
+        let mut low = (0..digits).map(|digit| a.bit(digit)).collect_vec();
+        let leaves_remainder = self.circuit.any(low.iter().copied());
+        let rounds_up = self.circuit.and(a.sign(), leaves_remainder);
+        low.push(rounds_up);
+        let quotient = self.circuit.add(&a.shifted_right(digits), &Word::new(vec![rounds_up, Lit::FALSE]));
+        (quotient, Word::new(low))
     }
 
     /// A choice among the shifts by each distance. All far shifts to the right are alike: they leave the sign.

@@ -59,6 +59,7 @@ impl Eliminator {
         if let Some(&known) = self.props.get(&prop) {
             return Ok(known);
         }
+        terms.budget.watch()?;
         if terms.size() > MAX_NODES {
             return Err(because("its quantifiers over integers have too many cases"));
         }

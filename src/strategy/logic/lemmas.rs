@@ -117,16 +117,19 @@ fn is_unusual(terms: &mut Terms, dividend: Num, divisor: Num) -> Prop {
     terms.any(cases)
 }
 
-/// `a % m` is a natural below `m` and at most `a`, and is `a` itself if that is below `m`.
+/// `a % m` is a natural below `m` and at most `a`, and is `a` itself if that is below `m`, and else at most `a - m`.
 fn remainder_bounds(terms: &mut Terms, Division { dividend, remainder }: Division, divisor: Num) -> Prop {
     let zero = terms.constant(0);
     let unusual = is_unusual(terms, dividend, divisor);
-    let is_whole = [!terms.less(dividend, divisor), terms.equal(remainder, dividend)];
+    let is_small = terms.less(dividend, divisor);
+    let is_whole = terms.equal(remainder, dividend);
+    let excess = terms.linear(&[(1, remainder), (1, divisor), (-1, dividend)], 0);
+    let is_reduced = terms.at_most_zero(excess);
     let bounds = [
         !terms.less(remainder, zero),
         terms.less(remainder, divisor),
         !terms.less(dividend, remainder),
-        terms.any(is_whole),
+        terms.either(is_small, is_whole, is_reduced),
     ];
     let bounds = terms.all(bounds);
     terms.any([unusual, bounds])

@@ -1,43 +1,45 @@
-//! Decides a proposition of linear integer arithmetic, at a cost that does not depend on the size of the numbers.
+//! Decides propositions of linear integer arithmetic, at a cost that does not depend on the size of the numbers.
 //!
-//! A SAT solver chooses which inequalities hold, and `simplex` says whether numbers can meet them. Each conflict is
-//! ruled out and the solver asked again (lazy SMT). A choice, a quotient and a remainder are further unknowns, tied to
-//! their operands by a definition that is always true. So "no solution" is sound, and a solution is evaluated again.
+//! A SAT solver chooses which inequalities hold, and `branch` says whether integers can meet them. Each conflict is
+//! ruled out and the solver asked again (lazy SMT). A choice and a quotient are further unknowns, tied to their
+//! operands by a definition that is always true. So "no solution" is sound, and a solution is evaluated again.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::branch::MAX_LIMIT;
 use super::eliminate::Eliminator;
-use super::lemmas::Lemmas;
-use super::simplex::{Feasibility, Inequality, Simplex, gcd};
+use super::simplex::{Feasibility, Inequality, Simplex};
 use super::solver::satisfy;
-use super::{Interval, Num, NumNode, Operator, Prop, PropNode, Ranges, Terms, Var, because};
+use super::unknowns::Unknowns;
+use super::{Num, Prop, PropNode, Ranges, Terms, Var, because};
 use crate::budget::{Budget, Stop};
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::sat::{Backend, Engine};
 
 /// A bound variable with more values than this is tried only where a comparison changes.
 const MAX_CASES: u64 = 8;
-const MAX_UNKNOWNS: usize = 120;
-/// Each remainder calls for reasoning about divisibility, at which this method is poor.
-const MAX_DIVISIONS: usize = 12;
-/// How often a fractional solution may be split on, along one path.
-const MAX_BRANCHINGS: usize = 8;
-/// Larger numbers could overflow in the simplex method.
-const MAX_LIMIT: i128 = 1 << 58;
+/// A round of the SAT solver counts as one unit of work for each so many gates.
+const GATES_PER_UNIT: usize = 400;
 
-/// A solver for one proposition. Work that the budget cuts short is not lost to the next call.
+/// An incremental solver for one set of variables. Work that the budget cuts short is not lost to the next call.
 pub struct Linear {
-    prop: Prop,
     vars: Vec<Var>,
-    /// The proposition without binders, and with the ranges.
-    plain: Prop,
-    /// The place of each unknown. The variables come first.
-    places: FxHashMap<Num, usize>,
-    definitions: FxHashMap<Num, Prop>,
+    asserted: Vec<Prop>,
+    /// The same without binders, and with the ranges.
+    plain: Vec<Prop>,
+    eliminator: Eliminator,
+    /// How many of the eliminator's variables are among the unknowns.
+    declared: usize,
+    unknowns: Unknowns,
     /// Each equation as two inequalities.
     equations: FxHashMap<Prop, Prop>,
-    inequalities: FxHashMap<Prop, Inequality>,
+    /// What each input of the circuit says.
+    inequalities: FxHashMap<Lit, Inequality>,
+    /// For each form, the input that says it is at most each limit.
+    bounds: FxHashMap<usize, BTreeMap<i128, Lit>>,
     lits: FxHashMap<Prop, Lit>,
     circuit: Circuit,
     clauses: Clausifier,
@@ -49,97 +51,95 @@ impl Linear {
     /// An error if the proposition is not linear, or a range is infinite.
     pub fn new(terms: &mut Terms, prop: Prop, ranges: Ranges, backend: &Backend) -> Result<Linear, Stop> {
         // Refusing early saves the work of eliminating binders.
-        definitions(terms, prop)?;
-        let vars = ranges.iter().map(|&(var, _)| var).collect();
-        let mut eliminator = Eliminator::new(ranges, MAX_CASES);
-        let mut parts = vec![eliminator.prop(terms, prop)?];
-        parts.append(&mut eliminator.definitions);
-        let mut unknowns = Vec::new();
-        for &(var, range) in &eliminator.ranges {
-            if !range.is_finite() {
-                return Err(because("an integer has no bounds that could be found"));
-            }
-            let num = terms.var(var);
-            unknowns.push(num);
-            parts.push(terms.within(num, range));
-        }
-        let plain = terms.all(parts);
-        let defined = definitions(terms, plain)?;
-        unknowns.extend(defined.iter().map(|&(num, _)| num));
-        if unknowns.len() > MAX_UNKNOWNS {
-            return Err(because("it has too many unknowns for the simplex method"));
-        }
+        Unknowns::default().define(terms, prop, &mut Simplex::new())?;
         let mut linear = Linear {
-            prop,
-            vars,
-            plain,
-            simplex: Simplex::new(unknowns.len()),
-            places: unknowns.into_iter().zip(0..).collect(),
-            definitions: defined.iter().copied().collect(),
+            vars: ranges.iter().map(|&(var, _)| var).collect(),
+            asserted: Vec::new(),
+            plain: Vec::new(),
+            eliminator: Eliminator::new(ranges, MAX_CASES),
+            declared: 0,
+            unknowns: Unknowns::default(),
             equations: FxHashMap::default(),
             inequalities: FxHashMap::default(),
+            bounds: FxHashMap::default(),
             lits: FxHashMap::default(),
-            circuit: Circuit::default(),
+            // Assertions are not propagated, so each gate keeps the value of its proposition.
+            circuit: Circuit::new(false),
             clauses: Clausifier::default(),
             engine: Engine::new(backend),
+            simplex: Simplex::new(),
         };
-        let truths = defined.into_iter().map(|(_, definition)| definition).chain([plain]);
-        // All gates are built before any assertion, so each keeps the value of its proposition.
-        let lits: Vec<Lit> = truths.map(|truth| linear.lit(terms, truth)).try_collect()?;
-        for lit in lits {
-            linear.circuit.assert(lit);
-        }
+        linear.assert(terms, prop)?;
         Ok(linear)
     }
 
-    /// Values for the variables, in their order, that meet the proposition.
-    pub fn solve(&mut self, terms: &Terms, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
-        while let Some(valuation) = satisfy(&self.circuit, &mut self.clauses, &mut self.engine, Lit::TRUE, budget)? {
-            let reasons = self.reasons(terms, &valuation);
-            let mut inequalities = reasons.iter().map(|&reason| self.inequality(reason)).collect();
-            match self.in_integers(&mut inequalities, MAX_BRANCHINGS, budget)? {
+    /// Requires the proposition from now on. After an error, the solver is of no more use.
+    pub fn assert(&mut self, terms: &mut Terms, prop: Prop) -> Result<(), Stop> {
+        self.asserted.push(prop);
+        let mut parts = vec![self.eliminator.prop(terms, prop)?];
+        parts.append(&mut self.eliminator.definitions);
+        for &(var, range) in &self.eliminator.ranges[self.declared..] {
+            if !range.is_finite() {
+                return Err(because("an integer has no bounds that could be found"));
+            }
+            // The variables are the first unknowns, in their order.
+            let num = terms.var(var);
+            self.unknowns.add(num, &mut self.simplex)?;
+            parts.push(terms.within(num, range));
+        }
+        self.declared = self.eliminator.ranges.len();
+        let plain = terms.all(parts);
+        self.plain.push(plain);
+        let definitions = self.unknowns.define(terms, plain, &mut self.simplex)?;
+        for truth in definitions.into_iter().chain(terms.conjuncts(plain)) {
+            let lit = self.lit(terms, truth)?;
+            self.circuit.assert(lit);
+        }
+        Ok(())
+    }
+
+    /// Values for the variables, in their order, that meet all that was asserted.
+    pub fn solve(&mut self, terms: &mut Terms, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
+        let Some(values) = self.candidate(terms, Prop::TRUE, budget)? else { return Ok(None) };
+        let Err(refuted) = self.confirm(terms, &values) else { return Ok(Some(values)) };
+        // A true solution may be found where the remainders are exact. That none is, says nothing of other places.
+        let is_exact = self.unknowns.small_quotients(terms);
+        let values = self.candidate(terms, is_exact, budget)?.ok_or(refuted)?;
+        self.confirm(terms, &values)?;
+        Ok(Some(values))
+    }
+
+    fn confirm(&self, terms: &Terms, values: &[i64]) -> Result<(), Stop> {
+        self.asserted.iter().try_for_each(|&prop| terms.confirm(prop, &self.vars, values))
+    }
+
+    /// A solution of the linear form of the assertions and of `assumed`, which has no new unknowns.
+    fn candidate(&mut self, terms: &mut Terms, assumed: Prop, budget: &Budget) -> Result<Option<Vec<i64>>, Stop> {
+        let assumption = self.lit(terms, assumed)?;
+        while let Some(valuation) = satisfy(&self.circuit, &mut self.clauses, &mut self.engine, assumption, budget)? {
+            budget.count((self.circuit.size() / GATES_PER_UNIT) as u64);
+            let reasons = self.reasons(terms, assumed, &valuation);
+            let inequalities = reasons.iter().map(|&reason| self.inequality(reason)).collect();
+            match self.simplex.check_in_integers(inequalities, budget)? {
                 Feasibility::Conflict(places) => {
-                    let lits = places.into_iter().map(|place| self.known_lit(reasons[place])).collect_vec();
-                    let conflict = self.circuit.all(lits);
+                    let conflict = self.circuit.all(places.into_iter().map(|place| reasons[place]));
                     self.circuit.assert(!conflict);
                 }
-                Feasibility::Point(point, denominator) => {
-                    let values =
-                        point[..self.vars.len()].iter().map(|value| (value / denominator) as i64).collect_vec();
-                    terms.confirm(self.prop, &self.vars, &values)?;
-                    return Ok(Some(values));
+                Feasibility::Point(point) => {
+                    let numerators = &point.numerators[..self.vars.len()];
+                    return Ok(Some(numerators.iter().map(|value| (value / point.denominator) as i64).collect()));
                 }
             }
         }
         Ok(None)
     }
 
-    /// Branch and bound. No integer lies between the two branches, so their conflicts together are one of the whole.
-    fn in_integers(&mut self, given: &mut Vec<Inequality>, depth: usize, budget: &Budget) -> Result<Feasibility, Stop> {
-        let relaxed = self.simplex.check(given, budget)?;
-        let Feasibility::Point(point, denominator) = &relaxed else { return Ok(relaxed) };
-        let Some(form) = point.iter().rposition(|value| value % denominator != 0) else { return Ok(relaxed) };
-        let floor = point[form].div_euclid(*denominator);
-        if depth == 0 || floor.abs() >= MAX_LIMIT {
-            return Err(because("it needs more reasoning about divisibility than the simplex method has"));
-        }
-        let mut conflict = Vec::new();
-        for (sign, limit) in [(1, floor), (-1, -floor - 1)] {
-            given.push(Inequality { form, sign, limit });
-            let branch = self.in_integers(given, depth - 1, budget)?;
-            given.pop();
-            let Feasibility::Conflict(places) = branch else { return Ok(branch) };
-            conflict.extend(places.into_iter().filter(|&place| place < given.len()));
-        }
-        Ok(Feasibility::Conflict(conflict))
-    }
-
-    /// Inequalities that are true in the valuation and are enough to make the proposition true, with the definitions of
+    /// Inequalities that are true in the valuation and are enough to make the assertions true, with the definitions of
     /// their unknowns. Leaving the others out spares conflicts that do not matter.
-    fn reasons(&self, terms: &Terms, valuation: &Valuation) -> Vec<Prop> {
+    fn reasons(&self, terms: &Terms, assumed: Prop, valuation: &Valuation) -> Vec<Lit> {
         let mut reasons = Vec::new();
         let mut seen = FxHashSet::default();
-        let mut pending = vec![self.plain];
+        let mut pending = self.plain.iter().copied().chain([assumed]).rev().collect_vec();
         while let Some(prop) = pending.pop() {
             if !seen.insert(prop) {
                 continue;
@@ -147,25 +147,26 @@ impl Linear {
             match terms[prop] {
                 PropNode::All(ref parts) if prop.is_positive() => pending.extend(parts),
                 PropNode::All(ref parts) => {
-                    pending.extend(parts.iter().map(|&part| !part).find(|&case| valuation.of(self.known_lit(case))));
+                    let cases = parts.iter().map(|&part| !part).filter(|&case| valuation.of(self.known_lit(case)));
+                    pending.extend(cases.find_or_first(|case| seen.contains(case)));
                 }
                 PropNode::Zero(_) => {
                     pending.push(self.equations[&prop.signed(prop.is_positive())].signed(prop.is_positive()));
                 }
                 PropNode::AtMostZero(num) => {
-                    reasons.push(prop);
-                    pending.extend(terms.summands(num).0.iter().filter_map(|(_, part)| self.definitions.get(part)));
+                    reasons.push(self.known_lit(prop));
+                    pending.extend(self.unknowns.definitions_in(terms, num));
                 }
                 PropNode::Exists(..) => unreachable!("binders are eliminated first"),
             }
         }
+        reasons.retain(|reason| !reason.is_constant());
         reasons
     }
 
-    /// Among integers, `form <= limit` fails exactly if `-form <= -limit - 1`.
-    fn inequality(&self, prop: Prop) -> Inequality {
-        let stated = self.inequalities[&prop.signed(prop.is_positive())];
-        if prop.is_positive() { stated } else { Inequality { sign: -stated.sign, limit: -stated.limit - 1, ..stated } }
+    fn inequality(&self, lit: Lit) -> Inequality {
+        let stated = self.inequalities[&lit.unsigned()];
+        if lit.is_positive() { stated } else { stated.negated() }
     }
 
     fn known_lit(&self, prop: Prop) -> Lit {
@@ -191,11 +192,7 @@ impl Linear {
                 self.equations.insert(prop, both);
                 self.lit(terms, both)?
             }
-            PropNode::AtMostZero(num) => {
-                let inequality = self.normal_form(terms, num)?;
-                self.inequalities.insert(prop, inequality);
-                self.circuit.input()
-            }
+            PropNode::AtMostZero(num) => self.at_most_zero(terms, num)?,
             PropNode::Exists(..) => unreachable!("binders are eliminated first"),
         };
         self.lits.insert(prop, lit);
@@ -203,68 +200,34 @@ impl Linear {
     }
 
     /// `num <= 0`, divided by the common factor of its coefficients. The sum is an integer, so the limit rounds down.
-    fn normal_form(&mut self, terms: &Terms, num: Num) -> Result<Inequality, Stop> {
-        let (parts, constant) = terms.summands(num);
-        let mut coefficients = vec![0; self.places.len()];
-        for (factor, part) in parts {
-            coefficients[*self.places.get(&part).ok_or_else(not_linear)?] += i128::from(factor);
+    fn at_most_zero(&mut self, terms: &mut Terms, num: Num) -> Result<Lit, Stop> {
+        let sum = self.unknowns.sum(terms, num)?;
+        if sum.form.is_empty() {
+            return Ok(Lit::constant(sum.constant <= 0));
         }
-        let common = coefficients.iter().fold(0, |all, &coefficient| gcd(all, coefficient));
-        if common == 0 || i128::from(constant).abs() >= MAX_LIMIT {
-            return Err(not_linear());
+        let limit = (-i128::from(sum.constant)).div_euclid(sum.factor.abs().into());
+        if limit.abs() >= MAX_LIMIT {
+            return Err(because("its numbers are too large for the simplex method"));
         }
-        let form = self.simplex.form(coefficients.iter().map(|coefficient| coefficient / common).collect())?;
-        Ok(Inequality { form, sign: 1, limit: (-i128::from(constant)).div_euclid(common) })
+        let inequality = Inequality { form: self.simplex.form(sum.form)?, sign: sum.factor.signum(), limit };
+        Ok(if inequality.sign > 0 { self.upper_bound(inequality) } else { !self.upper_bound(inequality.negated()) })
     }
-}
 
-fn not_linear() -> Stop {
-    because("its arithmetic is not linear with small numbers")
-}
-
-/// Each term of the proposition that is no sum and no variable, with a truth that ties it to its operands.
-fn definitions(terms: &mut Terms, prop: Prop) -> Result<Vec<(Num, Prop)>, Stop> {
-    let mut defined = Vec::new();
-    let mut divisions = FxHashSet::default();
-    let mut lemmas = Lemmas::default();
-    for num in terms.subterms(prop).nums {
-        match terms[num] {
-            NumNode::Var(_) | NumNode::Linear(..) => {}
-            NumNode::Choice(condition, then, otherwise) => {
-                let [is_then, is_otherwise] = [then, otherwise].map(|branch| terms.equal(num, branch));
-                defined.push((num, terms.either(condition, is_then, is_otherwise)));
-            }
-            // Of a remainder by an unknown only the lemmas are linear. They may let a false solution through.
-            NumNode::Binary(Operator::Remainder, dividend, divisor) if terms.as_constant(divisor).is_none() => {
-                divisions.insert((dividend, divisor));
-                let truths = lemmas.about_remainder(terms, num, dividend, divisor);
-                defined.push((num, terms.all(truths)));
-            }
-            NumNode::Binary(Operator::Divide | Operator::Remainder, dividend, divisor) => {
-                if divisions.insert((dividend, divisor)) {
-                    defined.extend(division(terms, dividend, divisor)?);
-                }
-            }
-            _ => return Err(not_linear()),
+    /// The input for a bound. The SAT solver is told that it follows from the next tighter one and implies the next looser.
+    fn upper_bound(&mut self, inequality: Inequality) -> Lit {
+        let bounds = self.bounds.entry(inequality.form).or_default();
+        if let Some(&known) = bounds.get(&inequality.limit) {
+            return known;
         }
+        let lit = self.circuit.input();
+        if let Some((_, &tighter)) = bounds.range(..inequality.limit).next_back() {
+            self.circuit.assert_implies(tighter, lit);
+        }
+        if let Some((_, &looser)) = bounds.range(inequality.limit..).next() {
+            self.circuit.assert_implies(lit, looser);
+        }
+        bounds.insert(inequality.limit, lit);
+        self.inequalities.insert(lit, inequality);
+        lit
     }
-    if divisions.len() > MAX_DIVISIONS {
-        return Err(because("it has too many remainders for the simplex method"));
-    }
-    Ok(defined)
-}
-
-/// `a = c * quotient + remainder`, where the remainder has the sign of `a` and is nearer to zero than `c`.
-fn division(terms: &mut Terms, dividend: Num, divisor: Num) -> Result<[(Num, Prop); 2], Stop> {
-    let by = terms.as_constant(divisor).filter(|&by| by > 1).ok_or_else(not_linear)?;
-    let quotient = terms.binary(Operator::Divide, dividend, divisor);
-    let remainder = terms.binary(Operator::Remainder, dividend, divisor);
-    let whole = terms.linear(&[(by, quotient), (1, remainder)], 0);
-    let zero = terms.constant(0);
-    let is_negative = terms.less(dividend, zero);
-    let below = terms.within(remainder, Interval { low: 1 - by, high: 0 });
-    let above = terms.within(remainder, Interval { low: 0, high: by - 1 });
-    let parts = [terms.equal(dividend, whole), terms.either(is_negative, below, above)];
-    let definition = terms.all(parts);
-    Ok([(quotient, definition), (remainder, definition)])
 }

@@ -7,6 +7,7 @@
 mod arithmetic;
 mod binder;
 mod blast;
+mod branch;
 mod cases;
 mod eliminate;
 mod evaluate;
@@ -16,6 +17,7 @@ mod lemmas;
 mod linear;
 mod listing;
 mod narrow;
+mod project;
 mod query;
 mod search;
 mod simplex;
@@ -24,6 +26,7 @@ mod solver;
 mod substitution;
 mod symbolic;
 mod term;
+mod unknowns;
 
 pub use blast::Blaster;
 pub use interval::Interval;

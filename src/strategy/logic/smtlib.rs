@@ -11,6 +11,7 @@ use crate::budget::Stop;
 
 /// A term of more characters than this gets a definition of its own.
 const MAX_INLINE_CHARS: usize = 80;
+const MAX_PROPOSITIONS: usize = 100_000;
 const MAX_SHIFT: i64 = 126;
 
 /// SMT-LIB's `div` and `mod` round down and leave a zero divisor open, so Alloy's are defined from them.
@@ -103,7 +104,10 @@ impl Writer<'_> {
         if let Some(known) = self.props.get(&prop) {
             return Ok(known.clone());
         }
-        self.terms.budget.check()?;
+        // The size is capped and not the time, since a script is wanted most when the time has run out.
+        if self.props.len() > MAX_PROPOSITIONS {
+            return Err(because(format!("it has more than {MAX_PROPOSITIONS} parts")));
+        }
         let text = match self.terms[prop].clone() {
             PropNode::All(parts) => {
                 let positive = prop.is_positive();

@@ -29,6 +29,14 @@ impl Substitution {
         from.iter().zip(to).map(|(&old, &new)| (old, terms.var(new))).collect()
     }
 
+    /// Replaces a proposition, which is no negation, by its truth.
+    pub(super) fn assuming(terms: &mut Terms, prop: Prop, truth: bool) -> Substitution {
+        let vars = terms.free_in(prop).to_vec();
+        let mut substitution = Substitution::renaming(terms, &vars, &vars);
+        substitution.props.insert(prop, Prop::TRUE.signed(truth));
+        substitution
+    }
+
     fn touches(&self, free: &[Var]) -> bool {
         free.iter().any(|var| self.values.contains_key(var))
     }

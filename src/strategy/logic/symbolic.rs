@@ -9,13 +9,16 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blast::Blaster;
-use super::{Interval, Prop, PropNode, Ranges, Substitution, Terms, Var, because};
+use super::{Interval, Num, NumNode, Prop, PropNode, Ranges, Substitution, Terms, Var, because};
 use crate::budget::{Budget, Stop};
 use crate::circuit::{Diagram, Diagrams, Level};
 
 const MAX_VARIABLES: u32 = 1 << 16;
 /// A variable with this few values mostly chooses among cases, so it is tested before all digits of the others.
 const FEW_VALUES: u64 = 4;
+/// A proposition with this many remainders and shifts is taken to be about digits.
+const MANY_DIGITS: usize = 8;
+const MAX_SPLITS: usize = 16;
 
 /// Where the digits of a variable are, and what they may be.
 #[derive(Clone)]
@@ -110,6 +113,11 @@ impl Symbolic {
         if let Some(&known) = self.subsets.get(&(prop, set)) {
             return Ok(known);
         }
+        if let Some(condition) = condition_under_digits(terms, prop) {
+            let subset = self.split(terms, prop, condition, set)?;
+            self.subsets.insert((prop, set), subset);
+            return Ok(subset);
+        }
         let subset = match terms[prop] {
             PropNode::Zero(_) | PropNode::AtMostZero(_) => {
                 if terms.has_binder(prop) {
@@ -122,6 +130,13 @@ impl Symbolic {
             _ if !prop.is_positive() => {
                 let others = self.subset(terms, !prop, set)?;
                 self.diagrams.and(set, !others)?
+            }
+            // A rule about digits has a part for each. It is worked out alone, so that the set is gone through only once.
+            PropNode::All(ref parts)
+                if set != Diagram::TRUE && parts.len() >= MANY_DIGITS && is_about_digits(terms, prop) =>
+            {
+                let alone = self.subset(terms, prop, Diagram::TRUE)?;
+                self.diagrams.and(set, alone)?
             }
             PropNode::All(_) => {
                 let mut parts = terms.conjuncts(prop);
@@ -139,25 +154,66 @@ impl Symbolic {
                     let fresh = terms.fresh();
                     Opened { var: fresh, body: Substitution::renaming(terms, &[var], &[fresh]).prop(terms, body) }
                 });
-                self.with_witness(terms, opened, set)?
+                // The set may be far more intricate than the body, and would multiply the size of each step inside.
+                let witnessed = self.witnessed(terms, opened)?;
+                self.diagrams.and(set, witnessed)?
             }
         };
         self.subsets.insert((prop, set), subset);
         Ok(subset)
     }
 
-    /// The members of a set for which some value of the variable meets the body. The set says nothing of that
-    /// variable, so it can be taken inside the quantifier. The hull holds every witness for any member.
-    fn with_witness(&mut self, terms: &mut Terms, Opened { var, body }: Opened, set: Diagram) -> Result<Diagram, Stop> {
+    /// The members on each side of a condition, which the proposition is then rid of.
+    fn split(&mut self, terms: &mut Terms, prop: Prop, condition: Prop, set: Diagram) -> Result<Diagram, Stop> {
+        let mut outside = Diagram::TRUE;
+        for truth in [true, false] {
+            let side = self.subset(terms, condition.signed(truth), set)?;
+            let rest = Substitution::assuming(terms, condition, truth).prop(terms, prop);
+            let members = self.subset(terms, rest, side)?;
+            outside = self.diagrams.and(outside, !members)?;
+        }
+        Ok(!outside)
+    }
+
+    /// That some value of the variable meets the body. The hull holds every witness for any values within the ranges.
+    fn witnessed(&mut self, terms: &mut Terms, Opened { var, body }: Opened) -> Result<Diagram, Stop> {
         let range = terms.hull(body, &self.blaster.ranges, &[var])[0];
         if range.is_empty() {
             return Ok(Diagram::FALSE);
         }
         let digits = self.declare(var, range)?;
-        let pairs = self.diagrams.and(set, digits.is_in_range)?;
-        let witnessed = self.subset(terms, body, pairs)?;
+        let witnessed = self.subset(terms, body, digits.is_in_range)?;
         self.diagrams.exists(&digits.levels.into_iter().collect(), witnessed)
     }
+}
+
+fn is_about_digits(terms: &Terms, prop: Prop) -> bool {
+    let is_operation = |&&num: &&Num| matches!(terms[num], NumNode::Binary(..));
+    !terms.has_binder(prop) && terms.subterms(prop).nums.iter().filter(is_operation).count() >= MANY_DIGITS
+}
+
+/// In a rule about the digits of a choice, such as the larger of two numbers, each digit would repeat the comparison. So
+/// it pays to split on the choices first, if they are few. This gives the first, for a comparison or a disjunction.
+fn condition_under_digits(terms: &Terms, prop: Prop) -> Option<Prop> {
+    if (prop.is_positive() && matches!(terms[prop], PropNode::All(_))) || !is_about_digits(terms, prop) {
+        return None;
+    }
+    let nums = terms.subterms(prop).nums;
+    let condition = |&num: &Num| match terms[num] {
+        NumNode::Choice(condition, ..) => Some(condition),
+        _ => None,
+    };
+    let is_made_of = |condition: Prop, allowed: fn(&NumNode) -> bool| {
+        terms.subterms(condition).nums.into_iter().all(|num| allowed(&terms[num]))
+    };
+    let conditions = nums.iter().filter_map(condition).unique();
+    let mut conditions =
+        conditions.filter(|&it| is_made_of(it, |node| !matches!(node, NumNode::Binary(..)))).collect_vec();
+    if conditions.len() > MAX_SPLITS {
+        return None;
+    }
+    conditions.retain(|&it| is_made_of(it, |node| !matches!(node, NumNode::Choice(..))));
+    conditions.first().copied()
 }
 
 /// The order in which to apply conjuncts: first those that leave the fewest solutions for the least work.

@@ -167,7 +167,7 @@ impl Terms {
         &self.props.outlines[prop.node()].free
     }
 
-    pub(super) fn has_binder(&self, prop: Prop) -> bool {
+    pub fn has_binder(&self, prop: Prop) -> bool {
         self.props.outlines[prop.node()].has_binder
     }
 

@@ -16,6 +16,8 @@ use crate::strategy::logic::{Num, Prop, Ranges, Solver, Substitution, Var};
 const SMALL_RADII: [i64; 3] = [4, 64, 4096];
 /// The work for each of those. If that is not enough, it is better spent on the whole range.
 const SMALL_WORK: u64 = 12_000;
+/// Before those, the simplex method gets this much work on the whole range, whose size is nothing to it.
+const SIMPLEX_WORK: u64 = 100_000;
 /// The work for making an example smaller.
 const SHRINKING_WORK: u64 = 200_000;
 
@@ -110,6 +112,8 @@ pub struct Prover<'g, 'a> {
     pub smt: Option<SmtSolver>,
     /// Whether each obligation is to come with its text in SMT-LIB.
     pub writes_scripts: bool,
+    /// Whether the other methods, and the outside solver, get no turn for now.
+    pub is_simplex_only: bool,
     /// The variables of a position, and of those one and two moves later.
     pub layers: [Vec<Var>; 3],
     /// That a move leads from each of the first two to the next.
@@ -132,6 +136,7 @@ impl<'g, 'a> Prover<'g, 'a> {
             backend: &induction.backend,
             smt,
             writes_scripts: induction.writes_scripts,
+            is_simplex_only: false,
             layers,
             legal,
             questions: FxHashMap::default(),
@@ -209,7 +214,7 @@ impl<'g, 'a> Prover<'g, 'a> {
     fn answer_by_cases(&mut self, question: Question) -> Answer {
         let demands = self.demands(question);
         let ranges = self.ranges(question.moves, question.radius);
-        let mut turns = Turns([Method::Clauses, Method::Simplex, Method::Diagrams]);
+        let mut turns = Turns([Method::Simplex, Method::Clauses, Method::Diagrams]);
         for case in self.game.terms.cases(demands, &ranges) {
             let Some(ranges) = self.game.terms.narrowed(case, &ranges) else { continue };
             let mut solvers = Solvers::new(case, ranges);
@@ -232,6 +237,14 @@ impl<'g, 'a> Prover<'g, 'a> {
     /// Asks for ever larger ranges, up to that of the question. An error says how far that got.
     pub fn climb(&mut self, question: Question, ask: &mut impl FnMut(&mut Self, Question) -> Answer) -> Answer {
         let has_integers = !self.game.numbers.is_empty();
+        if has_integers && self.backend.is_incremental() {
+            self.is_simplex_only = true;
+            let answer = self.spending(self.budget.rationed(SIMPLEX_WORK), |prover| ask(prover, question));
+            self.is_simplex_only = false;
+            if answer == Ok(None) {
+                return answer;
+            }
+        }
         let smaller = SMALL_RADII.into_iter().filter(|&radius| has_integers && radius < question.radius);
         let mut cleared = None;
         for radius in smaller.collect_vec() {

@@ -52,6 +52,11 @@ impl<'a> Attempt<'a> {
         self.is_complete && self.refutation.is_none() && self.first_open().is_none()
     }
 
+    /// Whether no more obligations are to be tried.
+    pub fn is_over(&self) -> bool {
+        self.refutation.is_some() || (!self.switches.persists && self.first_open().is_some())
+    }
+
     pub fn first_open(&self) -> Option<&Obligation> {
         self.entries.iter().map(|entry| &entry.obligation).find(|obligation| obligation.standing != Standing::Proved)
     }

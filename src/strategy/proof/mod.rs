@@ -20,7 +20,7 @@ pub use attempt::Kind;
 
 use super::bounded::{self, Caps, Starts};
 use super::claim::{Goal, Induction};
-use super::game::{Game, Role};
+use super::game::{Game, Predicate, Role};
 use super::{Failure, Halt, Obligation, Outcome, Standing, Verdict};
 use ask::{Prover, Question};
 use attempt::Attempt;
@@ -41,11 +41,13 @@ const SMALL_STARTS: i64 = 1000;
 /// …so its induction gets only this much work. So does that of a claim which is known to be false.
 const BRIEF_WORK: u64 = 400_000;
 
-/// Parts of the prover that tests switch off, to see what the rest is worth.
+/// Parts of the prover that can be switched off. Tests do so to see what the rest is worth.
 #[derive(Clone, Copy)]
 pub struct Switches {
     /// Whether any play is followed. Without that, the verdict rests on the induction alone.
     pub plays: bool,
+    /// Whether a classification goes on after an obligation that did not go through, to tell more or to refute it.
+    pub persists: bool,
     /// An obligation that is taken on trust, which makes the prover unsound.
     #[cfg(test)]
     pub omitted: Option<Kind>,
@@ -55,6 +57,7 @@ impl Default for Switches {
     fn default() -> Switches {
         Switches {
             plays: true,
+            persists: true,
             #[cfg(test)]
             omitted: None,
         }
@@ -75,6 +78,28 @@ impl Switches {
 
 pub fn prove<'a>(game: &mut Game<'a>, goal: Goal<'a>, induction: &Induction) -> Result<Outcome, Halt> {
     prove_with(game, goal, induction, Switches::default())
+}
+
+/// That `losing` holds of exactly the losing positions and that the strategy wins from the others, by induction alone.
+/// It is `unknown` as soon as an obligation does not go through.
+pub fn prove_with_strategy<'a>(
+    game: &mut Game<'a>,
+    losing: Predicate<'a>,
+    strategy: Predicate<'a>,
+    induction: &Induction,
+) -> Result<Outcome, Halt> {
+    let goal = Goal::Losing { losing, helper: Some(strategy) };
+    let switches = Switches { plays: false, persists: false, ..Switches::default() };
+    let task = Task { goal, bound: 1 << induction.bits, invariant: None, measure: None, switches };
+    let mut prover = Prover::new(game, induction)?;
+    let attempt = prover.attempt(task);
+    let verdict = if attempt.helper_wins { Verdict::Proved } else { Verdict::Unknown };
+    let range = Some(task.bound).filter(|_| !prover.game.numbers.is_empty());
+    let mut outcome = Outcome { obligations: attempt.obligations(), range, ..Outcome::new(verdict) };
+    if attempt.helper_wins {
+        prover.consult(&mut outcome.obligations)?;
+    }
+    Ok(outcome)
 }
 
 pub fn prove_with<'a>(

@@ -31,7 +31,7 @@ impl<'a> Prover<'_, 'a> {
             Goal::Losing { losing, helper: Some(helper) } => {
                 let mut attempt = self.classifies(task, losing, Some(helper), helper.prop);
                 attempt.helper_wins = attempt.is_proof();
-                if attempt.is_proof() || attempt.refutation.is_some() || self.budget.check().is_err() {
+                if attempt.is_proof() || attempt.is_over() || self.budget.check().is_err() {
                     return attempt;
                 }
                 // The fault may be the helper's alone.
@@ -184,13 +184,13 @@ impl<'a> Prover<'_, 'a> {
         };
         let stranded = attempt.record(self, Kind::MoveExists, statement, check);
         if let Some(helper) = helper
-            && attempt.refutation.is_none()
+            && !attempt.is_over()
         {
             let check = self.always(Step { moves: 1, ..round }, arrives, region.radius);
             let statement = format!("each move of `{}` leads to `{name}`", helper.name);
             attempt.record(self, Kind::StrategyReaches, statement, check);
         }
-        if attempt.refutation.is_some() {
+        if attempt.is_over() {
             return attempt;
         }
 

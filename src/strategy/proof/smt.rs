@@ -44,7 +44,7 @@ impl SmtSolver {
 impl Prover<'_, '_> {
     /// The answer of `solve`, or that of the outside solver if there is one and `solve` is slow.
     pub fn with_help(&mut self, question: Question, mut solve: impl FnMut(&mut Self) -> Answer) -> Answer {
-        if self.smt.is_none() {
+        if self.smt.is_none() || self.is_simplex_only {
             return solve(self);
         }
         if let Ok(found) = self.spending(self.budget.rationed(PATIENCE), &mut solve) {

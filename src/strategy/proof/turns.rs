@@ -10,8 +10,10 @@ use crate::strategy::logic::{Linear, Prop, Ranges, Solver, Symbolic, Terms};
 
 /// The work of the first turn. It doubles after each round.
 const FIRST_TURN: u64 = 2_000;
+/// The simplex method's units of work take less time, so it gets this many times as many.
+const SIMPLEX_SHARE: u64 = 4;
 /// The simplex method is for large numbers. Where no variable has more values than this, it is not tried.
-const FEW_VALUES: u64 = 32;
+const FEW_VALUES: u64 = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -38,12 +40,16 @@ impl Turns {
         if !prover.backend.is_incremental() {
             return solve(prover, Method::Clauses);
         }
+        if prover.is_simplex_only {
+            return solve(prover, Method::Simplex);
+        }
         let mut left = self.0.to_vec();
         let mut reason = None;
         let mut work = FIRST_TURN;
         while !left.is_empty() {
             for method in left.clone() {
-                let ration = if left.len() == 1 { prover.budget.clone() } else { prover.budget.rationed(work) };
+                let share = if method == Method::Simplex { work.saturating_mul(SIMPLEX_SHARE) } else { work };
+                let ration = if left.len() == 1 { prover.budget.clone() } else { prover.budget.rationed(share) };
                 let stop = match prover.spending(ration.clone(), |prover| solve(prover, method)) {
                     Ok(found) => {
                         self.0.sort_by_key(|&other| other != method);

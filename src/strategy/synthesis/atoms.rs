@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::beam::Goal;
 use super::bits::Bits;
 use super::grammar::{Grammar, Reach};
 use super::rule::{Literal, Test};
@@ -39,6 +40,7 @@ impl<'s> Atoms<'s> {
     pub fn new(
         grammar: &Grammar,
         samples: &'s Samples,
+        goal: &Goal,
         (inner_radius, landmarks): (i64, &[i64]),
         width: u32,
         budget: &Budget,
@@ -58,6 +60,9 @@ impl<'s> Atoms<'s> {
                 Reach::Zero => MAX_ZERO,
             };
             atoms.compare_with_each(term, &values, largest);
+            if *reach == Reach::Whole {
+                atoms.add_value_sets(term, &values, goal);
+            }
             if *reach == Reach::Far {
                 for &landmark in landmarks.iter().filter(|landmark| landmark.abs() > largest) {
                     let equal = values.iter().map(|&value| value == landmark).collect();
@@ -90,6 +95,20 @@ impl<'s> Atoms<'s> {
         for (constant, equal) in constants.zip(equal) {
             at_most = at_most.or(&equal);
             self.add_comparisons(term, constant, equal, at_most.clone());
+        }
+    }
+
+    /// That a term has one of the values that wanted samples give it, and one of those that no barred sample gives it.
+    fn add_value_sets(&mut self, term: &Term, values: &[i64], goal: &Goal) {
+        if values.iter().any(|value| !(0..MAX_WHOLE).contains(value)) {
+            return;
+        }
+        let taken_by = |samples: &Bits| samples.members().fold(0, |set: u64, sample| set | 1 << values[sample]);
+        let needed = taken_by(&goal.wanted);
+        for set in [needed, needed & !taken_by(&goal.barred)].into_iter().filter(|set| set.count_ones() > 1) {
+            let holds = values.iter().map(|&value| set >> value & 1 == 1).collect();
+            let rows = || (0..MAX_WHOLE).filter(|value| set >> value & 1 == 1).map(|value| vec![value]).collect();
+            self.add(holds, || Literal::new(vec![term.clone()], Test::Among(rows())));
         }
     }
 

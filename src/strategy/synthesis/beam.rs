@@ -11,6 +11,8 @@ use super::rule::Case;
 use crate::budget::{Budget, Stop};
 
 const BEAM_WIDTH: usize = 8;
+/// The beam is filled from at most this many of the best extensions.
+const MAX_EXTENSIONS: usize = 2_000;
 const MAX_LITERALS: usize = 7;
 /// How many finished conjunctions are returned.
 const FINALISTS: usize = 4;
@@ -52,15 +54,26 @@ pub struct Goal {
     pub overhead: f64,
 }
 
-/// The best conjunctions that hold of `seed`.
-pub fn conjunctions(atoms: &[Atom], seed: usize, goal: &Goal, budget: &Budget) -> Result<Vec<Case>, Stop> {
+/// A few of the wanted samples, from the outer part of the table, where an equation seldom holds by chance.
+pub fn seeds(wanted: &Bits) -> Vec<usize> {
+    let members = wanted.members().collect_vec();
+    [97, 81, 62].into_iter().map(|percent| members[members.len() * percent / 100]).dedup().collect()
+}
+
+/// The best conjunctions that hold of `seed`, unless they fall far short of `best_yield`, which is kept up to date.
+pub fn conjunctions(
+    atoms: &[&Atom],
+    seed: usize,
+    goal: &Goal,
+    best_yield: &mut f64,
+    budget: &Budget,
+) -> Result<Vec<Case>, Stop> {
     let Goal { wanted, barred, overhead } = goal;
     let yield_of = |covered, cost| yield_of(covered, cost, *overhead);
     let precision = |wanted: u32, barred: u32| (f64::from(wanted) / f64::from(wanted + barred)).ln();
     let precision_at_first = precision(wanted.count(), barred.count());
     let mut beam = vec![Partial { atoms: Vec::new(), cost: 0.0, wanted: wanted.clone(), barred: barred.clone() }];
     let mut finished: Vec<(f64, Vec<usize>)> = Vec::new();
-    let mut best_yield: f64 = 0.0;
     for _ in 0..MAX_LITERALS {
         let mut extensions = Vec::new();
         for (parent, partial) in beam.iter().enumerate() {
@@ -70,20 +83,20 @@ pub fn conjunctions(atoms: &[Atom], seed: usize, goal: &Goal, budget: &Budget) -
             for (place, atom) in atoms.iter().enumerate() {
                 let cost = partial.cost + atom.cost;
                 // The atoms are sorted by cost.
-                if yield_of(wanted_before, cost) < SLACK * best_yield {
+                if yield_of(wanted_before, cost) < SLACK * *best_yield {
                     break;
                 }
                 // Of an atom and its negation, only the one that holds of the seed is of use.
                 let kept = |passing: u32, all: u32| if atom.holds.contains(seed) { passing } else { all - passing };
                 let wanted = kept(wanted.count_in(&atom.holds), wanted_before);
-                if yield_of(wanted, cost) < SLACK * best_yield {
+                if yield_of(wanted, cost) < SLACK * *best_yield {
                     continue;
                 }
                 let barred = kept(barred.count_in(&atom.holds), barred_before);
                 if barred == 0 {
-                    best_yield = best_yield.max(yield_of(wanted, cost));
+                    *best_yield = best_yield.max(yield_of(wanted, cost));
                     finished.push((yield_of(wanted, cost), [&partial.atoms[..], &[place]].concat()));
-                } else if barred < barred_before && yield_of(wanted, cost + LEAST_COST) >= SLACK * best_yield {
+                } else if barred < barred_before && yield_of(wanted, cost + LEAST_COST) >= SLACK * *best_yield {
                     let gain = f64::from(wanted) * (precision(wanted, barred) - precision_at_first);
                     extensions.push(Extension { parent, atom: place, merit: gain / (cost + overhead).sqrt() });
                 }
@@ -99,12 +112,17 @@ pub fn conjunctions(atoms: &[Atom], seed: usize, goal: &Goal, budget: &Budget) -
 
 /// The extensions of most merit. No two cover the same wanted samples and about as many barred ones, which
 /// keeps the beam from filling with small variations of one idea.
-fn next_beam(atoms: &[Atom], seed: usize, beam: &[Partial], mut extensions: Vec<Extension>) -> Vec<Partial> {
-    extensions.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+fn next_beam(atoms: &[&Atom], seed: usize, beam: &[Partial], mut extensions: Vec<Extension>) -> Vec<Partial> {
+    let best_first = |a: &Extension, b: &Extension| b.merit.total_cmp(&a.merit);
+    if extensions.len() > MAX_EXTENSIONS {
+        extensions.select_nth_unstable_by(MAX_EXTENSIONS, best_first);
+        extensions.truncate(MAX_EXTENSIONS);
+    }
+    extensions.sort_by(|a, b| best_first(a, b).then((a.parent, a.atom).cmp(&(b.parent, b.atom))));
     let mut seen = FxHashSet::default();
     let mut next = Vec::new();
     for Extension { parent, atom, .. } in extensions {
-        let Atom { holds, cost, .. } = &atoms[atom];
+        let Atom { holds, cost, .. } = atoms[atom];
         let restricted = |set: &Bits| if holds.contains(seed) { set.and(holds) } else { set.without(holds) };
         let parent = &beam[parent];
         let wanted = restricted(&parent.wanted);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atoms::Atom;
-use super::beam::{Goal, conjunctions, yield_of};
+use super::beam::{Goal, conjunctions, seeds, yield_of};
 use super::bits::Bits;
 use super::patterns::Patterns;
 use super::rule::{Case, Literal, Rule, Test};
@@ -101,8 +101,12 @@ impl Learner<'_> {
         if let Some((bounds, keys)) = self.patterns.periodic_part() {
             candidates.extend(self.tabulated(bounds, keys, goal).map(|case| self.pruned(case, goal)));
         }
-        for seed in seeds(&goal.wanted) {
-            for case in conjunctions(self.atoms, seed, goal, self.budget)? {
+        let all = self.atoms.iter().collect_vec();
+        let plain = self.atoms.iter().filter(|atom| atom.literal.is_plain()).collect_vec();
+        let mut best_yield = 0.0;
+        // Among all tests, some rich one nearly always looks better at first than the plain ones that are right.
+        for (atoms, seed) in [plain, all].iter().cartesian_product(seeds(&goal.wanted)) {
+            for case in conjunctions(atoms, seed, goal, &mut best_yield, self.budget)? {
                 let case = self.pruned(case, goal);
                 if !candidates.contains(&case) {
                     candidates.extend(self.with_siblings(&case, goal));
@@ -195,10 +199,4 @@ impl Learner<'_> {
         }
         Step { cost: case.cost() * (1.0 + IMAGE_SHARE * (cases.len() - 1) as f64), cases, covered }
     }
-}
-
-/// A few of the wanted samples, from the outer part of the table, where an equation seldom holds by chance.
-fn seeds(wanted: &Bits) -> Vec<usize> {
-    let members = wanted.members().collect_vec();
-    [97, 81, 62].into_iter().map(|percent| members[members.len() * percent / 100]).dedup().collect()
 }

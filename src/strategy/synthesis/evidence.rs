@@ -125,7 +125,7 @@ pub fn along_axes(game: &mut Game, readings: &[Reading], origin: &[i64]) -> Resu
 }
 
 /// A reading that has no value counts as zero.
-fn sample(game: &Game, readings: &[Reading], key: &[i64], is_losing: bool) -> Sample {
+pub fn sample(game: &Game, readings: &[Reading], key: &[i64], is_losing: bool) -> Sample {
     let given = fixed(&game.p, key);
     let values = readings.iter().map(|reading| game.terms.range(reading.num, &given).value().unwrap_or(0)).collect();
     Sample { values, is_losing, grundy: None, radius: game.radius(key) }

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::patterns::Patterns;
-use super::rule::{Literal, Test};
+use super::rule::{Literal, Rule, Test};
 use super::samples::{Sample, Samples};
 use super::term::{Digits, Term};
 use crate::strategy::game::{Reading, ReadingKind};
@@ -64,6 +64,35 @@ impl Grammar {
             grammar.add_digit_counts();
             grammar.add_doublings();
         }
+        grammar
+    }
+
+    /// The tests that may say when to give these values to the integer fields: those of the rule, comparisons of the
+    /// fields, and comparisons that show whether the move is legal.
+    pub fn of_guards(rule: &Rule, integers: &[usize], columns: usize, values: &[Term]) -> Grammar {
+        let fields = integers.iter().map(|&column| Term::Column(column)).collect_vec();
+        let literals = rule.literals().map(|literal| literal.signed(literal.is_positive)).collect();
+        let mut grammar =
+            Grammar { terms: Vec::new(), literals, fields: fields.clone(), ranks: Vec::new(), moduli: Vec::new() };
+        grammar.add(Reach::Far, (0..columns).map(Term::Column));
+        grammar.add(Reach::Near, pairs(&fields).flat_map(|[a, b]| [a.minus(b), a.plus(b)]));
+        // The last doubling cannot be written as a term.
+        let is_term =
+            |value: &Term| !value.clone().summands().0.iter().any(|(_, it)| matches!(it, Term::LastDoubling(_)));
+        let changes = values.iter().zip(&fields).filter(|(new, _)| is_term(new));
+        grammar.add(Reach::Near, changes.flat_map(|(new, old)| [new.clone(), new.minus(old)]));
+        grammar.add(Reach::Near, rule.literals().flat_map(|literal| literal.terms.clone()));
+        let mut parts = rule.parts();
+        for part in rule.parts() {
+            if let Term::Remainder(operands) = part {
+                parts.extend(fields.iter().map(|field| field.rem(operands[1].clone())));
+            }
+        }
+        let (remainders, others): (Vec<_>, Vec<_>) = parts.into_iter().unique().partition(Term::is_plain);
+        grammar.add(Reach::Zero, pairs(&remainders).map(|[a, b]| a.minus(b)));
+        grammar.add(Reach::Zero, others.iter().cartesian_product(&fields).map(|(part, field)| field.minus(part)));
+        // Of equal terms the first counts.
+        grammar.terms.splice(..0, remainders.into_iter().map(|remainder| (remainder, Reach::Whole)));
         grammar
     }
 
@@ -163,6 +192,7 @@ impl Grammar {
             let dividends = fields.iter().filter(|&field| parts.iter().all(|(_, part)| part != field));
             let remainders = dividends.map(|field| field.rem(divisor.clone())).collect_vec();
             self.add(Reach::Near, remainders.clone());
+            self.add(Reach::Whole, remainders.iter().map(|remainder| remainder.modulo(2)));
             self.add(Reach::Zero, remainders.iter().cartesian_product(&fields).map(|(rest, field)| rest.minus(field)));
             self.add(Reach::Zero, pairs(&remainders).map(|[a, b]| a.minus(b)));
             if remainders.len() > 2 {
@@ -321,7 +351,7 @@ fn moduli(patterns: &Patterns, constants: &[i64]) -> Vec<i64> {
     periods.chain(2..=8).chain(suggested).filter(|&modulus| modulus > 1).unique().take(MAX_MODULI).collect()
 }
 
-fn pairs(terms: &[Term]) -> impl Iterator<Item = [&Term; 2]> + Clone {
+pub fn pairs(terms: &[Term]) -> impl Iterator<Item = [&Term; 2]> + Clone {
     terms.iter().array_combinations()
 }
 
@@ -330,7 +360,7 @@ fn total(terms: &[Term]) -> Term {
 }
 
 /// The sums of the terms with factors up to `largest`, whose first factor is positive.
-fn combinations(terms: &[Term], largest: i64) -> Vec<Term> {
+pub fn combinations(terms: &[Term], largest: i64) -> Vec<Term> {
     let all_factors = terms.iter().map(|_| -largest..=largest).multi_cartesian_product();
     let leads_positive =
         |factors: &Vec<i64>| factors.iter().find(|&&factor| factor != 0).is_some_and(|&first| first > 0);

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::atoms::Atoms;
+use super::beam::Goal;
 use super::cover::Learner;
 use super::evidence::Evidence;
 use super::grammar::Grammar;
@@ -68,7 +69,9 @@ impl Guesser {
         let inner_radius = evidence.inner_radius();
         for _ in 0..MAX_RETRIES {
             let samples = self.lesson(evidence);
-            let atoms = Atoms::new(&grammar, &samples, (inner_radius, &landmarks), self.width, budget)?.all;
+            let goal =
+                Goal { wanted: samples.losing.clone(), barred: samples.all().without(&samples.losing), overhead: 0.0 };
+            let atoms = Atoms::new(&grammar, &samples, &goal, (inner_radius, &landmarks), self.width, budget)?.all;
             let listable =
                 samples.radii.iter().map(|&radius| radius <= inner_radius || self.is_at_landmark(radius)).collect();
             let learner =
@@ -119,6 +122,6 @@ impl Guesser {
 }
 
 /// At most `most` of them. Even steps could fall in with a period, so they are drawn by lot, with a fixed seed.
-fn spread<'s>(samples: &[&'s Sample], most: usize) -> impl Iterator<Item = &'s Sample> + use<'s> {
-    fastrand::Rng::with_seed(0).choose_multiple(samples.iter().copied(), most).into_iter()
+pub fn spread<'s, T>(items: &[&'s T], most: usize) -> impl Iterator<Item = &'s T> + use<'s, T> {
+    fastrand::Rng::with_seed(0).choose_multiple(items.iter().copied(), most).into_iter()
 }

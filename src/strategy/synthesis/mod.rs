@@ -9,20 +9,23 @@ mod beam;
 mod bits;
 mod cover;
 mod evidence;
+mod explicit;
 mod extend;
 mod grammar;
 mod guess;
 mod patterns;
+mod plan;
 mod print;
 mod rule;
 mod samples;
+mod targets;
 mod term;
 
 use super::claim::{Goal, Induction, no_position};
-use super::game::{Game, Role, Setup};
+use super::game::{Game, Predicate, Role, Setup};
 use super::proof::{self, Kind};
 use super::{Halt, Obligation, Outcome, Study, Table, Verdict, study};
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::model::Model;
 use crate::source::{Code, Diagnostic};
 use crate::syntax::Dialect;
@@ -33,8 +36,11 @@ use rule::Rule;
 
 /// How many distant counterexamples may refine the guess from one table.
 const MAX_CORRECTIONS: usize = 6;
-/// Where the next table is slow to make, a proof with this much work is tried before it.
-const HASTY_WORK: u64 = 400_000;
+/// Where the rule is linear or the next table is slow to make, a proof with this much work is tried before it.
+const HASTY_WORK: u64 = 250_000;
+/// The work for a strategy that names its move, if the rule is linear and if it is about digits.
+const LINEAR_PLAN_WORK: u64 = 60_000;
+const DIGITS_PLAN_WORK: u64 = 250_000;
 /// A rule about binary digits looks at this many more than the range has, for sums and for play that leaves it.
 const SPARE_DIGITS: u32 = 4;
 
@@ -63,6 +69,10 @@ pub struct Found {
 }
 
 impl Synthesis {
+    fn proved(found: Found, Outcome { range, obligations, .. }: Outcome) -> Synthesis {
+        Synthesis { verdict: Verdict::Proved, found: Some(found), range, doubt: None, obligations, table: None }
+    }
+
     pub fn unknown(why: impl ToString) -> Synthesis {
         let doubt = Some(why.to_string());
         Synthesis { verdict: Verdict::Unknown, found: None, range: None, doubt, obligations: Vec::new(), table: None }
@@ -122,6 +132,13 @@ struct Search<'s, 'a> {
     best: Synthesis,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    /// Before the rule has been tested on a larger table.
+    Hasty,
+    Full,
+}
+
 /// What to do after a guess has been tried.
 enum Next {
     Finish,
@@ -133,8 +150,8 @@ impl Search<'_, '_> {
     fn run(&mut self, mut table: Evidence) -> Result<(), Halt> {
         while !table.samples.is_empty() && !self.guesser.readings.is_empty() {
             let mut guess = self.guesser.guess(&table, self.game.budget)?;
-            if let Some(rule) = guess.as_ref().filter(|_| table.is_slow_to_grow()) {
-                match self.try_out(rule, &table, None, &self.game.budget.rationed(HASTY_WORK)) {
+            if let Some(rule) = guess.as_ref().filter(|rule| rule.is_linear() || table.is_slow_to_grow()) {
+                match self.try_out(rule, &table, None, Effort::Hasty) {
                     Ok(_) | Err(Halt::Stopped(_)) => {}
                     Err(refused) => return Err(refused),
                 }
@@ -148,7 +165,7 @@ impl Search<'_, '_> {
                 else {
                     break;
                 };
-                match self.try_out(&rule, &table, larger.as_ref(), self.game.budget)? {
+                match self.try_out(&rule, &table, larger.as_ref(), Effort::Full)? {
                     Next::Finish => return Ok(()),
                     Next::GuessAgain => guess = self.guesser.guess(&table, self.game.budget)?,
                     Next::GrowTable => break,
@@ -164,24 +181,43 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    /// Tests a printed rule on positions that it was not learned from, if there are any, and then tries to prove it.
-    fn try_out(
-        &mut self,
-        rule: &Rule,
-        table: &Evidence,
-        larger: Option<&Evidence>,
-        budget: &Budget,
-    ) -> Result<Next, Halt> {
-        let printed = &print::print(rule, self.game.model, &self.guesser.readings, self.guesser.width);
-        let model = extend::extended(self.game.model, self.dialect, &Found::new(printed, true).text)?;
-        // The new predicates use only what the game does, so its positions have the same keys.
-        let mut game = Game::set_up(&model, self.setup, &[], budget)?;
+    fn extended(&self, printed: &Printed) -> Result<Model, Stop> {
+        extend::extended(self.game.model, self.dialect, &Found::new(printed, true).text)
+    }
+
+    /// The game in the extended model, with the rule and the strategy. They use only what the game does, so its
+    /// positions have the same keys.
+    fn read<'m>(
+        &self,
+        model: &'m Model,
+        printed: &Printed,
+        budget: &'m Budget,
+    ) -> Result<(Game<'m>, Predicate<'m>, Predicate<'m>), Halt> {
+        let mut game = Game::set_up(model, self.setup, &[], budget)?;
         let mut predicate = |name, role| match game.predicate(name, role) {
             Err(Halt::Refused(error)) => Err(extend::does_not_fit(&error).into()),
             other => other,
         };
         let losing = predicate(&printed.losing, Role::Property)?;
         let strategy = predicate(&printed.strategy, Role::Step)?;
+        Ok((game, losing, strategy))
+    }
+
+    /// Tests a printed rule on positions that it was not learned from, if there are any, and then tries to prove it.
+    fn try_out(
+        &mut self,
+        rule: &Rule,
+        table: &Evidence,
+        larger: Option<&Evidence>,
+        effort: Effort,
+    ) -> Result<Next, Halt> {
+        let budget = &match effort {
+            Effort::Hasty => self.game.budget.rationed(HASTY_WORK),
+            Effort::Full => self.game.budget.clone(),
+        };
+        let printed = &print::print(rule, None, self.game.model, &self.guesser.readings, self.guesser.width);
+        let model = self.extended(printed)?;
+        let (mut game, losing, strategy) = self.read(&model, printed, budget)?;
         let tested = larger.unwrap_or(table);
         if !tested.bears_out(&game, losing.prop)? {
             return Ok(Next::GrowTable);
@@ -196,15 +232,23 @@ impl Search<'_, '_> {
             self.best.range = Some(tested.radius).filter(|_| !tested.is_whole_game);
         }
 
+        // For a rule about digits, to be told the move spares the prover its hardest search.
+        if !rule.is_linear() {
+            self.name_the_move(rule, tested, DIGITS_PLAN_WORK);
+            if self.best.verdict == Verdict::Proved {
+                return Ok(Next::Finish);
+            }
+        }
         let outcome = proof::prove(&mut game, Goal::Losing { losing, helper: Some(strategy) }, self.induction)?;
         let mistake = counterexample(&outcome).filter(|key| game.radius(key) > tested.radius);
         match outcome.verdict {
             Verdict::Proved => {
                 let strategy_wins = outcome.notes.iter().any(|note| note.code == Code::StrategyWins);
-                self.best.verdict = Verdict::Proved;
-                self.best.found = Some(Found::new(printed, strategy_wins));
-                self.best.range = outcome.range;
-                self.best.doubt = None;
+                self.best = Synthesis::proved(Found::new(printed, strategy_wins), outcome);
+                if strategy_wins && rule.is_linear() {
+                    self.name_the_move(rule, tested, LINEAR_PLAN_WORK);
+                }
+                return Ok(Next::Finish);
             }
             Verdict::Fails => self.best = Synthesis::unknown("each rule that fitted the small positions was refuted"),
             Verdict::Holds | Verdict::Unknown => self.best.doubt = outcome.doubt,
@@ -216,7 +260,7 @@ impl Search<'_, '_> {
             return Ok(if self.best.found.is_some() { Next::Finish } else { Next::GrowTable });
         };
         // An exception just beyond the table is seldom alone, and the next table will show its kind.
-        if game.radius(&mistake) <= 2 * tested.radius {
+        if effort == Effort::Hasty || game.radius(&mistake) <= 2 * tested.radius {
             return Ok(Next::GrowTable);
         }
         // The rule's own functions add readings, which the samples must not have.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::plan::{Branch, Plan};
 use super::rule::{Case, Literal, Rule, Test};
 use super::term::{Digits, Term};
 use crate::model::Model;
@@ -29,25 +30,36 @@ struct Printer<'p> {
     helpers: BTreeMap<String, String>,
 }
 
-/// The text looks at the lowest `width` binary digits of a number.
-pub fn print(rule: &Rule, model: &Model, readings: &[Reading], width: u32) -> Printed {
+/// The text looks at the lowest `width` binary digits of a number. Without a plan, the strategy is to reach the rule.
+pub fn print(rule: &Rule, plan: Option<&Plan>, model: &Model, readings: &[Reading], width: u32) -> Printed {
     let mut printer = Printer { model, readings, width, helpers: BTreeMap::new() };
     let body = printer.rule(rule);
     let losing = printer.unused("isLosing");
-    let strategy = printer.unused("leaveLosing");
+    let strategy = printer.unused(if plan.is_some() { "winningMove" } else { "leaveLosing" });
+    let strategy_text = match plan {
+        Some(plan) => {
+            let comment = "// To win from any other position, move like this.";
+            format!("{comment}\npred {strategy}[p, q: Position] {{\n  {}\n}}\n", printer.plan(plan))
+        }
+        None => {
+            let comment = "// To win, leave such a position to the opponent.";
+            format!("{comment}\npred {strategy}[p, q: Position] {{ {losing}[q] }}\n")
+        }
+    };
     let helpers = printer.helpers.values().map(|helper| format!("{helper}\n\n")).join("");
-    Printed {
-        rule: format!("{helpers}// The player to move loses.\npred {losing}[p: Position] {{\n  {body}\n}}\n"),
-        strategy_text: format!(
-            "// To win, leave such a position to the opponent.\npred {strategy}[p, q: Position] {{ {losing}[q] }}\n"
-        ),
-        losing,
-        strategy,
-    }
+    let rule = format!("{helpers}// The player to move loses.\npred {losing}[p: Position] {{\n  {body}\n}}\n");
+    Printed { rule, losing, strategy_text, strategy }
 }
 
 fn call(function: &str, a: &str, b: &str) -> String {
     format!("{function}[{a}, {b}]")
+}
+
+fn offset_by(text: &str, constant: i64) -> String {
+    match constant {
+        0 => text.to_owned(),
+        _ => call(if constant < 0 { "minus" } else { "plus" }, text, &constant.abs().to_string()),
+    }
 }
 
 /// In brackets if it is negative, so that it can follow an operator.
@@ -77,6 +89,36 @@ impl Printer<'_> {
                 cases.iter().map(bracketed).join(" or\n  ")
             }
         }
+    }
+
+    fn plan(&mut self, Plan(branches): &Plan) -> String {
+        let mut lines = Vec::new();
+        for (place, Branch { guard, values }) in branches.iter().enumerate() {
+            let equations = self.equations(values);
+            lines.push(match place + 1 == branches.len() {
+                true if place == 0 => equations,
+                true => format!("({equations})"),
+                false => format!("{} implies ({equations})", self.case(guard)),
+            });
+        }
+        lines.join("\n  else ")
+    }
+
+    /// That the integers of `q` have these values.
+    fn equations(&mut self, values: &[Term]) -> String {
+        let fields = self.readings.iter().filter_map(|reading| reading.of_next.as_ref());
+        fields.zip(values).map(|(field, value)| self.assignment(field, value)).join(" and ")
+    }
+
+    fn assignment(&mut self, field: &str, value: &Term) -> String {
+        let (parts, offset) = value.clone().summands();
+        let [(1, Term::LastDoubling(operands))] = &parts[..] else { return format!("{field} = {}", self.term(value)) };
+        // As a function it would be a sum over the digits, which is far harder to prove things of.
+        let comment = "z is x, doubled as often as leaves it below the limit";
+        let body = format!("z < limit and limit <= mul[2, z]\n  some k: Int | {} and z = x << k", self.digit_range(0));
+        let name = self.helper("pred", "isLastDoubling", "[z, x, limit: Int]", comment, &body);
+        let doubled = offset_by(field, -offset);
+        format!("{name}[{doubled}, {}, {}]", self.term(&operands[0]), self.term(&operands[1]))
     }
 
     fn case(&mut self, Case(literals): &Case) -> String {
@@ -160,11 +202,7 @@ impl Printer<'_> {
                 Some(sum) => call(if *factor < 0 { "minus" } else { "plus" }, &sum, &times(factor.abs())),
             });
         }
-        match text {
-            None => constant.to_string(),
-            Some(sum) if constant == 0 => sum,
-            Some(sum) => call(if constant < 0 { "minus" } else { "plus" }, &sum, &constant.abs().to_string()),
-        }
+        text.map_or_else(|| constant.to_string(), |sum| offset_by(&sum, constant))
     }
 
     fn term(&mut self, term: &Term) -> String {
@@ -183,6 +221,18 @@ impl Printer<'_> {
                 let table = entries.iter().enumerate().map(|(place, entry)| format!("{place}->{entry}")).join(" + ");
                 format!("sum[({table})[{}]]", self.term(term))
             }
+            Term::Xor(terms) => {
+                let digit = "rem[plus[rem[x >> k, 2], rem[y >> k, 2]], 2] << k";
+                let body = format!("sum k: {{ k: Int | {} }} |\n    {digit}", self.digit_range(0));
+                let comment = "The binary digits that are set in just one of x and y";
+                let name = self.helper("fun", "xor", "[x, y: Int]: Int", comment, &body);
+                terms
+                    .iter()
+                    .map(|term| self.term(term))
+                    .reduce(|all, next| call(&name, &all, &next))
+                    .unwrap_or_default()
+            }
+            Term::LastDoubling(_) => unreachable!("it is only ever the value of a field, which `assignment` writes"),
         }
     }
 

@@ -54,6 +54,11 @@ impl Literal {
         Literal { is_positive: self.is_positive == positive, ..self.clone() }
     }
 
+    /// Whether it compares only sums and remainders.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.test, Test::Among(_) | Test::AtMost(_)) && self.terms.iter().all(Term::is_plain)
+    }
+
     /// The rows that it allows its terms, if it is a table or an equation.
     pub fn rows(&self) -> Option<&[Vec<i64>]> {
         match &self.test {
@@ -162,6 +167,29 @@ impl Case {
 impl Rule {
     pub fn cost(&self) -> f64 {
         self.cases.iter().map(Case::cost).sum()
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = &Literal> {
+        self.cases.iter().flat_map(|case| &case.0)
+    }
+
+    /// Whether it is free of binary digits, so that its proof or its refutation tends to be quick.
+    pub fn is_linear(&self) -> bool {
+        self.literals().all(|literal| matches!(literal.test, Test::Among(_) | Test::AtMost(_)))
+            && !self.parts().iter().any(|part| matches!(part, Term::Count(..)))
+    }
+
+    /// The terms in it that are no column and no sum.
+    pub fn parts(&self) -> Vec<Term> {
+        let mut pending = self.literals().flat_map(|literal| &literal.terms).collect_vec();
+        let mut parts = Vec::new();
+        while let Some(term) = pending.pop() {
+            pending.extend(term.operands());
+            if !matches!(term, Term::Column(_) | Term::Sum(..)) && !parts.contains(term) {
+                parts.push(term.clone());
+            }
+        }
+        parts
     }
 
     /// The samples that it calls losing.

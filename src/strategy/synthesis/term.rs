@@ -29,6 +29,10 @@ pub enum Term {
     Power(Box<Term>),
     /// The entry of a list at the place that the term gives.
     Lookup(Box<Term>, Vec<i64>),
+    /// The exclusive or of the binary digits.
+    Xor(Vec<Term>),
+    /// The first term, doubled as often as leaves it below the second. Zero if it is not below that.
+    LastDoubling(Box<[Term; 2]>),
 }
 
 impl Term {
@@ -36,14 +40,20 @@ impl Term {
         Term::Sum(Vec::new(), value)
     }
 
-    /// Nested sums are flattened.
+    /// Nested sums are flattened, and like terms are joined.
     pub fn sum(parts: impl IntoIterator<Item = (i64, Term)>, mut constant: i64) -> Term {
-        let mut flat = Vec::new();
+        let mut flat: Vec<(i64, Term)> = Vec::new();
         for (factor, part) in parts.into_iter().filter(|&(factor, _)| factor != 0) {
             let (inner, offset) = part.summands();
-            flat.extend(inner.into_iter().map(|(by, term)| (factor * by, term)));
+            for (by, term) in inner {
+                match flat.iter_mut().find(|(_, earlier)| *earlier == term) {
+                    Some((sum, _)) => *sum += factor * by,
+                    None => flat.push((factor * by, term)),
+                }
+            }
             constant += factor * offset;
         }
+        flat.retain(|&(factor, _)| factor != 0);
         match &flat[..] {
             [(1, only)] if constant == 0 => only.clone(),
             _ => Term::Sum(flat, constant),
@@ -85,6 +95,22 @@ impl Term {
         Term::Count(digits, Box::new(self.clone()))
     }
 
+    pub fn operands(&self) -> Vec<&Term> {
+        match self {
+            Term::Column(_) => Vec::new(),
+            Term::Sum(parts, _) => parts.iter().map(|(_, part)| part).collect(),
+            Term::Remainder(two) | Term::LastDoubling(two) => two.iter().collect(),
+            Term::Rank(_, terms) | Term::Xor(terms) => terms.iter().collect(),
+            Term::Quotient(term, _) | Term::Count(_, term) | Term::Power(term) | Term::Lookup(term, _) => vec![term],
+        }
+    }
+
+    /// Whether it has only sums and remainders.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Term::Column(_) | Term::Sum(..) | Term::Remainder(_))
+            && self.operands().into_iter().all(Term::is_plain)
+    }
+
     /// Roughly the number of things that a reader must take in.
     pub fn cost(&self) -> f64 {
         match self {
@@ -96,11 +122,15 @@ impl Term {
             }
             Term::Remainder(operands) => 0.5 + operands[0].cost() + operands[1].cost(),
             Term::Quotient(term, divisor) => 0.75 + term.cost() + constant_cost(*divisor),
-            Term::Rank(rank, terms) if *rank == 0 || rank + 1 == terms.len() => 1.0 + 0.25 * terms.len() as f64,
-            Term::Rank(_, terms) => 0.9 * terms.len() as f64,
+            Term::Rank(rank, terms) => {
+                let is_extreme = *rank == 0 || rank + 1 == terms.len();
+                let of_fields = if is_extreme { 1.0 + 0.25 * terms.len() as f64 } else { 0.9 * terms.len() as f64 };
+                of_fields + terms.iter().map(|term| (term.cost() - 1.0).max(0.0)).sum::<f64>()
+            }
             Term::Count(_, term) => 2.5 + term.cost(),
             Term::Power(term) => 0.5 + term.cost(),
             Term::Lookup(term, entries) => 1.0 + term.cost() + 0.15 * entries.len() as f64,
+            Term::Xor(_) | Term::LastDoubling(_) => 1.0 + self.operands().into_iter().map(Term::cost).sum::<f64>(),
         }
     }
 
@@ -136,6 +166,17 @@ impl Term {
             Term::Count(digits, term) => of(term).map(|value| digits.of(value, width).into()).collect(),
             Term::Power(term) => of(term).map(|exponent| 1 << exponent.clamp(0, 62)).collect(),
             Term::Lookup(term, entries) => of(term).map(|at| entries.get(at as usize).copied().unwrap_or(0)).collect(),
+            Term::Xor(terms) => {
+                let with = |all: Vec<i64>, term: &Term| all.into_iter().zip(of(term)).map(|(a, b)| a ^ b).collect();
+                terms.iter().fold(vec![0; samples.count()], with)
+            }
+            Term::LastDoubling(operands) => {
+                let last = |(short, long): (i64, i64)| match (long - 1).checked_div(short) {
+                    Some(times @ 1..) => short << times.ilog2(),
+                    _ => 0,
+                };
+                of(&operands[0]).zip(of(&operands[1])).map(last).collect()
+            }
         }
     }
 
@@ -156,6 +197,10 @@ impl Term {
             Term::Count(digits, term) => Term::Count(*digits, boxed(term)?),
             Term::Power(term) => Term::Power(boxed(term)?),
             Term::Lookup(term, entries) => Term::Lookup(boxed(term)?, entries.clone()),
+            Term::Xor(terms) => Term::Xor(permuted_all(terms, images)?),
+            Term::LastDoubling(two) => {
+                Term::LastDoubling(Box::new([two[0].permuted(images)?, two[1].permuted(images)?]))
+            }
         })
     }
 }

@@ -10,7 +10,7 @@ use super::{for_seeds, load, names};
 use crate::budget::Budget;
 use crate::sat::{Backend, Program};
 use crate::strategy::game::{Game, Role};
-use crate::strategy::logic::{Linear, Prop, Solver, Symbolic, Terms, Var};
+use crate::strategy::logic::{Linear, Prop, Solver, Symbolic, Terms, Var, fixed};
 
 const RADIUS: i64 = 5;
 
@@ -135,11 +135,51 @@ fn the_simplex_method_finds_a_solution_exactly_if_there_is_one() {
         let prop = game.predicate("it", Role::Property).unwrap().prop;
         let ranges = game.within(RADIUS);
         let Ok(mut linear) = Linear::new(&mut game.terms, prop, ranges, &Backend::Auto) else { return };
-        let Ok(found) = linear.solve(&game.terms, &budget.rationed(20_000)) else { return };
+        let Ok(found) = linear.solve(&mut game.terms, &budget.rationed(20_000)) else { return };
         assert_eq!(found.is_some(), has_solution(&formula, 3), "seed {seed}: {text}");
         answers.push(found.is_some());
     });
     assert!(answers.iter().counts().values().filter(|&&count| count >= 25).count() == 2, "{answers:?}");
+}
+
+#[test]
+fn a_projection_holds_of_its_solution_and_only_where_there_is_one() {
+    let mut covered = 0;
+    for_seeds(300, |seed, rng| {
+        let formula = linear_formula(rng, 4, 2);
+        let text = stating(&formula, &["a", "b", "c", "d"]);
+        let model = load(&text);
+        let budget = Budget::default();
+        let mut game = Game::new(&model, &budget).unwrap();
+        let parts = [game.predicate("it", Role::Property).unwrap().prop, game.is_within(3)];
+        let prop = game.terms.all(parts);
+        let keys = (0..4).map(|_| -3..=3).multi_cartesian_product();
+        let solutions = keys.filter(|key| formula.holds(key)).collect_vec();
+        let (kept, hidden) = game.p.split_at(2);
+        for _ in 0..solutions.len().min(4) {
+            let solution = &solutions[rng.usize(..solutions.len())];
+            let Ok(condition) = game.terms.project(prop, hidden, kept, fixed(&game.p, solution)) else { continue };
+            for values in (0..2).map(|_| -4..=4).multi_cartesian_product() {
+                let holds = game.terms.holds(condition, &fixed(kept, &values)).unwrap();
+                let context = format!("at {values:?} from {solution:?}, seed {seed}: {text}");
+                assert!(holds || !solution.starts_with(&values), "too strong {context}");
+                assert!(!holds || solutions.iter().any(|other| other.starts_with(&values)), "too weak {context}");
+                covered += usize::from(holds);
+            }
+        }
+    });
+    assert!(covered > 3_000, "the projections held at only {covered} values");
+}
+
+#[test]
+fn a_script_is_written_even_when_no_work_is_left() {
+    let budget = Budget::default().rationed(0);
+    let mut terms = Terms::new(&budget);
+    let var = terms.fresh();
+    let num = terms.var(var);
+    let prop = terms.at_most_zero(num);
+    let script = terms.smtlib(prop, &[(var, "n".to_owned())], Vec::new()).unwrap();
+    assert!(script.contains("(assert (<= n 0))"), "{script}");
 }
 
 #[test]

@@ -243,7 +243,7 @@ fn proofs_never_contradict_minimax() {
         let context = format!("seed {seed}, {:?} in\n{}", case.shape, case.text);
         let truth = if case.false_at.is_empty() { Verdict::Proved } else { Verdict::Fails };
         assert_eq!(case.proof(Switches::default()), truth, "{context}");
-        let without_play = case.proof(Switches { plays: false, omitted: None });
+        let without_play = case.proof(Switches { plays: false, omitted: None, ..Switches::default() });
         assert!([truth, Verdict::Unknown].contains(&without_play), "{without_play:?}, {context}");
         proved_by_induction += usize::from(without_play == Verdict::Proved);
     });
@@ -255,7 +255,7 @@ fn proofs_never_contradict_minimax() {
 fn leaving_out_the_rule_for_the_end_proves_a_false_claim() {
     for shape in [Shape::Strategy(Worth::Winning), Shape::Strategy(Worth::Drawn), Shape::Losing] {
         let cases = (0..3000).filter_map(|seed| Case::random(&mut Rng::with_seed(seed), shape));
-        let careless = Switches { plays: false, omitted: Some(Kind::EndsAsClaimed) };
+        let careless = Switches { plays: false, omitted: Some(Kind::EndsAsClaimed), ..Switches::default() };
         let mut false_claims = cases.filter(|case| !case.false_at.is_empty());
         let exposing = false_claims.find(|case| case.proof(careless) == Verdict::Proved).expect("a sample needs it");
         assert_ne!(exposing.proof(Switches { omitted: None, ..careless }), Verdict::Proved, "{}", exposing.text);

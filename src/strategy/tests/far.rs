@@ -150,7 +150,9 @@ impl Sample {
         };
         let invariant = (shape == Shape::StrategyWithInvariant).then(|| "won".to_owned());
         let induction = Induction { invariant, bits: BITS, ..Induction::default() };
-        prove_with(&mut game, goal, &induction, Switches { plays: false, omitted }).unwrap().verdict
+        prove_with(&mut game, goal, &induction, Switches { plays: false, omitted, ..Switches::default() })
+            .unwrap()
+            .verdict
     }
 }
 

@@ -4,6 +4,7 @@ mod arithmetic;
 mod draws;
 mod far;
 mod formulas;
+mod heaps;
 mod minimax;
 mod relations;
 

@@ -96,11 +96,7 @@ fn attempt(model: &Model, claim: &Claim, method: &Method, plays: bool, budget: &
         strategy::Game::set_up(model, &claim.setup, &claim.names(method), budget).and_then(|mut positions| {
             let goal = parts[0].resolve(&mut positions)?;
             let Method::Prove(induction) = method else { return strategy::decide(&mut positions, goal, method) };
-            let switches = Switches {
-                plays,
-                #[cfg(test)]
-                omitted: None,
-            };
+            let switches = Switches { plays, ..Switches::default() };
             proof::prove_with(&mut positions, goal, induction, switches)
         });
     match decided {
