@@ -11,10 +11,12 @@ use super::common::{self, Format, Status};
 use super::options::ModelOptions;
 use crate::api::Service;
 use crate::source::printable;
-use crate::web::{Folder, Loopback, Server};
+use crate::web::{Folder, Loopback, Server, has_full_editor};
 
 const DEFAULT_PORT: u16 = 8367;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+const PLAIN_EDITOR: &str =
+    "The page edits in a plain text area. For the full editor, install temper again with Node and a network.\n";
 
 #[derive(Args)]
 #[command(mut_arg("timeout", |arg| arg.help("Give up on a command after this long [default: 60]")))]
@@ -40,7 +42,9 @@ pub fn run(arguments: &Arguments) -> Status {
     common::print(match arguments.options.format {
         Format::Json => format!("{}\n", json!({ "url": url, "folder": server.root().to_string_lossy() })),
         Format::Text => {
-            format!("Serving the models in {}\nOpen {url} in a browser. Ctrl-C stops.\n", printable(server.root()))
+            let root = printable(server.root());
+            let note = if has_full_editor() { "" } else { PLAIN_EDITOR };
+            format!("Serving the models in {root}\nOpen {url} in a browser. Ctrl-C stops.\n{note}")
         }
     });
     while !interrupt.is_cancelled() {

@@ -1,6 +1,6 @@
 //! The page's files, embedded in the binary.
 
-use super::http::{Response, Status};
+use super::http::{Response, STYLE_NONCE, Status};
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
@@ -22,18 +22,30 @@ pub const HANDOUT: Files = embed!["handout.js"];
 #[rustfmt::skip]
 const WORKBENCH: Files = embed![
     "index.html", "icon.svg", "workbench.css", "claims.css", "play.css",
-    "api.js", "board.js", "claim-form.js", "claims.js", "commands.js", "duel.js", "editor.js", "files.js",
-    "folder.js", "main.js", "play.js", "verification.js", "workbench.js",
+    "activity.js", "advice.js", "api.js", "board.js", "claim-form.js", "claims.js", "commands.js", "dialogs.js",
+    "diff.js", "drafts.js", "duel.js", "file-view.js", "files.js", "folder.js", "jobs.js", "keys.js", "main.js",
+    "model-file.js", "panel.js", "play.js", "reader.js", "splitter.js", "steady.js", "verification.js", "workbench.js",
+    "editor/alloy.js", "editor/assist.js", "editor/editor.css", "editor/editor.js", "editor/full.js",
+    "editor/indent.js", "editor/marks.js", "editor/plain.js", "editor/sight.js", "editor/undo.js",
 ];
+
+/// Empty if the build could not make it.
+const CODEMIRROR: &str = include_str!(concat!(env!("OUT_DIR"), "/codemirror.js"));
+const BUNDLED: Files = if CODEMIRROR.is_empty() { &[] } else { &[("editor/codemirror.js", CODEMIRROR)] };
+
+/// Whether the page edits in CodeMirror, and not in a plain text area.
+pub fn has_full_editor() -> bool {
+    !BUNDLED.is_empty()
+}
 
 pub fn response(path: &str) -> Option<Response> {
     let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, text) = RESULTS.iter().chain(WORKBENCH).find(|(name, _)| *name == wanted)?;
-    let media_type = match name.rsplit_once('.')?.1 {
-        "html" => "text/html",
-        "css" => "text/css",
-        "svg" => "image/svg+xml",
-        _ => "text/javascript",
+    let (name, text) = RESULTS.iter().chain(WORKBENCH).chain(BUNDLED).find(|(name, _)| *name == wanted)?;
+    let (media_type, body) = match name.rsplit_once('.')?.1 {
+        "html" => ("text/html", text.replace("STYLE_NONCE", &STYLE_NONCE)),
+        "css" => ("text/css", (*text).to_owned()),
+        "svg" => ("image/svg+xml", (*text).to_owned()),
+        _ => ("text/javascript", (*text).to_owned()),
     };
-    Some(Response { status: Status::Ok, media_type, body: (*text).to_owned() })
+    Some(Response { status: Status::Ok, media_type, body })
 }

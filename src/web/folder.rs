@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 use super::http::{Refusal, Status};
 use crate::api::files::Draft;
-use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode, normalize};
+use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode};
 use crate::syntax::has_code_block;
 
 /// How many entries a listing looks at, nearest first, so that serving a home folder stays quick.
@@ -90,13 +90,11 @@ impl Folder {
     /// file. Gives the new version. A reader sees the old bytes or the new, never a part.
     pub fn save(&self, path: &Path, text: &str, base: Option<&str>) -> Result<String, Refusal> {
         let _turn = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
-        let failed = |error: io::Error| match error.kind() {
-            ErrorKind::AlreadyExists => Status::Conflict.because(format_args!("{} exists already", path.display())),
-            _ => Status::Failed.because(format_args!("cannot save {}: {error}", path.display())),
-        };
+        let failed = |error| unwritable(path, &error);
         let Some(base) = base else {
-            let real = self.locate_new(path)?;
+            require_name(path, path)?;
             require_model(path, text.as_bytes())?;
+            let real = self.make_room(path)?;
             let draft = draft(&real, text.as_bytes(), None).map_err(failed)?;
             draft.create().map_err(failed)?;
             return Ok(version(text.as_bytes()));
@@ -104,14 +102,14 @@ impl Folder {
         let unchanged = || match self.bytes(path) {
             Ok(bytes) if version(&bytes) == base => Ok(bytes),
             Err(refusal) if refusal.status != Status::NotFound => Err(refusal),
-            _ => Err(Status::Conflict.because(format_args!("{} has changed on disk", path.display()))),
+            _ => Err(Status::Conflict.because(format_args!("`{}` has changed on disk", path.display()))),
         };
         let bytes = in_style_of(&unchanged()?, text);
         let real = self.locate(path)?;
         require_model(&real, &bytes)?;
         let permissions = real.metadata().map_err(failed)?.permissions();
         if permissions.readonly() {
-            return Err(Status::Forbidden.because(format_args!("{} is read-only", path.display())));
+            return Err(Status::Forbidden.because(format_args!("`{}` is read-only", path.display())));
         }
         let draft = draft(&real, &bytes, Some(permissions)).map_err(failed)?;
         // Writing the draft took time, so look again just before the rename.
@@ -120,13 +118,7 @@ impl Folder {
         Ok(version(&bytes))
     }
 
-    /// Reads `main` as `text`, and what that opens from the folder.
-    pub fn loader<'a>(&'a self, main: &'a Path, text: &'a str) -> Result<Buffer<'a>, Refusal> {
-        require_name(main, main)?;
-        Ok(Buffer { folder: self, main, text, sought: Mutex::default() })
-    }
-
-    fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
+    pub(super) fn bytes(&self, path: &Path) -> Result<Vec<u8>, Refusal> {
         let real = self.locate(path)?;
         let bytes = Disk.read(&real).map_err(|error| unreadable(path, &error))?;
         require_model(&real, &bytes).map(|()| bytes)
@@ -140,52 +132,21 @@ impl Folder {
         if real.is_file() { Ok(real) } else { Err(outside(path)) }
     }
 
-    /// Where a new file would really be. Its folder must exist.
-    fn locate_new(&self, path: &Path) -> Result<PathBuf, Refusal> {
-        require_name(path, path)?;
-        let parent = path.parent().unwrap_or(path);
-        let folder = self.root.join(parent).canonicalize().map_err(|error| unreadable(parent, &error))?;
-        let real = folder.join(path.file_name().unwrap_or_default());
-        require_name(real.strip_prefix(&self.root).unwrap_or(&real), path).map(|()| real)
-    }
-}
-
-/// The files of a model whose main file is being edited.
-pub struct Buffer<'a> {
-    folder: &'a Folder,
-    main: &'a Path,
-    text: &'a str,
-    sought: Mutex<Sought>,
-}
-
-/// Where the modules of a model were looked for.
-#[derive(Default)]
-pub struct Sought {
-    pub versions: Versions,
-    /// Whether one was sought where the server may not read.
-    pub has_strayed: bool,
-}
-
-impl Buffer<'_> {
-    pub fn sought(self) -> Sought {
-        self.sought.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Loader for Buffer<'_> {
-    /// What is out of bounds counts as missing, so that the search goes on to the library.
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if normalize(path) == normalize(self.main) {
-            return Ok(self.text.into());
+    /// Where a new file would really be. The folders on the way are made, each only once the one above it is known
+    /// to lie inside, so that no link can lead the next one out.
+    fn make_room(&self, path: &Path) -> Result<PathBuf, Refusal> {
+        let mut folder = self.root.clone();
+        for name in path.parent().unwrap_or(path) {
+            folder.push(name);
+            if folder.symlink_metadata().is_err() {
+                fs::create_dir(&folder).map_err(|error| unwritable(path, &error))?;
+            }
+            folder = folder.canonicalize().map_err(|error| unwritable(path, &error))?;
+            if !folder.strip_prefix(&self.root).is_ok_and(is_plain) {
+                return Err(outside(path));
+            }
         }
-        let bytes = self.folder.bytes(path);
-        let mut sought = self.sought.lock().unwrap_or_else(PoisonError::into_inner);
-        sought.versions.insert(path.to_string_lossy().into(), bytes.as_deref().ok().map(version));
-        bytes.map_err(|Refusal { status, cause }| {
-            sought.has_strayed |= status == Status::Forbidden;
-            let is_missing = matches!(status, Status::Forbidden | Status::NotFound);
-            if is_missing { ErrorKind::NotFound.into() } else { io::Error::other(cause) }
-        })
+        Ok(folder.join(path.file_name().unwrap_or_default()))
     }
 }
 
@@ -203,7 +164,7 @@ fn is_markdown(path: &Path) -> bool {
 }
 
 /// A refusal names only the path that was `asked` for.
-fn require_name(path: &Path, asked: &Path) -> Result<(), Refusal> {
+pub(super) fn require_name(path: &Path, asked: &Path) -> Result<(), Refusal> {
     if is_plain(path) && (has_extension(path, "als") || is_markdown(path)) { Ok(()) } else { Err(outside(asked)) }
 }
 
@@ -211,28 +172,37 @@ fn require_model(path: &Path, bytes: &[u8]) -> Result<(), Refusal> {
     let name = path.file_name().unwrap_or_default().display();
     if bytes.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
-        return Err(Status::TooLarge.because(format_args!("{name} is larger than the limit of {limit} MiB")));
+        return Err(Status::TooLarge.because(format_args!("`{name}` is larger than the limit of {limit} MiB")));
     }
     if is_markdown(path) && !has_code_block(&decode(bytes)) {
-        return Err(Status::Forbidden.because(format_args!("{name} is not a model: it has no ```alloy block")));
+        return Err(
+            Status::Forbidden.because(format_args!("`{name}` is not a model: it has no code block marked `alloy`"))
+        );
     }
     Ok(())
 }
 
 fn outside(path: &Path) -> Refusal {
-    Status::Forbidden.because(format_args!("{} is not an .als or .md model inside the folder", path.display()))
+    Status::Forbidden.because(format_args!("`{}` is not an .als or .md model inside the folder", path.display()))
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Refusal {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => {
-            Status::NotFound.because(format_args!("there is no {} in the folder", path.display()))
+            Status::NotFound.because(format_args!("there is no `{}` in the folder", path.display()))
         }
-        _ => Status::Failed.because(format_args!("cannot read {}: {error}", path.display())),
+        _ => Status::Failed.because(format_args!("cannot read `{}`: {error}", path.display())),
     }
 }
 
-fn version(bytes: &[u8]) -> String {
+fn unwritable(path: &Path, error: &io::Error) -> Refusal {
+    match error.kind() {
+        ErrorKind::AlreadyExists => Status::Conflict.because(format_args!("`{}` exists already", path.display())),
+        _ => Status::Failed.because(format_args!("cannot save `{}`: {error}", path.display())),
+    }
+}
+
+pub(super) fn version(bytes: &[u8]) -> String {
     let mut hasher = DefaultHasher::new();
     hasher.write(bytes);
     format!("{:016x}", hasher.finish())

@@ -76,6 +76,10 @@ fn types() -> String {
     types.route("save", |models: &Models, asked, _| models.save(asked));
     types.route("parse", Models::parse);
     types.route("changed", |models: &Models, asked: Versions, _| Ok(models.folder.has_changed(&asked)));
+    types.route("hover", Models::hover);
+    types.route("definition", Models::definition);
+    types.route("complete", Models::complete);
+    types.route("format", Models::format);
     types.route("run", Models::run);
     types.route("evaluate", Models::evaluate);
     types.route("verify", Models::verify);

@@ -1,8 +1,10 @@
 //! As much HTTP as one local page needs: a connection carries one request, whose size is known and bounded.
 
 use std::fmt::Display;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 use serde_json::json;
@@ -17,13 +19,22 @@ const MAX_HEADERS: usize = 64;
 /// A model of the largest size, with room for JSON's escapes.
 const MAX_BODY_BYTES: usize = 4 * MAX_FILE_BYTES;
 
+/// CodeMirror writes a style sheet of its own into the page, which the browser accepts only with this secret.
+pub static STYLE_NONCE: LazyLock<String> = LazyLock::new(|| format!("{:016x}", RandomState::new().hash_one(())));
+
 /// The page runs its own scripts and no others, talks to this server alone, and cannot be framed.
-const SAFETY_HEADERS: &str = "\
-Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n\
-Cross-Origin-Resource-Policy: same-origin\r\n\
-X-Content-Type-Options: nosniff\r\n\
-Cache-Control: no-store\r\n";
+/// Style attributes are allowed because Chromium itself makes them when one types over coloured text.
+fn safety_headers() -> String {
+    let nonce = &*STYLE_NONCE;
+    format!(
+        "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; \
+         style-src-attr 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n\
+         Cross-Origin-Resource-Policy: same-origin\r\n\
+         X-Content-Type-Options: nosniff\r\n\
+         Cache-Control: no-store\r\n"
+    )
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -151,9 +162,10 @@ impl Response {
     pub fn write(&self, mut stream: &TcpStream) -> io::Result<()> {
         let Response { status, media_type, body } = self;
         let status = status.line();
+        let safety = safety_headers();
         let message = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
-             Connection: close\r\n{SAFETY_HEADERS}\r\n{body}",
+             Connection: close\r\n{safety}\r\n{body}",
             body.len()
         );
         stream.write_all(message.as_bytes())?;

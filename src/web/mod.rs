@@ -1,9 +1,12 @@
 //! The workbench: a page in the browser, the local server behind it, and the same results as one HTML file.
 //!
-//! The page is the ES modules in `page/`, embedded as they are. The routes serve that page alone. What it
-//! knows of their types, and of the language's keywords, is written by the tests in `generated`.
+//! The page is the ES modules in `page/`, embedded as they are, and CodeMirror if `build.rs` could bundle it. The
+//! routes serve that page alone. What it knows of their types, and of the language's keywords, is written by the
+//! tests in `generated`.
 
 mod assets;
+mod assist;
+mod buffers;
 mod claims;
 mod export;
 mod folder;
@@ -15,6 +18,7 @@ mod models;
 mod server;
 mod view;
 
+pub use assets::has_full_editor;
 pub use export::{Handout, html};
 pub use folder::Folder;
 pub use server::{Loopback, Server};

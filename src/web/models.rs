@@ -1,23 +1,24 @@
 //! The routes about models: files, errors as one types, commands and the evaluator.
 //!
-//! A request carries the text in the editor, so nothing needs saving before it runs.
+//! A request carries the texts in the editor, so nothing needs saving before it runs.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::buffers::Buffers;
 use super::folder::{Folder, Versions};
-use super::http::{Reply, Status};
+use super::http::{Refusal, Reply, Status};
 use super::view::{Outline, Shown};
 use crate::answer::Cores;
 use crate::api::{Service, Slots, Subject};
 use crate::budget::Cancel;
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Names, Times, json};
-use crate::source::Code;
+use crate::source::{Code, Diagnostic};
 
 /// Each solve has its own caps on memory, so this many bound the server's.
 const MAX_SOLVES: usize = 3;
@@ -31,9 +32,9 @@ const STOP_PATIENCE: Duration = Duration::from_secs(1);
 
 pub struct Models {
     pub(super) folder: Folder,
-    service: Service,
+    pub(super) service: Service,
     solves: Slots,
-    reads: Slots,
+    pub(super) reads: Slots,
     /// The latest last.
     kept: Mutex<VecDeque<Arc<Found>>>,
 }
@@ -58,15 +59,22 @@ pub struct Read {
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Draft {
-    path: PathBuf,
-    text: String,
+    pub(super) path: PathBuf,
+    pub(super) text: String,
+    /// The texts of other files, which are read in place of what the disk holds.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    pub(super) drafts: BTreeMap<PathBuf, String>,
+    /// The depth to which recursion is unrolled.
+    #[cfg_attr(test, ts(optional))]
+    unroll: Option<u32>,
 }
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Save {
-    #[serde(flatten)]
-    draft: Draft,
+    path: PathBuf,
+    text: String,
     base: Option<String>,
 }
 
@@ -85,6 +93,10 @@ pub struct Run {
     #[serde(default)]
     #[cfg_attr(test, ts(as = "Option<_>", optional))]
     sweep: bool,
+    /// Whether a proof may answer a command that has no bound on its steps.
+    #[serde(default)]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
+    prove: bool,
 }
 
 #[derive(Deserialize)]
@@ -124,6 +136,10 @@ pub struct Parsed {
     outline: Option<Outline>,
     /// The files that were sought for its modules.
     modules: Versions,
+    /// The text of each of the user's modules, as it was read.
+    sources: BTreeMap<String, String>,
+    /// Differs between two servers that could give the same model different verdicts.
+    settings: String,
 }
 
 #[derive(Serialize)]
@@ -160,19 +176,27 @@ impl Models {
         Ok(Contents { text, version: stored.version })
     }
 
-    pub fn save(&self, Save { draft, base }: Save) -> Reply<Saved> {
-        Ok(Saved { version: self.folder.save(&draft.path, &draft.text, base.as_deref())? })
+    pub fn save(&self, Save { path, text, base }: Save) -> Reply<Saved> {
+        Ok(Saved { version: self.folder.save(&path, &text, base.as_deref())? })
     }
 
     pub fn parse(&self, draft: Draft, cancel: &Cancel) -> Reply<Parsed> {
         self.reads.run(cancel, || {
             let (Loaded { sources, diagnostics, model }, modules) = self.load(&draft)?;
             let diagnostics = json::diagnostics(&sources, &diagnostics, None);
-            Ok(Parsed { diagnostics, outline: model.as_ref().map(Outline::new), modules })
+            let own_modules = sources.files().skip(1).filter(|file| !file.library);
+            Ok(Parsed {
+                diagnostics,
+                outline: model.as_ref().map(Outline::new),
+                modules,
+                sources: own_modules.map(|file| (file.name.clone(), file.text.clone())).collect(),
+                settings: format!("{:?} {}", self.service.dialect, self.service.request.no_overflow),
+            })
         })?
     }
 
-    pub fn run(&self, Run { draft, command: index, count, core, sweep }: Run, cancel: &Cancel) -> Reply<Ran> {
+    pub fn run(&self, asked: Run, cancel: &Cancel) -> Reply<Ran> {
+        let Run { draft, command: index, count, core, sweep, prove } = asked;
         if count > MAX_INSTANCES {
             return Err(Status::TooLarge.because(format_args!("the page lists at most {MAX_INSTANCES} instances")));
         }
@@ -187,6 +211,7 @@ impl Models {
                 request.repeat = count.max(1);
                 request.audits = is_first;
                 request.sweep = sweep && is_first;
+                request.prove = prove;
             });
             let start = Instant::now();
             let mut outcome = service.check(&model, index);
@@ -229,18 +254,19 @@ impl Models {
     ) -> Reply<T> {
         self.solves.run(cancel, || {
             let (Loaded { model, diagnostics, .. }, _) = self.load(draft)?;
-            let Some(model) = model else {
-                let first = diagnostics.iter().find(|it| it.is_error()).map_or("", |error| &error.message);
-                return Err(Status::BadRequest.because(format_args!("the model has an error: {first}")));
-            };
-            work(self.service.stopped_by(cancel), model)
+            let model = model.ok_or_else(|| has_errors(&diagnostics))?;
+            work(self.service_for(draft).stopped_by(cancel), model)
         })?
+    }
+
+    fn service_for(&self, draft: &Draft) -> Service {
+        self.service.with(|request| request.unroll = draft.unroll)
     }
 
     /// Also gives the files that were sought for its modules.
     fn load(&self, draft: &Draft) -> Reply<(Loaded, Versions)> {
-        let loader = self.folder.loader(&draft.path, &draft.text)?;
-        let mut loaded = self.service.load(&draft.path, &loader);
+        let loader = Buffers::new(&self.folder, draft)?;
+        let mut loaded = self.service_for(draft).load(&draft.path, &loader);
         let sought = loader.sought();
         if sought.has_strayed {
             for missing in loaded.diagnostics.iter_mut().filter(|it| it.code == Code::UnknownModule) {
@@ -265,4 +291,9 @@ impl Models {
         kept.push_back(Arc::new(Found { id, model, subjects }));
         id
     }
+}
+
+pub(super) fn has_errors(diagnostics: &[Diagnostic]) -> Refusal {
+    let first = diagnostics.iter().find(|it| it.is_error()).map_or("", |error| &error.message);
+    Status::BadRequest.because(format_args!("the model has an error: {first}"))
 }

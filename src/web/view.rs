@@ -52,14 +52,20 @@ struct Heading {
     label: String,
     /// `None` for the default command, which is written nowhere.
     line: Option<usize>,
+    /// The whole command, if it is written somewhere.
+    place: Option<json::Place>,
 }
 
 impl Outline {
     pub fn new(model: &Model) -> Outline {
-        let commands = model.commands.iter().map(|command| Heading {
-            kind: command.kind,
-            label: command.label.clone(),
-            line: (!command.span.range().is_empty()).then(|| model.sources.position(command.span).line),
+        let commands = model.commands.iter().map(|command| {
+            let written = Some(command.span).filter(|span| !span.range().is_empty());
+            Heading {
+                kind: command.kind,
+                label: command.label.clone(),
+                line: written.map(|span| model.sources.position(span).line),
+                place: written.map(|span| json::place(&model.sources, span)),
+            }
         });
         Outline { commands: commands.collect(), game: strategy::roles(model).ok() }
     }

@@ -109,14 +109,34 @@ fn command(text: &str, index: usize) -> Value {
 #[test]
 fn every_file_of_the_page_is_embedded_and_nothing_else_is_served() {
     let server = Server::start(&[], &[]);
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page")).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        let is_served = !["types.d.ts", "shorthands.d.ts", "handout.js"].contains(&name.as_str());
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/src/web/page");
+    let has_bundle = !include_str!(concat!(env!("OUT_DIR"), "/codemirror.js")).is_empty();
+    for entry in walkdir::WalkDir::new(page).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
+        let name = entry.path().strip_prefix(page).unwrap().to_str().unwrap().replace('\\', "/");
+        let is_served = match name.as_str() {
+            "types.d.ts" | "shorthands.d.ts" | "handout.js" => false,
+            "editor/codemirror.js" => has_bundle,
+            _ => true,
+        };
         assert_eq!(server.get(&format!("/{name}")).0 == 200, is_served, "{name}");
     }
     assert!(server.get("/?file=m.als").1.contains("Content-Security-Policy: default-src 'none'; script-src 'self';"));
     for path in ["/m.als", "/../served/m.als", "/api/list"] {
         assert_eq!(server.get(path).0, 404, "{path}");
+    }
+}
+
+#[test]
+fn the_bundle_starts_with_the_licences_of_its_packages() {
+    let (status, response) = Server::start(&[], &[]).get("/editor/codemirror.js");
+    // A build without Node has none.
+    if status == 404 && option_env!("TEMPER_REQUIRE_EDITOR").is_none() {
+        return;
+    }
+    let licences = response.split_once("/*!").unwrap().1.split_once("*/").unwrap().0;
+    for package in ["@codemirror/view ", "@lezer/highlight ", "style-mod "] {
+        let licence = licences.split("-----").find(|it| it.trim_start().starts_with(package)).expect(package);
+        assert!(licence.contains("Copyright"), "{licence}");
     }
 }
 
@@ -181,6 +201,10 @@ fn only_models_inside_the_folder_are_listed_read_or_written() {
         assert_eq!(server.save(path, "sig New {}", &json!(null)), 403, "{path}");
         assert_eq!(server.save(path, "sig New {}", &json!("0")), 403, "{path}");
     }
+    for route in ["parse", "hover", "definition", "complete", "format"] {
+        let asked = json!({ "path": "../outside.als", "text": "", "offset": 0 });
+        assert_eq!(server.call(route, asked).0, 403, "{route}");
+    }
     assert_eq!(others.map(|name| server.folder.read(name)), ["sig Kept {}"; 4]);
 
     assert_eq!(server.problems("open sub/lib\nopen util/ordering[Lib]"), "");
@@ -189,6 +213,10 @@ fn only_models_inside_the_folder_are_listed_read_or_written() {
     std::fs::write(server.folder.path("served/m.als"), climbing).unwrap();
     server.folder.temper(&["check", "served/m.als"]).assert(0, &["instance found"]);
     assert_eq!(server.problems(climbing), "unknown-module");
+    let mut asked = json!({ "path": "m.als", "text": climbing, "offset": climbing.find("Kept") });
+    assert_eq!(server.ok("definition", asked.clone()), json!(null));
+    asked["drafts"] = json!({ "../outside.als": "sig Kept {}" });
+    assert_eq!(each(&server.ok("parse", asked)["diagnostics"], "code"), ["unknown-module"]);
 }
 
 #[cfg(unix)]
@@ -204,15 +232,53 @@ fn links_lead_only_to_models_inside_the_folder() {
         assert_eq!(server.call("read", json!({ "path": format!("{module}.als") })).0, 403, "{module}");
         assert_eq!(server.problems(&format!("open {module}")), "unknown-module");
     }
-    for path in ["out.als", "up/new.als", "dangling.als", "notes.als"] {
+    for path in ["out.als", "up/new.als", "up/made/new.als", "dangling.als", "notes.als"] {
         assert_ne!(server.save(path, "sig New {}", &json!(null)), 200, "{path}");
     }
     assert!(!server.folder.path("new.als").exists());
+    assert!(!server.folder.path("made").exists());
     assert_eq!(server.folder.read("outside.als"), "sig Kept {}");
 
     assert_eq!(server.save("same.als", "sig New {}", &server.version("same.als")), 200);
     assert_eq!(server.folder.read("served/m.als"), "sig New {}");
     assert!(server.folder.path("served/same.als").is_symlink());
+}
+
+#[test]
+fn a_new_file_gets_its_folders_and_a_refused_one_leaves_none() {
+    let server = Server::start(&[], &[]);
+    assert_eq!(server.save("hw/one/lab.als", SMALL, &json!(null)), 200);
+    assert_eq!(server.folder.read("served/hw/one/lab.als"), SMALL);
+    for path in ["other/notes.txt", "other/.hidden/m.als", "other/prose.md"] {
+        assert_eq!(server.save(path, SMALL, &json!(null)), 403, "{path}");
+    }
+    assert!(!server.folder.path("served/other").exists());
+}
+
+#[test]
+fn the_draft_of_a_module_is_read_in_place_of_its_file() {
+    let server = Server::start(&[("served/lib.als", "sig Key {}")], &[]);
+    let mut asked = command("open lib\nrun { some Key }", 0);
+    assert_eq!(server.ok("parse", asked.clone())["sources"], json!({ "lib.als": "sig Key {}" }));
+    assert_eq!(server.ok("run", asked.clone())["result"]["verdict"], "sat");
+    asked["drafts"] = json!({ "lib.als": "sig Key {} fact { no Key }" });
+    assert_eq!(server.ok("parse", asked.clone())["sources"], asked["drafts"]);
+    assert_eq!(server.ok("run", asked)["result"]["verdict"], "unsat");
+}
+
+#[test]
+fn the_language_service_counts_offsets_as_the_page_does() {
+    let server = Server::start(&[("served/lib.als", "// Opens a door.\nsig Key { fits: Key }")], &[]);
+    let text = "open lib\n// 🔑🔑🔑 ééé\nrun { some Key.fits }";
+    let units_before = |word| text[..text.find(word).unwrap()].encode_utf16().count();
+    let ask = |route, offset: usize| server.ok(route, json!({ "path": "m.als", "text": text, "offset": offset }));
+    assert_eq!(ask("hover", units_before("Key"))["meanings"][0]["comment"], "Opens a door.");
+    let place = ask("definition", units_before("fits"))["place"].take();
+    assert_eq!((&place["file"], &place["line"], &place["text"]), (&json!("lib.als"), &json!(2), &json!("fits")));
+    assert!(each(&ask("complete", units_before("fits"))["items"], "label").concat().contains("fits"));
+    for inside_or_past in [units_before("🔑") + 1, 1 << 40] {
+        assert_eq!(ask("hover", inside_or_past), json!(null));
+    }
 }
 
 #[test]

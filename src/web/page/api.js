@@ -1,4 +1,4 @@
-// Calls to the server. Aborting one closes its connection, which stops the work.
+// Every call to the server. Aborting one closes its connection, which stops the work.
 
 export class Refusal extends Error {
   /**
@@ -9,6 +9,21 @@ export class Refusal extends Error {
     super(message);
     this.status = status;
   }
+}
+
+/** Whether the error says that the server did not answer. @param {unknown} error */
+export const isOutage = (error) => error instanceof Refusal && error.status === 0;
+
+export const OUTAGE = "the server does not answer; is temper serve still running?";
+
+/** Whether the server answered the last call. */
+export const connection = { isUp: true, onchange() {} };
+
+/** @param {boolean} isUp */
+function note(isUp) {
+  if (isUp === connection.isUp) return;
+  connection.isUp = isUp;
+  connection.onchange();
 }
 
 /**
@@ -28,11 +43,14 @@ export async function call(route, body, signal) {
   try {
     const response = await fetch(`/api/${route}`, request);
     const value = await response.json();
+    note(true);
     if (!response.ok) throw new Refusal(value.error, response.status);
     return value;
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(signal?.aborted ? "cancelled" : "the server does not answer; is temper serve still running?", 0);
+    if (signal?.aborted) throw new Error("cancelled");
+    note(false);
+    throw new Refusal(OUTAGE, 0);
   }
 }
 

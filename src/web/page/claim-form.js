@@ -17,7 +17,14 @@ export class ClaimForm {
   #roles = { strategies: [], properties: [], measures: [] };
   /** What was chosen in each list. It counts only while the list offers it. @type {Map<string, string>} */
   #chosen = new Map();
-  #radius = h("input", { type: "number", min: 0, max: 2 ** 31, value: 10, required: true });
+  #radius = h("input", {
+    type: "number",
+    min: 0,
+    max: 2 ** 31,
+    value: 10,
+    required: true,
+    oninput: () => this.onchange(),
+  });
   /** The names that the lists in sight hold. @type {Partial<Record<Part, string>>} */
   #names = {};
 
@@ -41,14 +48,15 @@ export class ClaimForm {
     this.#render();
   }
 
-  get strategy() {
-    return this.#names.strategy;
+  /** @returns {Claim} */
+  get claim() {
+    const range = this.element.contains(this.#radius) ? { up_to: this.#radius.valueAsNumber } : {};
+    return { ...this.#names, ...range };
   }
 
   /** Nothing if the form is incomplete, and it then says why. @returns {Claim | undefined} */
   read() {
-    const range = this.#radius.isConnected ? { up_to: this.#radius.valueAsNumber } : {};
-    return this.element.reportValidity() ? { ...this.#names, ...range } : undefined;
+    return this.element.reportValidity() ? this.claim : undefined;
   }
 
   /**

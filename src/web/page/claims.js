@@ -1,48 +1,44 @@
 // The panel for a model that is a game: `temper verify`, and a game against the strategy.
 
-import { call, Latest } from "./api.js";
+import { inPageTerms, withControls } from "./advice.js";
+import { call } from "./api.js";
 import { ClaimForm, optionsOf } from "./claim-form.js";
-import { failed, mainButton, present, waiting } from "./commands.js";
 import { button, h, prose, refill } from "./dom.js";
 import { Duel } from "./duel.js";
+import { MODEL_CHANGED, mainButton, present, Question } from "./panel.js";
+import { sameSnapshot } from "./reader.js";
 import { verificationView } from "./verification.js";
+
+/** @import { Findings } from "./panel.js" */
 
 /** The range of starts to play from, where the claim names none. */
 const PLAY_RANGE = 10;
-
-/**
- * @typedef {object} Shown
- * @property {string} text The model that it is about.
- * @property {HTMLElement} view
- * @property {{ diagnostics: Diagnostic[], why: Place[] }} [findings]
- */
+const CLAIM_CHANGED = "This result is about another claim than the one in the form.";
 
 export class Claims {
   #form = new ClaimForm(
-    () => this.render(),
-    () => this.run(),
+    () => this.#bench.redraw(),
+    () => this.#bench.run(),
   );
-  #work = new Latest();
-  /** Stands in for the result while that is sought. @type {HTMLElement | undefined} */
-  #busy;
-  /** @type {(Shown & { claim?: Claim, result?: Verification }) | undefined} */
+  /** @type {Question<Findings & { claim: Claim, result: Verification }>} */
   #verified;
-  /** Covers the result while it lasts. @type {Shown | undefined} */
+  /** Covers the result while it lasts. @type {Question<Findings> | undefined} */
   #played;
+  #bench;
   #advice = h("p", { class: "empty" }, prose("State a claim about this game and verify it, or press `Ctrl+Enter`."));
   actions = h("div", { class: "actions" });
   #body = h("div", { class: "scroller" });
   element = h("div", { class: "panel" }, this.#form.element, this.#body);
 
-  /** @param {import("./commands.js").Bench} bench */
+  /** @param {import("./workbench.js").Workbench} bench */
   constructor(bench) {
-    this.bench = bench;
+    this.#bench = bench;
+    this.#verified = new Question(bench);
   }
 
-  /** What is shown, and the text that its places point into. */
-  get findings() {
-    const shown = this.#played ?? this.#verified;
-    return shown?.findings && { ...shown.findings, text: shown.text };
+  /** The one that is shown. */
+  get question() {
+    return this.#played ?? this.#verified;
   }
 
   /** @param {Roles} roles */
@@ -50,92 +46,93 @@ export class Claims {
     this.#form.offer(roles);
   }
 
-  cancel() {
-    this.#work.stop();
-  }
-
-  forget() {
-    this.cancel();
-    this.#busy = this.#verified = this.#played = undefined;
-  }
-
-  async run() {
-    const signal = this.#work.start();
-    const claim = (await this.bench.settle()) && this.#form.read();
+  /** @param {Snapshot} snapshot */
+  async run(snapshot) {
+    const claim = this.#form.read();
     if (!claim) return;
-    const [{ path, text }, busy] = [this.bench.file, waiting()];
-    this.#busy = busy;
-    this.render();
-    const host = { file: path, reveal: (/** @type {Place} */ place) => this.bench.reveal(place, text) };
-    const shown = (/** @type {Verification} */ result) => {
-      const play = (/** @type {GamePosition} */ start) => this.#play(claim, start);
-      const command = `temper verify ${path} ${optionsOf(claim)}`;
-      const view = verificationView(result, command, host, !!claim.strategy && !claim.losing && play);
-      const why = result.advice && result.advice.line !== null ? [result.advice] : [];
-      return { text, view, claim, result, findings: { diagnostics: result.diagnostics, why } };
-    };
-    const verified = await call("verify", { path, text, ...claim }, signal).then(shown, (error) => ({
-      text,
-      view: failed(error, signal),
-    }));
-    if (this.#busy !== busy) return;
-    this.#verified = verified;
-    this.#played = this.#busy = undefined;
-    this.#show();
+    this.#leave();
+    const verify = (/** @type {AbortSignal} */ signal) => this.#verify(snapshot, claim, signal);
+    if (await this.#verified.ask("the claim", snapshot, claim, verify)) this.#bench.onanswer();
   }
 
   /**
-   * @param {Claim} [given] By default, the one in the form.
+   * @param {Snapshot} snapshot
+   * @param {Claim} claim
+   * @param {AbortSignal} signal
+   */
+  async #verify(snapshot, claim, signal) {
+    const result = await call("verify", { ...snapshot, ...claim }, signal);
+    result.diagnostics = result.diagnostics.map(inPageTerms);
+    result.advice &&= inPageTerms(result.advice);
+    for (const obligation of result.obligations ?? []) obligation.detail &&= withControls(obligation.detail);
+
+    // A position means something only in the model that it came from.
+    const play = (/** @type {GamePosition} */ start) => this.#play(snapshot, claim, start);
+    const command = `temper verify ${snapshot.path} ${optionsOf(claim)}`;
+    const host = this.#bench.hostFor(snapshot);
+    const view = verificationView(result, command, host, !!claim.strategy && !claim.losing && play);
+    const why = result.advice && result.advice.line !== null ? [result.advice] : [];
+    return { view, findings: { diagnostics: result.diagnostics, why, claim, result } };
+  }
+
+  async #playFromForm() {
+    const snapshot = await this.#bench.settle();
+    const claim = snapshot && this.#form.read();
+    if (claim) this.#play(snapshot, claim);
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {Claim} claim
    * @param {GamePosition} [start]
    */
-  async #play(given, start) {
-    const signal = this.#work.start();
-    const claim = (await this.bench.settle()) && (given ?? this.#form.read());
-    const [{ path, text }, { strategy, from, up_to = PLAY_RANGE }] = [this.bench.file, claim || {}];
+  async #play(snapshot, { strategy, from, up_to = PLAY_RANGE }, start) {
     if (!strategy) return;
-    const { claim: judged = {}, result, text: then } = this.#verified ?? {};
-    const isSame = then === text && judged.strategy === strategy && judged.from === from && !judged.losing;
-    /** @type {Shown} */
-    const played = { text, view: waiting() };
-    [this.#played, this.#busy] = [played, undefined];
-    this.render();
-    try {
+    const { answer } = this.#verified;
+    const judged = answer && sameSnapshot(answer.snapshot, snapshot) ? answer.findings : undefined;
+    const isSame = judged?.claim.strategy === strategy && judged.claim.from === from && !judged.claim.losing;
+    /** @type {Findings} */
+    const findings = { diagnostics: [] };
+    this.#played ??= new Question(this.#bench);
+    await this.#played.ask("the starts of a game", snapshot, { strategy, from, up_to, start }, async (signal) => {
       const duel = new Duel({
-        request: { path, text, strategy },
-        starts: await call("starts", { path, text, from, up_to }, signal),
-        refutation: (isSame && result?.play) || [],
-        reveal: (place) => this.bench.reveal(place, text),
+        request: { ...snapshot, strategy },
+        starts: await call("starts", { ...snapshot, from, up_to }, signal),
+        refutation: (isSame && judged.result.play) || [],
+        host: this.#bench.hostFor(snapshot),
         onblame: (place) => {
-          played.findings = { diagnostics: [], why: place ? [place] : [] };
-          this.bench.onshow();
+          findings.why = place ? [place] : [];
+          this.#bench.onanswer();
         },
-        leave: this.#verified && (() => this.#leave()),
+        leave: answer && (() => this.#leave()),
       });
       duel.begin(start);
-      played.view = duel.element;
-    } catch (error) {
-      played.view = failed(error, signal);
-    }
-    this.#show();
+      return { view: duel.element, findings };
+    });
   }
 
   #leave() {
+    this.#played?.job?.cancel();
     this.#played = undefined;
-    this.#show();
+    this.#bench.onshow();
   }
 
-  #show() {
-    this.render();
-    this.bench.onshow();
+  /** Why the answer that is shown is out of date, if it is. */
+  get #staleness() {
+    if (this.question.isStale) return MODEL_CHANGED;
+    const claim = this.#played ? undefined : this.#verified.answer?.findings?.claim;
+    return !!claim && optionsOf(claim) !== optionsOf(this.#form.claim) && CLAIM_CHANGED;
   }
 
   render() {
-    const [busy, shown] = [this.#busy, this.#played ?? this.#verified];
+    const { question } = this;
+    const play = !!this.#form.claim.strategy && (() => this.#playFromForm());
     refill(
       this.actions,
-      button("Play against it", !!this.#form.strategy && (() => this.#play()), { title: "Take the opponent's side" }),
-      mainButton("Verify", !!busy, this),
+      button("Play against it", play, { title: "Take the opponent's side" }),
+      mainButton("Verify", question.job, () => this.#bench.run()),
     );
-    present(this.#body, busy ?? shown?.view ?? this.#advice, !busy && !!shown && shown.text !== this.bench.file.text);
+    const view = this.#bench.refusal ?? question.view ?? this.#advice;
+    present(this.#body, view, view === question.answer?.view && this.#staleness);
   }
 }

@@ -1,214 +1,248 @@
-// The commands of one open model: running and cancelling them, and the latest result of each.
+// The commands of one open model: running them, and the latest result of each.
 
-import { call, Latest } from "./api.js";
-import { button, causeOf, classes, h, icon, prose, refill } from "./dom.js";
+import { inPageTerms, OFFERS } from "./advice.js";
+import { call } from "./api.js";
+import { follow } from "./diff.js";
+import { button, classes, h, prose, refill } from "./dom.js";
+import { lineEnd, lineStart, rangeOf } from "./highlight.js";
 import { Preferences } from "./instance.js";
-import { chip, moodOf, resultView, verdict } from "./result.js";
+import { Job } from "./jobs.js";
+import { MODEL_CHANGED, mainButton, present, Question } from "./panel.js";
+import { chip, moodOf, resultView } from "./result.js";
 
-/** @typedef {Command & { key: string, index: number }} Entry The key stays the same while the model is edited. */
-/** @typedef {{ text: string, result?: Result, view: HTMLElement }} Run `text` is the model that was run. */
+/** @typedef {Command & { index: number, question: Question<Result> }} Entry The question stays while the model is edited. */
+
+/** Each further request doubles it. */
+const FIRST_UNROLL_DEPTH = 3;
+const MAX_GONE = 100;
+
+/** A label such as `run$2` only counts, and passes to another command when one is put above. @param {Command} command */
+const nameOf = ({ kind, label }) => `${kind} ${label.replace(/^(run|check)\$\d+$/, "")}`;
+
+/** @param {Command} command */
+const wordsOf = (command) => nameOf(command) + command.place?.text.replace(/\s+/g, "");
 
 /**
- * What a panel may ask of the workbench.
- * @typedef {object} Bench
- * @property {import("./files.js").ModelFile} file
- * @property {() => Promise<boolean>} settle Brings the outline up to date, and tells whether the model is sound.
- * @property {(place: Place, text: string) => void} reveal Shows a place of the model as it was then.
- * @property {(line?: number | null) => void} onshow Is told that other findings are shown, and what line they concern.
+ * Which earlier entry each command is: the one that reads the same, or else, as after an edit, one of its name.
+ * @param {Command[]} commands
+ * @param {Entry[]} earlier
+ * @param {Entry[]} gone Only the very same words bring one of these back.
  */
+function recognise(commands, earlier, gone) {
+  /** @type {Map<Command, Entry>} */
+  const found = new Map();
+  const unclaimed = new Set([...earlier, ...gone]);
+  for (const { keyOf, among } of [
+    { keyOf: wordsOf, among: [...unclaimed] },
+    { keyOf: nameOf, among: earlier },
+  ]) {
+    const candidates = among.map((entry) => ({ entry, key: keyOf(entry) }));
+    for (const command of commands.filter((it) => !found.has(it))) {
+      const wanted = keyOf(command);
+      const entry = candidates.find((it) => it.key === wanted && unclaimed.has(it.entry))?.entry;
+      if (!entry) continue;
+      found.set(command, entry);
+      unclaimed.delete(entry);
+    }
+  }
+  return { found, unclaimed };
+}
 
 export class Commands {
   /** @type {Entry[]} */
   entries = [];
-  /** @type {Map<string, Run>} */
-  #runs = new Map();
-  #chosen = "";
-  /** The command that is being solved. @type {{ key: string, view: HTMLElement } | undefined} */
-  #busy;
-  #work = new Latest();
-  /** The search for further instances. */
-  #seeking = new Latest();
+  /** Commands come back with an undo, or when another editor has finished writing the file. @type {Entry[]} */
+  #gone = [];
+  /** The text that the entries point into. */
+  #text = "";
+  /** @type {Question<Result> | undefined} */
+  #chosen;
+  /** Once it is asked for, it holds for every command. @type {number | undefined} */
+  #unroll;
   #preferences = new Preferences();
+  #bench;
   actions = h("div", { class: "actions" });
   #chips = h("div", { class: "chips", role: "group", "aria-label": "Commands" });
   #body = h("div", { class: "scroller" });
   element = h("div", { class: "panel" }, this.#chips, this.#body);
 
-  /** @param {Bench} bench */
+  /** @param {import("./workbench.js").Workbench} bench */
   constructor(bench) {
-    this.bench = bench;
+    this.#bench = bench;
   }
 
   get #entry() {
-    return this.entries.find(({ key }) => key === this.#chosen) ?? this.entries[0];
+    return this.entries.find(({ question }) => question === this.#chosen) ?? this.entries[0];
   }
 
-  /** What is shown, and the text that its places point into. */
-  get findings() {
-    const run = this.#runs.get(this.#entry?.key ?? "");
-    return run?.result && { ...run.result, text: run.text };
+  /** The one that is shown. */
+  get question() {
+    return this.#entry?.question;
   }
 
-  /** @param {Outline} outline */
-  setOutline({ commands }) {
+  /** Where each command starts in the model as it stands. */
+  get starts() {
+    return this.entries.flatMap((entry) => this.#stretchOf(entry)?.start ?? []);
+  }
+
+  /**
+   * @param {Outline} outline
+   * @param {string} text
+   */
+  setOutline({ commands }, text) {
+    const { found, unclaimed } = recognise(commands, this.entries, this.#gone);
+    for (const { question } of unclaimed) question.job?.cancel();
+    this.#gone = [...unclaimed].slice(0, MAX_GONE);
+    this.#text = text;
     this.entries = commands.map((command, index) => {
-      const namesakes = commands.slice(0, index).filter(({ label }) => label === command.label);
-      return { ...command, index, key: `${command.kind} ${command.label} ${namesakes.length}` };
+      return { ...command, index, question: found.get(command)?.question ?? new Question(this.#bench) };
     });
   }
 
-  /** Runs the command on that line, or else the chosen one. @param {number} [line] */
-  run(line) {
-    return this.#start(() => [this.entries.find((entry) => entry.line === line) ?? this.#entry]);
+  /** The command that holds the offset, or else one that shares its line. @param {number} offset */
+  at(offset) {
+    const { text } = this.#bench.file;
+    const touching = (/** @type {number} */ from, /** @type {number} */ to) =>
+      this.entries.findLast((entry) => {
+        const stretch = this.#stretchOf(entry);
+        return stretch && stretch.start <= to && from <= stretch.end;
+      });
+    return touching(offset, offset) ?? touching(lineStart(text, offset), lineEnd(text, offset));
   }
 
-  runAll() {
-    return this.#start(() => this.entries);
+  /**
+   * @param {Snapshot} snapshot
+   * @param {Entry} [entry] By default, the chosen one.
+   * @param {Extras} [extras]
+   */
+  run(snapshot, entry = this.#entry, extras = {}) {
+    this.#chosen = entry?.question;
+    if (entry) this.#ask(entry, snapshot, extras);
   }
 
-  cancel() {
-    this.#work.stop();
-    this.#seeking.stop();
+  /** @param {Snapshot} snapshot */
+  runAll(snapshot) {
+    for (const entry of this.entries) this.#ask(entry, snapshot, {});
   }
 
-  /** Drops every result, and those that are on their way. */
-  forget() {
-    this.cancel();
-    this.#runs.clear();
-    this.#busy = undefined;
+  /** @param {Entry} entry */
+  #stretchOf({ place }) {
+    return place ? follow(rangeOf(this.#text, place), this.#text, this.#bench.file.text) : undefined;
   }
 
   /** @param {Entry} entry */
   #choose(entry) {
-    this.#chosen = entry.key;
-    this.render();
-    this.bench.onshow(entry.line);
-    const run = this.#runs.get(entry.key);
-    if (!this.#busy && !(run?.result && run.text === this.bench.file.text)) this.run();
+    const { question } = entry;
+    this.#chosen = question;
+    this.#bench.onshow(this.#stretchOf(entry)?.start);
+    if (question.isDue || !(question.job || question.answer?.findings)) this.#rerun(question, {});
   }
 
   /**
-   * @param {() => (Entry | undefined)[]} pick Is asked once the commands are known.
-   * @param {Extras} [extras]
+   * @param {Question<Result> | undefined} question
+   * @param {Extras} extras
    */
-  async #start(pick, extras) {
-    const signal = this.#work.start();
-    if (!(await this.bench.settle())) return;
-    const [{ path, text }, entries] = [this.bench.file, pick().filter((entry) => entry !== undefined)];
-    for (const { key, index } of entries) {
-      if (signal.aborted) break;
-      const busy = { key, view: waiting() };
-      this.#busy = busy;
-      if (entries.length === 1) this.#chosen = key;
-      this.render();
-      const request = { path, text, command: index, count: 1, ...extras };
-      const run = await this.#solve(request, signal).catch((error) => ({ text, view: failed(error, signal) }));
-      // A run that another has replaced leaves no trace.
-      if (this.#busy !== busy) return;
-      this.#runs.set(key, run);
-      this.#busy = undefined;
-      this.render();
-      if (key === this.#entry?.key) this.bench.onshow();
-    }
+  async #rerun(question, extras) {
+    const snapshot = await this.#bench.settle();
+    const entry = this.entries.find((it) => it.question === question);
+    if (snapshot && entry) this.#ask(entry, snapshot, extras);
   }
 
   /**
-   * @param {Routes["run"][0]} request
+   * @param {Entry} entry
+   * @param {Snapshot} snapshot
+   * @param {Extras} extras
+   */
+  async #ask({ kind, label, index, question }, snapshot, extras) {
+    const options = { command: index, count: 1, unroll: this.#unroll, ...extras };
+    const solve = (/** @type {AbortSignal} */ signal) => this.#solve(snapshot, options, signal);
+    const isAnswered = await question.ask(`${kind} ${label}`, snapshot, options, solve);
+    if (isAnswered && question === this.question) this.#bench.onanswer();
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {Omit<Routes["run"][0], keyof Texts>} options
    * @param {AbortSignal} signal
-   * @returns {Promise<Run>}
    */
-  async #solve(request, signal) {
+  async #solve(snapshot, options, signal) {
+    const request = { ...snapshot, ...options };
     let { id, result } = await call("run", request, signal);
+    result.diagnostics = result.diagnostics.map(inPageTerms);
     const view = resultView(result, {
-      file: request.path,
+      ...this.#bench.hostFor(snapshot),
       preferences: this.#preferences,
-      reveal: (place) => this.bench.reveal(place, request.text),
-      evaluate: (instance, state, expression) => call("evaluate", { result: id ?? 0, instance, state, expression }),
+      evaluate: async (instance, state, expression) => {
+        const { value, diagnostics } = await call("evaluate", { result: id ?? 0, instance, state, expression });
+        return { value, diagnostics: diagnostics.map(inPageTerms) };
+      },
       more: async (count) => {
-        const again = await call("run", { ...request, count }, this.#seeking.start());
+        const job = new Job(`more of ${result.kind} ${result.label}`, snapshot.path);
+        const again = await this.#bench.jobs.run(job, (signal) => call("run", { ...request, count }, signal));
         if (again.id === null) throw new Error(again.result.diagnostics.at(-1)?.message);
         id = again.id;
         return again.result;
       },
     });
-    const offer = (/** @type {string} */ label, /** @type {Extras} */ extra) =>
-      button(label, () => this.#start(() => [this.#entry], { core: request.core, sweep: request.sweep, ...extra }));
+    view.append(this.#offers(result, request));
+    return { view, findings: result };
+  }
+
+  /**
+   * What else can be asked of a command that had this result.
+   * @param {Result} result
+   * @param {Routes["run"][0]} request
+   */
+  #offers(result, { core, sweep, prove, unroll }) {
+    const again = (/** @type {Extras} */ extra) => this.#rerun(this.question, { core, sweep, prove, ...extra });
+    const deepen = () => {
+      this.#unroll = unroll ? 2 * unroll : FIRST_UNROLL_DEPTH;
+      again({});
+    };
+    const has = (/** @type {string} */ code) => result.diagnostics.some((it) => it.code === code);
     const holds = result.kind === "check" && result.verdict === "unsat";
-    view.append(
-      h(
-        "div",
-        { class: "actions" },
-        holds && !result.core && !request.core && offer("Show why it holds", { core: true }),
-        result.verdict !== "error" && !request.sweep && offer("Try other scopes", { sweep: true }),
-      ),
+    const isUnbounded = has("steps-reached") && result.scopes?.steps?.max === null;
+    return h(
+      "div",
+      { class: "actions" },
+      holds && !result.core && !core && button("Show why it holds", () => again({ core: true })),
+      result.verdict !== "error" && !sweep && button("Try other scopes", () => again({ sweep: true })),
+      isUnbounded && !prove && button(OFFERS.prove, () => again({ prove: true })),
+      has("recursion") && button(OFFERS.unroll, deepen),
+      has("recursion-cut-off") && button(OFFERS.deeper, deepen),
+      unroll ? h("small", {}, `Recursion is unrolled ${unroll} levels deep.`) : null,
     );
-    return { text: request.text, result, view };
+  }
+
+  /** @param {Entry} entry */
+  #chip(entry) {
+    const { job, answer, isStale } = entry.question;
+    const outcome = answer?.findings ? moodOf(answer.findings) : "run";
+    const mood = job ? (job.isRunning ? "busy" : "waiting") : outcome;
+    return chip(entry, mood, () => this.#choose(entry), {
+      "aria-current": entry === this.#entry,
+      "data-key": entry.index,
+      class: classes(isStale && !job && "stale"),
+      ...(isStale && !job && { title: MODEL_CHANGED }),
+    });
   }
 
   render() {
-    const [chosen, busy, { text }] = [this.#entry, this.#busy, this.bench.file];
+    const { question } = this;
+    const bench = this.#bench;
     refill(
       this.actions,
-      button("Run all", () => this.runAll(), { title: "Ctrl+Shift+Enter" }),
-      mainButton("Run", !!busy, this),
+      button("Run all", () => bench.runAll(), { title: "Ctrl+Shift+Enter" }),
+      mainButton("Run", question?.job, () => bench.run()),
     );
-    const each = (/** @type {Entry} */ entry) => {
-      const run = this.#runs.get(entry.key);
-      const mood = entry.key === busy?.key ? "busy" : run?.result ? moodOf(run.result) : "run";
-      const style = classes(run && run.text !== text && "stale");
-      return chip(entry, mood, () => this.#choose(entry), {
-        "aria-current": entry === chosen,
-        "data-key": entry.key,
-        class: style,
-      });
-    };
-    refill(this.#chips, this.entries.map(each));
-    const run = this.#runs.get(chosen?.key ?? "");
-    const advice = chosen
+    refill(
+      this.#chips,
+      this.entries.map((entry) => this.#chip(entry)),
+    );
+    const advice = question
       ? "Choose a command to run it, or press `Ctrl+Enter`."
       : "Commands appear here once the model has no errors.";
-    const view = busy && busy.key === chosen?.key ? busy.view : run?.view;
-    present(
-      this.#body,
-      view ?? h("p", { class: "empty" }, prose(advice)),
-      view === run?.view && !!run && run.text !== text,
-    );
+    const view = bench.refusal ?? question?.view ?? h("p", { class: "empty" }, prose(advice));
+    present(this.#body, view, view === question?.answer?.view && question.isStale && MODEL_CHANGED);
   }
 }
-
-/**
- * Shows a view, and leaves it alone if it is shown already.
- * @param {HTMLElement} body
- * @param {HTMLElement} view
- * @param {boolean} isStale Whether the model has changed since.
- */
-export function present(body, view, isStale) {
-  if (body.lastChild !== view) {
-    refill(body, h("p", { class: "outdated", role: "status" }, "The model has changed since this result."), view);
-    body.scrollTop = 0;
-  }
-  body.firstElementChild?.toggleAttribute("hidden", !isStale);
-}
-
-/**
- * The button that starts work, and cancels it while it lasts.
- * @param {string} label
- * @param {boolean} isBusy
- * @param {{ run(): unknown, cancel(): unknown }} panel
- */
-export function mainButton(label, isBusy, panel) {
-  const attributes = { class: "primary", "data-key": "main", title: isBusy ? "Ctrl+." : "Ctrl+Enter" };
-  const act = () => (isBusy ? panel.cancel() : panel.run());
-  return button(isBusy ? [icon("stop"), "Cancel"] : [icon("run"), label], act, attributes);
-}
-
-/**
- * Stands in for a result that did not come.
- * @param {unknown} error
- * @param {AbortSignal} signal
- */
-export const failed = (error, signal) =>
-  signal.aborted ? verdict("stop", "Cancelled") : verdict("bad", prose(causeOf(error)));
-
-/** A verdict to come. `workbench.css` counts the seconds. */
-export const waiting = () => verdict("busy", "Solving…", h("p", { class: "clock", "aria-hidden": true }));

@@ -8,7 +8,7 @@
  */
 
 /** The characters that turn the rest of a line round. */
-const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
+export const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 /** A mark becomes one visible character, so that offsets into the text stay right. @param {string | number} text */
 const inert = (text) => `${text}`.replace(DIRECTION_MARKS, "\ufffd");
@@ -127,6 +127,7 @@ const ICONS = {
   doubtful: "M5.5 5.8a2.5 2.5 0 1 1 3.6 2.2C8.4 8.4 8 8.8 8 9.7M8 12.6v.1",
   warned: "M8 3.5v5.5M8 12.4v.1",
   busy: "M13 8a5 5 0 1 1-5-5",
+  waiting: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11M8 5.5V8l1.8 1.2",
   theme: "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11v11M8 5.5h4.5M8 8h5.5M8 10.5h4.5",
 };
 
@@ -150,3 +151,6 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 
 /** @param {unknown} error */
 export const causeOf = (error) => sentence(error instanceof Error ? error.message : `${error}`);
+
+/** The letter of a shortcut, whatever Caps Lock says, and on a keyboard of another script too. @param {KeyboardEvent} event */
+export const letterOf = ({ key, code }) => (/^[ -~]+$/.test(key) ? key : code.replace("Key", "")).toLowerCase();

@@ -71,7 +71,7 @@ export class Duel {
    * @param {Draft & { strategy: string }} setup.request
    * @param {GamePosition[]} setup.starts
    * @param {GamePosition[]} setup.refutation A play in which the strategy fails. It chooses as it did there.
-   * @param {(place: Place) => void} setup.reveal
+   * @param {import("./result.js").Links} setup.host
    * @param {(place: Place | null) => void} setup.onblame Is told what leaves the strategy stuck, if anything does.
    * @param {() => void} [setup.leave]
    */
@@ -138,7 +138,7 @@ export class Duel {
   }
 
   #render() {
-    const [turns, { starts, request, reveal, onblame, leave }] = [this.#turns, this.setup];
+    const [turns, { starts, host, onblame, leave }] = [this.#turns, this.setup];
     const [turn, isMine] = [turns.at(-1), turns.length % 2 === 0];
     if (this.#trouble || !turn) refill(this.#status, verdict("bad", prose(this.#trouble)));
     if (!turn) return;
@@ -148,7 +148,6 @@ export class Duel {
     const choose = isMine && ((/** @type {GamePosition} */ to) => this.#advance(turns, to));
     const blamed = isMine ? null : turn.ruled_out_by;
     onblame(blamed);
-    const host = { file: request.path, reveal };
     const blame = blamed && h("li", { class: "suspect" }, placeLink(blamed, host), snippet(blamed));
     blame?.append(h("small", {}, `rules out ${turn.moves[0]?.text}`));
     refill(

@@ -1,63 +1,45 @@
-// An open model: its text in the editor, and what is known of it on disk.
+// The files of a folder that the page holds: those that were opened, and those with a draft from an earlier visit.
 
-import { call, Refusal } from "./api.js";
+import { Shelf } from "./drafts.js";
+import { ModelFile } from "./model-file.js";
 
-export class ModelFile {
-  /** The text in the editor. */
-  text = "";
-  /** The text that editing began from, and its version on disk. */
-  #base = { text: "", version: /** @type {string | null} */ (null) };
-  /** Set while the disk holds something else, which was not taken because of unsaved edits. */
-  conflict = /** @type {"changed" | "gone" | null} */ (null);
-  /** Reads and saves take turns, so that a read never takes our own save for a change. */
-  #turn = /** @type {Promise<unknown>} */ (Promise.resolve());
+export class OpenFiles {
+  /** @type {Map<string, ModelFile>} */
+  #files = new Map();
+  #keeper;
+
+  /**
+   * @param {string} root
+   * @param {() => void} onchange
+   */
+  constructor(root, onchange) {
+    this.root = root;
+    this.#keeper = { drafts: new Shelf("localStorage", root), copies: new Shelf("sessionStorage", root), onchange };
+    for (const path of this.#keeper.drafts.paths) this.get(path).follow();
+    addEventListener("storage", ({ key }) => {
+      const path = this.#keeper.drafts.pathOf(key);
+      if (path !== undefined) this.get(path).adopt();
+    });
+  }
 
   /** @param {string} path */
-  constructor(path) {
-    this.path = path;
+  get(path) {
+    const file = this.#files.get(path) ?? new ModelFile(path, this.#keeper);
+    this.#files.set(path, file);
+    return file;
   }
 
-  get isEdited() {
-    return this.text !== this.#base.text;
-  }
-
-  /**
-   * @template T
-   * @param {() => Promise<T>} work
-   */
-  #inTurn(work) {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
+  get unsaved() {
+    return [...this.#files.values()].filter((file) => file.isUnsaved);
   }
 
   /**
-   * Looks at the disk, and takes its text unless that would lose edits. Tells whether the text changed.
-   * @param {boolean} [discard] Takes it even so.
+   * A model as the server is to read it: with the edits to all other files.
+   * @param {ModelFile} main
+   * @returns {Texts}
    */
-  follow(discard) {
-    return this.#inTurn(async () => {
-      try {
-        const { text, version } = await call("read", { path: this.path, known: discard ? null : this.#base.version });
-        this.conflict = text !== null && this.isEdited && text !== this.text && !discard ? "changed" : null;
-        if (text === null || this.conflict) return false;
-        const isNew = text !== this.text;
-        [this.text, this.#base] = [text, { text, version }];
-        return isNew;
-      } catch (error) {
-        if (!(error instanceof Refusal && error.status === 404 && this.#base.version)) throw error;
-        this.conflict = "gone";
-        return false;
-      }
-    });
-  }
-
-  /** Fails, and writes nothing, if the file has changed on disk. */
-  save() {
-    return this.#inTurn(async () => {
-      const [{ path, text }, base] = [this, this.conflict === "gone" ? null : this.#base.version];
-      this.#base = { text, version: (await call("save", { path, text, base })).version };
-      this.conflict = null;
-    });
+  textsFor(main) {
+    const others = this.unsaved.filter((file) => file.isEdited && file !== main);
+    return { path: main.path, text: main.text, drafts: Object.fromEntries(others.map((it) => [it.path, it.text])) };
   }
 }

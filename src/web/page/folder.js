@@ -1,8 +1,16 @@
-// The models of the folder: listing them, opening one and making a new one.
+// The models of the folder: listing them, going from one to another, and following them on disk.
+//
+// The editor shows one file, and the results are of one model. The two differ after a link into a module.
 
-import { call } from "./api.js";
-import { button, causeOf, h, prose, refill } from "./dom.js";
-import { ModelFile } from "./files.js";
+import { activity } from "./activity.js";
+import { call, connection, OUTAGE } from "./api.js";
+import { askForName } from "./dialogs.js";
+import { button, h, prose, refill, sentence } from "./dom.js";
+import { FileView } from "./file-view.js";
+import { OpenFiles } from "./files.js";
+import { Jobs } from "./jobs.js";
+import { splitter } from "./splitter.js";
+import { steadily } from "./steady.js";
 import { setting } from "./theme.js";
 import { Workbench } from "./workbench.js";
 
@@ -11,161 +19,248 @@ const FOLLOW_MS = 700;
 const LOOKS_PER_LISTING = 7;
 const STARTER = "sig Node { edges: set Node }\n\nshow: run { some edges } for 3\n";
 
-/** The bar between the panes, which the pointer and the arrow keys move. */
-function splitter() {
-  const move = (/** @type {number} */ percent) => {
-    bar.ariaValueNow = setting("split", `${Math.round(Math.max(20, Math.min(80, percent)))}`);
-    document.documentElement.style.setProperty("--split", `${bar.ariaValueNow}%`);
-  };
-  const bar = h("div", {
-    class: "splitter",
-    role: "separator",
-    tabindex: 0,
-    "aria-label": "Width of the editor",
-    "aria-orientation": "vertical",
-    onpointerdown: (/** @type {PointerEvent} */ event) => bar.setPointerCapture(event.pointerId),
-    onpointermove: (/** @type {PointerEvent} */ event) => {
-      if (bar.hasPointerCapture(event.pointerId)) move((100 * event.clientX) / innerWidth);
-    },
-    onkeydown: (/** @type {KeyboardEvent} */ { key }) => {
-      move(Number(bar.ariaValueNow) + ({ ArrowLeft: -4, ArrowRight: 4 }[key] ?? 0));
-    },
-  });
-  move(Number(setting("split") ?? 48));
-  return bar;
+/** @typedef {{ model: string, file: string }} Address */
+
+/** @returns {Address | undefined} */
+function addressInBar() {
+  const query = new URLSearchParams(location.search);
+  const model = query.get("file");
+  return model ? { model, file: query.get("module") ?? model } : undefined;
 }
+
+/** @param {Address} address */
+const urlOf = ({ model, file }) => `?${new URLSearchParams({ file: model, ...(file !== model && { module: file }) })}`;
+
+/** Puts an element into a slot, and leaves it alone if it is there. @type {(slot: HTMLElement, element: HTMLElement) => void} */
+const place = (slot, element) => slot.firstChild === element || refill(slot, element);
 
 export class Folder {
   element = h("main", { class: "split" });
-  /** @type {Workbench | undefined} */
-  current;
+  activity = h("div", { class: "activity", role: "group", "aria-label": "Being solved" });
+  redraw = () => steadily(this.#render);
+  jobs = new Jobs(this.redraw);
+  /** The model whose results are shown. @type {Workbench | undefined} */
+  bench;
+  /** The file in the editor. @type {FileView | undefined} */
+  view;
+  /** Nothing until the server has named the folder. @type {OpenFiles | undefined} */
+  #files;
   /** @type {Map<string, Workbench>} */
   #benches = new Map();
+  /** @type {Map<string, FileView>} */
+  #views = new Map();
   /** @type {string[]} */
   #paths = [];
-  #root = "";
-  /** The model that was last asked for. */
-  #wanted = "";
+  /** What was last asked for. @type {Address | undefined} */
+  #wanted;
   #picker = h("select", { "aria-label": "File", onchange: () => this.open(this.#picker.value) });
-  #splitter = splitter();
+  #outage = h("div", { class: "banner", role: "alert", hidden: true }, h("p", {}, sentence(OUTAGE)));
+  #way = h("div", { class: "way" });
+  #slots = { status: h("div"), source: h("div", { class: "panel" }), problems: h("div", { class: "slot" }) };
+  #results = h("div", { class: "slot" });
+  #panes = [
+    h(
+      "div",
+      { class: "pane" },
+      h(
+        "div",
+        { class: "toolbar" },
+        this.#picker,
+        button("New", () => this.create()),
+        h("span", { class: "gap" }),
+        this.#slots.status,
+      ),
+      this.#outage,
+      this.#way,
+      this.#slots.source,
+      this.#slots.problems,
+    ),
+    splitter(),
+    this.#results,
+  ];
 
   get hasEdits() {
-    return [...this.#benches.values()].some(({ file }) => file.isEdited);
+    return !!this.#files?.unsaved.length;
   }
 
   /** Opens the model in the address, or the one from last time, and then keeps following the disk. */
   async start() {
-    const named = new URLSearchParams(location.search).get("file");
+    connection.onchange = () => this.#onconnection();
+    addEventListener("popstate", () => this.#return());
     for (let looks = 0; ; looks++) {
-      if (looks % LOOKS_PER_LISTING === 0 || !this.current) await this.#list();
-      const last = this.#paths.find((path) => path === setting(`file in ${this.#root}`));
-      const first = named ?? last ?? this.#paths[0];
-      if (this.current) await this.current.follow();
-      else if (first && !this.#wanted) await this.open(first);
-      else if (looks === 0) this.#render();
+      if (looks % LOOKS_PER_LISTING === 0 || !this.bench || !connection.isUp) await this.#list();
+      if (!this.#wanted) await this.#openFirst();
+      if (this.view && this.view.file !== this.bench?.file) await this.view.file.follow();
+      await this.bench?.follow();
       await new Promise((resume) => setTimeout(resume, FOLLOW_MS));
     }
   }
 
-  /**
-   * @param {string} path
-   * @param {Place} [place]
-   */
-  async open(path, place) {
-    const bench = this.#benches.get(path) ?? new Workbench(new ModelFile(path), this);
-    this.#benches.set(path, bench);
-    this.#wanted = path;
-    await bench.follow();
-    if (this.#wanted !== path) return;
-    this.current = bench;
-    setting(`file in ${this.#root}`, path);
-    history.replaceState(null, "", `?${new URLSearchParams({ file: path })}${location.hash}`);
-    document.title = `${path} · temper`;
-    this.#render();
-    await bench.show();
-    if (place) bench.reveal(place);
+  /** @param {string} path */
+  async open(path) {
+    if (path !== this.bench?.file.path || path !== this.view?.file.path) await this.#go({ model: path, file: path });
   }
 
   /**
-   * Asks for the name of a new file with this text.
-   * @param {string} suggestion
-   * @param {string} text
+   * Shows a place in the editor, and leaves the results as they are.
+   * @param {Place} place
+   * @param {string} [text] The text that the place points into.
+   * @param {boolean} [isJump] Whether Back returns from it even within one file.
    */
-  create(suggestion, text) {
-    const [input, trouble] = [
-      h("input", { value: suggestion, required: true, spellcheck: "false" }),
-      h("p", { role: "alert" }),
-    ];
-    const onsubmit = async (/** @type {Event} */ event) => {
-      event.preventDefault();
-      const path = input.value.trim().replace(/^[^.]*$/, "$&.als");
-      const needsBlock = /\.md$/i.test(path) && !text.includes("```alloy");
-      try {
-        await call("save", { path, text: needsBlock ? `\`\`\`alloy\n${text}\`\`\`\n` : text, base: null });
-        dialog.close();
-        await this.open(path);
-        this.current?.editor.focus();
-      } catch (error) {
-        trouble.textContent = causeOf(error);
-      }
-    };
-    const actions = [button("Cancel", () => dialog.close()), h("button", { class: "primary" }, "Create")];
-    const form = h(
-      "form",
-      { onsubmit },
-      h("h2", {}, "New model"),
-      h("label", {}, "File name", input),
-      trouble,
-      h("div", { class: "actions" }, actions),
-    );
-    /** @type {HTMLDialogElement} */
-    const dialog = h("dialog", { "aria-label": "New model", onclose: () => dialog.remove() }, form);
-    document.body.append(dialog);
-    dialog.showModal();
-    input.select();
+  async reveal(place, text, isJump) {
+    const model = this.bench?.file.path ?? place.file;
+    if (isJump || place.file !== this.view?.file.path) await this.#go({ model, file: place.file });
+    if (place.file === this.view?.file.path) this.view.point(place, text);
+  }
+
+  /** Asks for the name of a new file with this text. */
+  create(suggestion = "model.als", text = STARTER) {
+    askForName(suggestion, text, async (path) => {
+      await this.open(path);
+      this.view?.editor.focus();
+    });
+  }
+
+  async #openFirst() {
+    const paths = this.#allPaths();
+    const path = paths.find((it) => it === setting(`file in ${this.#files?.root}`)) ?? paths[0];
+    const address = addressInBar() ?? (path ? { model: path, file: path } : undefined);
+    if (!address) return;
+    history.replaceState(null, "", urlOf(address) + location.hash);
+    await this.#show(address);
+  }
+
+  /** Goes there as a step in the browser's history. @param {Address} address */
+  #go(address) {
+    history.replaceState({ caret: this.view?.editor.caret }, "");
+    history.pushState(null, "", urlOf(address));
+    return this.#show(address);
+  }
+
+  /** For the browser's Back and Forward. */
+  async #return() {
+    const address = addressInBar();
+    const caret = history.state?.caret;
+    if (!address) return;
+    if (!this.#wanted || urlOf(address) !== urlOf(this.#wanted)) await this.#show(address);
+    if (caret !== undefined && this.view && caret !== this.view.editor.caret) this.view.editor.goTo(caret);
+  }
+
+  /** @param {Address} address */
+  async #show(address) {
+    const files = this.#files;
+    if (!files) return;
+    this.#wanted = address;
+    const bench = this.#benches.get(address.model) ?? new Workbench(files.get(address.model), files, this);
+    this.#benches.set(address.model, bench);
+    const file = files.get(address.file);
+    // The disk was not followed while they were out of sight.
+    await Promise.all([bench.follow(), file !== bench.file && file.follow()]);
+    if (this.#wanted !== address) return;
+
+    this.view?.editor.suspend();
+    this.view = this.#views.get(file.path) ?? new FileView(file, files, this);
+    this.#views.set(file.path, this.view);
+    this.bench = bench;
+    setting(`file in ${files.root}`, address.model);
+    this.#render();
+    this.view.editor.resume();
+    bench.reader.read();
+  }
+
+  /** A server that is back may have been started with other options, or have missed an edit. */
+  #onconnection() {
+    if (connection.isUp) {
+      for (const bench of this.#benches.values()) bench.reader.doubt();
+      this.bench?.reader.read();
+    }
+    this.redraw();
   }
 
   async #list() {
-    // The open model's banner tells if the server is gone.
+    // The banner tells if the server is gone.
     const listed = await call("list", {}).catch(() => undefined);
     if (!listed) return;
-    [this.#root, this.#paths] = [listed.folder, listed.files];
-    this.#renderPicker();
+    const isNew = listed.folder !== this.#files?.root;
+    if (!isNew && listed.files.join("\n") === this.#paths.join("\n")) return;
+    this.#paths = listed.files;
+    if (isNew) this.#enter(listed.folder);
+    this.redraw();
+  }
+
+  /** A server that is started again may serve another folder. The drafts of the old one stay in the browser. @param {string} root */
+  #enter(root) {
+    if (this.#files) history.replaceState(null, "", location.pathname + location.hash);
+    this.bench = this.view = this.#wanted = undefined;
+    this.#benches.clear();
+    this.#views.clear();
+    this.#files = new OpenFiles(root, () => {
+      this.bench?.reader.readSoon();
+      this.redraw();
+    });
+  }
+
+  #allPaths() {
+    const held = [
+      ...(this.#files?.unsaved ?? []).map((file) => file.path),
+      ...(this.view ? [this.view.file.path] : []),
+    ];
+    return [...new Set([...this.#paths, ...held])];
   }
 
   #renderPicker() {
-    const held = [...this.#benches].filter(([, bench]) => bench === this.current || bench.file.isEdited);
-    const paths = [...new Set([...this.#paths, ...held.map(([path]) => path)])];
+    const unsaved = new Set(this.#files?.unsaved.map((file) => file.path));
     const picker = this.#picker;
-    if (paths.join() !== Array.from(picker.options, (option) => option.value).join()) {
-      refill(
-        picker,
-        paths.map((path) => h("option", { value: path }, path)),
-      );
-    }
-    if (picker.value !== this.#wanted) picker.value = this.#wanted;
-    picker.title = this.#root;
+    const option = (/** @type {string} */ path) =>
+      h("option", { value: path }, unsaved.has(path) ? `${path} (edited)` : path);
+    const options = this.#allPaths().map(option);
+    if (options.map((it) => it.textContent).join("") !== picker.textContent) refill(picker, options);
+    if (this.#wanted && picker.value !== this.#wanted.file) picker.value = this.#wanted.file;
+    picker.title = this.#files?.root ?? "";
   }
 
-  #render() {
-    const { current } = this;
-    const create = () => this.create("model.als", STARTER);
-    this.#renderPicker();
-    if (!current) {
-      const advice = `There are no models in \`${this.#root}\`. Make one here, or run \`temper init\` there for the lessons.`;
-      return refill(
-        this.element,
-        h("div", { class: "empty" }, h("p", {}, prose(advice)), button("New model", create, { class: "primary" })),
-      );
-    }
-    const toolbar = h(
-      "div",
-      { class: "toolbar" },
-      this.#picker,
-      button("New", create),
-      h("span", { class: "gap" }),
-      current.status,
-    );
-    refill(this.element, h("div", { class: "pane" }, toolbar, current.source), this.#splitter, current.results);
+  #renderEmpty() {
+    if (!this.#files || this.#wanted || this.#allPaths().length > 0) return refill(this.element);
+    const advice = `There are no models in \`${this.#files.root}\`. Make one here, or run \`temper init\` there for the lessons.`;
+    const create = button("New model", () => this.create(), { class: "primary" });
+    refill(this.element, h("div", { class: "empty" }, h("p", {}, prose(advice)), create));
   }
+
+  /**
+   * Says whose results stand beside a module.
+   * @param {string} model
+   * @param {string} file
+   */
+  #renderWay(model, file) {
+    if (model === file) return refill(this.#way);
+    refill(
+      this.#way,
+      button(`Back to ${model}`, () => this.open(model), { class: "place" }),
+      h("small", { class: "gap" }, "The results are still those of that model."),
+      button("Show this file's commands", () => this.open(file), { class: "place" }),
+    );
+  }
+
+  #render = () => {
+    const { bench, view } = this;
+    const open = (/** @type {string} */ path) => {
+      if (this.element.hidden) location.assign("#models");
+      this.open(path);
+    };
+    refill(this.activity, activity(this.jobs, open));
+    if (!bench || !view) return this.#renderEmpty();
+
+    if (!this.#results.isConnected) refill(this.element, this.#panes);
+    place(this.#slots.status, view.status);
+    place(this.#slots.source, view.element);
+    place(this.#slots.problems, bench.problems);
+    place(this.#results, bench.results);
+    document.title = `${view.file.path} · temper`;
+    this.#outage.hidden = connection.isUp;
+    this.#renderPicker();
+    this.#renderWay(bench.file.path, view.file.path);
+    view.element.classList.toggle("stale", !!bench.panel.question?.isStale);
+    view.render(bench.marksIn(view.file), view.file === bench.file ? bench.commands.starts : []);
+    bench.render();
+  };
 }

@@ -2,41 +2,52 @@
 
 import { CONSTANTS, KEYWORDS } from "./keywords.js";
 
-const TOKEN = /(--.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"?)|(\d+)|[\p{L}_$][\p{L}\p{N}_$"]*/gu;
+export const TOKEN = /(--.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"?)|(\d+)|[\p{L}_$][\p{L}\p{N}_$"]*/gu;
 const BLOCK = /(?<=^```alloy[^\S\n]*\n)[\s\S]*?(?=^```|(?![\s\S]))/gm;
+/** Enough to hold the longest keyword that introduces a name, and a character on each side. */
+export const LOOK_BEHIND = 8;
 
-const STYLES = ["comment", "string", "number", "keyword", "constant", "type", "defined", "prose", "title"];
-const MARKS = /** @type {const} */ (["core", "suspect", "given", "error", "warning", "note", "pointed"]);
+export const STYLES = ["comment", "string", "number", "keyword", "constant", "type", "defined", "prose", "title"];
+const MARKS = /** @type {const} */ (["core", "suspect", "given", "error", "warning", "note", "pointed", "differs"]);
 const CLASSES = [...STYLES, ...MARKS.map((kind) => `mark-${kind}`)];
 
-/** @typedef {{ start: number, end: number, kind: (typeof MARKS)[number] }} Mark */
+/** @typedef {{ start: number, end: number, kind: (typeof MARKS)[number], message?: string }} Mark */
 /** @typedef {[text: string, classes: string]} Piece */
 
 const bit = (/** @type {string} */ name) => 1 << CLASSES.indexOf(name);
 const WORDS = new Map([
-  ...KEYWORDS.map((word) => /** @type {const} */ ([word, bit("keyword")])),
-  ...CONSTANTS.map((word) => /** @type {const} */ ([word, bit("constant")])),
+  ...KEYWORDS.map((word) => /** @type {const} */ ([word, "keyword"])),
+  ...CONSTANTS.map((word) => /** @type {const} */ ([word, "constant"])),
 ]);
+
+/** @type {(path: string, text: string) => boolean} */
+export const isMarkdown = (path, text) => /\.md$/i.test(path) || (text.startsWith("---\n") && /^```alloy/m.test(text));
+
+/**
+ * One of `STYLES`, if the token has any.
+ * @param {RegExpMatchArray} match Of `TOKEN`.
+ * @param {string} before The last few characters before it.
+ */
+export function styleOf({ 0: token, 1: comment, 2: string, 3: number }, before) {
+  const literal = (comment && "comment") || (string && "string") || (number && "number");
+  const isDefined = /\b(pred|fun|assert|fact) $/.test(before);
+  return WORDS.get(token) || literal || (isDefined && "defined") || (/^\p{Lu}/u.test(token) && "type");
+}
 
 /**
  * @param {string} code
- * @param {Uint16Array} bits One for each unit of the code.
+ * @param {Uint32Array} bits One for each unit of the code.
  */
 function paintCode(code, bits) {
-  let previous = "";
-  for (const { 0: token, 1: comment, 2: string, 3: number, index } of code.matchAll(TOKEN)) {
-    const literal = (comment && "comment") || (string && "string") || (number && "number");
-    const name =
-      /^(pred|fun|assert|fact)$/.test(previous) && code[index - 1] === " " && /\w/.test(code[index - 2] ?? "");
-    const style = literal || (name && "defined") || (/^\p{Lu}/u.test(token) && "type");
-    bits.fill(WORDS.get(token) ?? (style ? bit(style) : 0), index, index + token.length);
-    previous = token;
+  for (const match of code.matchAll(TOKEN)) {
+    const style = styleOf(match, code.slice(Math.max(0, match.index - LOOK_BEHIND), match.index));
+    if (style) bits.fill(bit(style), match.index, match.index + match[0].length);
   }
 }
 
 /**
  * @param {string} text
- * @param {Uint16Array} bits
+ * @param {Uint32Array} bits
  */
 function paintMarkdown(text, bits) {
   bits.fill(bit("prose"));
@@ -53,7 +64,7 @@ function paintMarkdown(text, bits) {
  * @returns {Piece[][]}
  */
 export function highlight(text, isMarkdown, marks) {
-  const bits = new Uint16Array(text.length);
+  const bits = new Uint32Array(text.length);
   (isMarkdown ? paintMarkdown : paintCode)(text, bits);
   for (const { start, end, kind } of marks) {
     const flag = bit(`mark-${kind}`);
@@ -78,19 +89,35 @@ export function highlight(text, isMarkdown, marks) {
 }
 
 /**
- * Where a place lies in the text. Its columns count characters, and offsets count UTF-16 units.
- * An empty place takes in the character before it, so that it can be seen.
+ * Columns count characters, and offsets count UTF-16 units.
+ * @param {string} text
+ * @param {number} line
+ * @param {number} column
+ */
+export function offsetOf(text, line, column) {
+  let at = 0;
+  for (let passed = 1; passed < line; passed++) at = text.indexOf("\n", at) + 1 || text.length;
+  for (let passed = 1; passed < column; passed++) at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+  return at;
+}
+
+/** @type {(text: string, offset: number) => number} */
+export const lineStart = (text, offset) => (offset > 0 ? text.lastIndexOf("\n", offset - 1) + 1 : 0);
+
+/** @type {(text: string, offset: number) => number} */
+export const lineEnd = (text, offset) => `${text}\n`.indexOf("\n", offset);
+
+/** Counted from 1. @type {(text: string, offset: number) => number} */
+export const lineAt = (text, offset) => text.slice(0, offset).split("\n").length;
+
+/**
+ * Where a place lies in the text. An empty one takes in the character before it, so that it can be seen.
  * @param {string} text
  * @param {Place} place
  */
 export function rangeOf(text, place) {
-  const offset = (/** @type {number} */ line, /** @type {number} */ column) => {
-    let at = 0;
-    for (let passed = 1; passed < line; passed++) at = text.indexOf("\n", at) + 1 || text.length;
-    for (let passed = 1; passed < column; passed++) at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
-    return at;
-  };
-  const [start, end] = [offset(place.line, place.column), offset(place.end_line, place.end_column)];
+  const start = offsetOf(text, place.line, place.column);
+  const end = offsetOf(text, place.end_line, place.end_column);
   return { start: start < end ? start : Math.max(0, text.slice(0, start).trimEnd().length - 1), end };
 }
 
@@ -105,19 +132,4 @@ export function shared(old, now) {
   while (head < most && old[head] === now[head]) head++;
   while (head + tail < most && old[old.length - 1 - tail] === now[now.length - 1 - tail]) tail++;
   return { head, tail };
-}
-
-/**
- * Carries ranges over an edit. Those that it touched are dropped.
- * @template {{ start: number, end: number }} R
- * @param {R[]} ranges
- * @param {string} old
- * @param {string} now
- */
-export function carry(ranges, old, now) {
-  const [{ head, tail }, shift] = [shared(old, now), now.length - old.length];
-  const moved = (/** @type {R} */ range) => ({ ...range, start: range.start + shift, end: range.end + shift });
-  return ranges.flatMap((range) =>
-    range.end <= head ? [range] : range.start >= old.length - tail ? [moved(range)] : [],
-  );
 }

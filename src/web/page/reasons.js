@@ -1,24 +1,37 @@
 // The reasons for a verdict: an unsat core, the path to the formula that fails, and the verdicts at other scopes.
 
-import { button, classes, h, prose, sentence } from "./dom.js";
+import { button, classes, h, prose, refill, sentence } from "./dom.js";
 import { snippet } from "./source.js";
 
 /** @import { Scene } from "./frame.js" */
-/** @import { Host } from "./result.js" */
+/** @import { Host, Links } from "./result.js" */
 
 /** @param {Place} place */
 const inLibrary = ({ file }) => /^util\/\w+$/.test(file);
 
+/** What each link would be called now. @type {WeakMap<Element, () => string>} */
+const labels = new WeakMap();
+
 /**
  * @param {Place} place
- * @param {Pick<Host, "file" | "reveal">} host
+ * @param {Links} host
  */
 export function placeLink(place, host) {
-  const label = `${place.file === host.file ? "line " : `${place.file.replace(/.*[\\/]/, "")}:`}${place.line}`;
-  const attributes = { class: "place", title: `Show in ${place.file}`, "data-key": `${label}:${place.column}` };
-  return inLibrary(place)
-    ? h("span", { class: "place" }, place.file)
-    : button(label, () => host.reveal(place), attributes);
+  if (inLibrary(place)) return h("span", { class: "place" }, place.file);
+  const prefix = place.file === host.file ? "line " : `${place.file.replace(/.*[\\/]/, "")}:`;
+  const label = () => `${prefix}${host.lineOf?.(place) ?? place.line}`;
+  const attributes = { class: "place", title: `Show in ${place.file}`, "data-key": `${label()}:${place.column}` };
+  const link = button(label(), () => host.reveal(place), attributes);
+  labels.set(link, label);
+  return link;
+}
+
+/** Brings the line numbers of a view's links up to date. @param {HTMLElement} view */
+export function renumber(view) {
+  for (const link of view.querySelectorAll("button.place")) {
+    const label = labels.get(link)?.();
+    if (label && label !== link.textContent) refill(/** @type {HTMLElement} */ (link), label);
+  }
 }
 
 /**

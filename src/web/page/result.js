@@ -9,18 +9,21 @@ import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 /** @import { Mark } from "./highlight.js" */
 
 /**
- * What a result may ask of the page around it. An exported file has no server, and so lacks the last two.
+ * What a result may ask of the page around it. An exported file has no server, and so lacks the last three.
  * @typedef {object} Host
  * @property {string} file
  * @property {import("./instance.js").Preferences} preferences
  * @property {(place: Place) => void} reveal
+ * @property {(place: Place) => number} [lineOf] The line to which edits have moved a place.
  * @property {(count: number) => Promise<Result>} [more] Runs the command again for this many instances.
  * @property {(instance: number, state: number, expression: string) => Promise<Evaluation>} [evaluate]
  */
 
+/** @typedef {Pick<Host, "file" | "reveal" | "lineOf">} Links What a link into the model needs. */
+
 /**
  * @param {Diagnostic[]} all
- * @param {Pick<Host, "file" | "reveal">} host
+ * @param {Links} host
  */
 export function diagnostics(all, host) {
   const item = (/** @type {Diagnostic} */ it) =>
@@ -43,13 +46,13 @@ export function diagnostics(all, host) {
  * @returns {Mark[]}
  */
 export function marksOf(file, text, { diagnostics, core = [], given = [], why = [] }) {
-  const mark = (/** @type {Place} */ place, /** @type {Mark["kind"]} */ kind) =>
-    place.file === file ? { ...rangeOf(text, place), kind } : [];
+  const mark = (/** @type {Place} */ place, /** @type {Mark["kind"]} */ kind, message = "") =>
+    place.file === file ? { ...rangeOf(text, place), kind, message } : [];
   return [
     ...core.flatMap((member, at) => mark(member, at === 0 ? "suspect" : "core")),
     ...given.flatMap((member) => (member.doubtful ? [] : mark(member, "given"))),
     ...why.slice(-1).flatMap((step) => mark(step, "suspect")),
-    ...diagnostics.flatMap((it) => (it.line === null ? [] : mark(it, it.severity))),
+    ...diagnostics.flatMap((it) => (it.line === null ? [] : mark(it, it.severity, it.message))),
   ];
 }
 
@@ -74,7 +77,7 @@ export function moodOf({ as_hoped, kind, verdict, diagnostics }) {
 export const verdict = (mood, title, ...details) =>
   h("header", { class: `verdict ${mood}` }, icon(mood), h("div", { role: "status" }, h("h2", {}, title), ...details));
 
-/** What a command looks for. @param {Command} command */
+/** What a command looks for. @param {Pick<Command, "kind">} command */
 const nounOf = ({ kind }) => (kind === "run" ? "instance" : "counterexample");
 
 /**
@@ -180,7 +183,7 @@ export function resultView(result, host) {
     { class: "result" },
     verdict(
       moodOf(result),
-      sentence(result.answer),
+      prose(sentence(result.answer)),
       h(
         "p",
         {},
@@ -198,7 +201,7 @@ export function resultView(result, host) {
 
 /**
  * A button for a command, which shows how it ended.
- * @param {Command} command
+ * @param {Pick<Command, "kind" | "label">} command
  * @param {import("./dom.js").Icon} mood
  * @param {() => void} choose
  * @param {import("./dom.js").Attributes} attributes
@@ -211,6 +214,7 @@ export function chip({ kind, label }, mood, choose, attributes) {
     bad: "not as hoped",
     doubtful: "unknown",
     busy: "running",
+    waiting: "waiting for its turn",
   };
   const title = /** @type {Record<string, string>} */ (words)[mood] ?? "not run yet";
   return button([icon(mood), h("small", {}, kind), " ", label], choose, { title: sentence(title), ...attributes });

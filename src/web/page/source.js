@@ -1,7 +1,7 @@
 // A model's text on the page: highlighted, numbered and marked.
 
 import { h } from "./dom.js";
-import { highlight, shared } from "./highlight.js";
+import { highlight, isMarkdown, shared } from "./highlight.js";
 
 /** @import { Mark, Piece } from "./highlight.js" */
 
@@ -29,8 +29,7 @@ export class Listing {
    * @param {Mark[]} marks
    */
   show(path, text, marks) {
-    const isMarkdown = /\.md$/i.test(path) || (text.startsWith("---\n") && /^```alloy/m.test(text));
-    const lines = highlight(text, isMarkdown, marks);
+    const lines = highlight(text, isMarkdown(path, text), marks);
     const keys = lines.map((pieces) => pieces.flat().join("\n"));
     const { head, tail } = shared(this.#keys, keys);
     for (let left = this.#keys.length - head - tail; left > 0; left--) this.line(head + 1)?.remove();

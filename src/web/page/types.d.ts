@@ -7,6 +7,10 @@ type Routes = {
   save: [Save, Saved];
   parse: [Draft, Parsed];
   changed: [{ [key in string]: string | null }, boolean];
+  hover: [Caret, Hover | null];
+  definition: [Caret, Definition | null];
+  complete: [Caret, Completions];
+  format: [Format, Formatted];
   run: [Run, Ran];
   evaluate: [Evaluate, Evaluation];
   verify: [Verify, Verification];
@@ -30,6 +34,23 @@ type Atom = number | string;
 
 type Board = { game: GameName, rows: Array<number>, };
 
+/**
+ * A place in the main file of a model.
+ */
+type Caret = {
+/**
+ * How many UTF-16 units lie before it.
+ */
+offset: number, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
+
 type Census = { count: number, complete: boolean, failing: number, undecided: number, first_failing: Array<FailingStart>, };
 
 type Chosen = {
@@ -47,12 +68,24 @@ type Command = { kind: CommandKind, label: string,
 /**
  * `None` for the default command, which is written nowhere.
  */
-line: number | null, };
+line: number | null,
+/**
+ * The whole command, if it is written somewhere.
+ */
+place: Place | null, };
 
 /**
  * Whether a command looks for an instance or for a counterexample.
  */
 type CommandKind = "run" | "check";
+
+type Completion = { label: string, kind: Kind, detail: string, };
+
+type Completions = { replaces: Place,
+/**
+ * The best first.
+ */
+items: Array<Completion>, };
 
 type Contents = {
 /**
@@ -63,6 +96,14 @@ text: string | null, version: string, };
 type Core = { core: Array<Member>, given: Array<Member>, core_minimal: boolean, near_miss?: NearMiss, };
 
 type Decision = { claim: string, verdict: ClaimVerdict, reason: Reason | null, explanation: string | null, range: number | null, play: Array<PlayStep>, loop_to: number | null, grid: Grid | null, advice: Diagnostic | null, starts: Census | null, obligations: Array<Obligation>, };
+
+type Definition = { place: Place,
+/**
+ * The text of the file that it lies in.
+ */
+source: string, library: boolean, };
+
+type Description = { declaration: string, detail: string, comment: string | null, };
 
 /**
  * An error, a warning or a note about a model.
@@ -92,7 +133,15 @@ repair?: Array<Edit>, } & (Place | { line: null });
 /**
  * A model as it stands in the editor.
  */
-type Draft = { path: string, text: string, };
+type Draft = { path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
 /**
  * Puts the replacement where the text of the place stands.
@@ -143,6 +192,10 @@ key: Array<number>, };
 
 type FieldSchema = { path: string, name: string, label: string, owner: string, variable: boolean, };
 
+type Format = { path: string, text: string, };
+
+type Formatted = { text: string, };
+
 type GameName = "chomp" | "halving" | "break";
 
 type GamePosition = {
@@ -192,7 +245,14 @@ type Hint = {
  */
 moves: Array<[number, number]>, };
 
+type Hover = { place: Place, meanings: Array<Description>, };
+
 type Instance = { states: Array<State>, loop_to: number | null, orders: { [key in string]: Array<Atom> }, skolems: { [key in string]: Array<Array<Atom>> }, transitions?: Array<Transition>, };
+
+/**
+ * What a name stands for.
+ */
+type Kind = "variable" | "parameter" | "field" | "signature" | "enum" | "value" | "function" | "predicate" | "macro" | "assertion" | "fact" | "command" | "module" | "keyword";
 
 type Label = { message: string,
 /**
@@ -275,7 +335,15 @@ type Parsed = { diagnostics: Array<Diagnostic>, outline: Outline | null,
 /**
  * The files that were sought for its modules.
  */
-modules: { [key in string]: string | null }, };
+modules: { [key in string]: string | null },
+/**
+ * The text of each of the user's modules, as it was read.
+ */
+sources: { [key in string]: string },
+/**
+ * Differs between two servers that could give the same model different verdicts.
+ */
+settings: string, };
 
 /**
  * A stretch of a model's source.
@@ -373,9 +441,21 @@ count: number,
 /**
  * Whether a check that holds gets a core too.
  */
-core?: boolean, sweep?: boolean, path: string, text: string, };
+core?: boolean, sweep?: boolean,
+/**
+ * Whether a proof may answer a command that has no bound on its steps.
+ */
+prove?: boolean, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
-type Save = { base: string | null, path: string, text: string, };
+type Save = { path: string, text: string, base: string | null, };
 
 type Saved = { version: string, };
 
@@ -419,7 +499,15 @@ type Staircase = Array<number>;
 
 type Standing = "proved" | "fails" | "unknown";
 
-type Starts = { from?: string, up_to: number, path: string, text: string, };
+type Starts = { from?: string, up_to: number, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
 type State = { sigs: { [key in string]: Array<Atom> }, fields: { [key in string]: Array<Array<Atom>> }, };
 
@@ -501,7 +589,15 @@ text: string,
  */
 key: Array<number>, };
 
-type TurnRequest = { strategy: string, key: Array<number>, path: string, text: string, };
+type TurnRequest = { strategy: string, key: Array<number>, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
 /**
  * The answer to a command.
@@ -516,4 +612,12 @@ type Verification = { coverage: string | null, seconds: number, file: string | n
 /**
  * The options of `temper verify`. Without `up_to`, the claim is to be proved.
  */
-type Verify = { strategy?: string, from?: string, losing?: string, winning?: string, invariant?: string, measure?: string, up_to?: number, path: string, text: string, };
+type Verify = { strategy?: string, from?: string, losing?: string, winning?: string, invariant?: string, measure?: string, up_to?: number, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };

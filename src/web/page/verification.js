@@ -106,7 +106,7 @@ function obligation({ statement, verdict, detail, example }) {
 /**
  * @param {Verification} result
  * @param {string} command What gives the same result in a terminal.
- * @param {Pick<import("./result.js").Host, "file" | "reveal">} host
+ * @param {import("./result.js").Links} host
  * @param {((start: GamePosition) => void) | false} play Takes the opponent's side from there.
  */
 export function verificationView(result, command, host, play) {

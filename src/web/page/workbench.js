@@ -1,62 +1,48 @@
-// One open model: editing and saving it, following it on disk, and the panel of results beside it.
+// One model that can be run: its problems, its panels of results, and what they mark in its files.
 
-import { call, Latest } from "./api.js";
+import { isOutage } from "./api.js";
 import { Claims } from "./claims.js";
 import { Commands } from "./commands.js";
-import { button, causeOf, counted, h, refill, segments } from "./dom.js";
-import { Editor } from "./editor.js";
-import { carry, rangeOf } from "./highlight.js";
-import { diagnostics, marksOf } from "./result.js";
+import { carry, follow } from "./diff.js";
+import { causeOf, counted, h, prose, refill, segments } from "./dom.js";
+import { lineAt, rangeOf } from "./highlight.js";
+import { Reader, textIn } from "./reader.js";
+import { diagnostics, marksOf, verdict } from "./result.js";
 
-const TYPING_PAUSE_MS = 250;
+/** @import { ModelFile } from "./model-file.js" */
 
-/** It keeps its edits and results while other models are shown. */
+/** It keeps its results while other models are shown. */
 export class Workbench {
-  /** The latest reading of the model, and the text that was read. */
-  #parsed = { text: "", diagnostics: /** @type {Diagnostic[]} */ ([]), isSound: false };
-  /** The other files that the reading rests on. @type {Versions} */
-  #modules = {};
-  /** From then on, a change on disk runs the command again. */
-  #hasRun = false;
-  #parsing = new Latest();
-  #pause = 0;
-  /** The place that was last asked for, which is marked until the next edit. @type {import("./highlight.js").Mark[]} */
-  #pointed = [];
-  /** What went wrong in reading or saving. */
-  #trouble = { reading: "", saving: "" };
+  /** Says why nothing ran, and covers the old result until that is mended. @type {HTMLElement | undefined} */
+  refusal;
   #isGame = false;
   /** The panel that the user or the model's first reading has chosen. @type {"Commands" | "Claims" | undefined} */
   #tab;
-  status = h("div", { class: "actions" });
-  #banner = h("div", { class: "banner", role: "alert" });
-  #problems = h("div", { class: "problems", role: "region", "aria-label": "Problems" });
+  #folder;
+  #files;
+  problems = h("div", { class: "problems", role: "region", "aria-label": "Problems" });
   #toolbar = h("div", { class: "toolbar" });
+  #edits = h("p", { class: "edits", role: "note" });
   #stage = h("div", { class: "panel" });
+  results = h("div", { class: "pane results" }, this.#toolbar, this.#edits, this.#stage);
 
   /**
-   * @param {import("./files.js").ModelFile} file
-   * @param {object} folder
-   * @param {(path: string, place?: Place) => unknown} folder.open
-   * @param {(path: string, text: string) => void} folder.create Asks for a name, starting from that path.
+   * @param {ModelFile} file
+   * @param {import("./files.js").OpenFiles} files
+   * @param {import("./folder.js").Folder} folder
    */
-  constructor(file, folder) {
+  constructor(file, files, folder) {
     this.file = file;
-    this.folder = folder;
-    this.editor = new Editor(
-      (text) => this.#edit(text),
-      (line) => this.run(line),
+    this.#files = files;
+    this.#folder = folder;
+    this.jobs = folder.jobs;
+    this.redraw = folder.redraw;
+    this.reader = new Reader(
+      () => files.textsFor(file),
+      () => this.#onread(),
     );
-    /** @type {import("./commands.js").Bench} */
-    const bench = {
-      file,
-      settle: () => this.#settle(),
-      reveal: (place, text) => this.reveal(place, text),
-      onshow: (line) => this.#onshow(line),
-    };
-    this.commands = new Commands(bench);
-    this.claims = new Claims(bench);
-    this.source = h("div", { class: "panel" }, this.#banner, this.editor.element, this.#problems);
-    this.results = h("div", { class: "pane results" }, this.#toolbar, this.#stage);
+    this.commands = new Commands(this);
+    this.claims = new Claims(this);
   }
 
   /** The panel that is shown beside the model. */
@@ -64,168 +50,148 @@ export class Workbench {
     return this.#isGame && this.#tab === "Claims" ? this.claims : this.commands;
   }
 
-  /** Is called whenever the model comes into view, since what it opens may have changed. */
-  async show() {
-    this.#render();
-    await this.#parse();
+  /** Runs the command at that offset, or else what the panel has chosen. @param {number} [offset] */
+  async run(offset) {
+    const { text } = this.file;
+    const snapshot = await this.settle();
+    if (!snapshot) return;
+    const caret = offset === undefined ? undefined : follow({ start: offset, end: offset }, text, snapshot.text);
+    const entry = caret && this.commands.at(caret.start);
+    if (entry) this.#tab = "Commands";
+    this.panel.run(snapshot, entry);
+    this.redraw();
   }
 
-  /** Runs the command on that line, or else what the panel has chosen. @param {number} [line] */
-  run(line) {
-    if (this.commands.entries.some((it) => it.line === line)) this.#choose("Commands");
-    return this.panel.run(line);
-  }
-
-  runAll() {
+  async runAll() {
     this.#choose("Commands");
-    return this.commands.runAll();
+    const snapshot = await this.settle();
+    if (snapshot) this.commands.runAll(snapshot);
+  }
+
+  /** The model as it stands, if it can run. If it cannot, the panel says so and the caret goes to the first error. */
+  async settle() {
+    const { round } = this.jobs;
+    const reading = await this.reader.read();
+    if (round !== this.jobs.round) return;
+    if (reading?.outline) return reading.snapshot;
+    const errors = reading?.diagnostics.filter((it) => it.severity === "error") ?? [];
+    const cause = reading ? `The model has ${counted(errors.length, "error")}.` : causeOf(this.reader.failure);
+    this.refuse("Nothing ran", cause);
+    const [first] = errors;
+    if (reading && first && first.line !== null && first.file === this.#folder.view?.file.path) {
+      this.hostFor(reading.snapshot).reveal(first);
+    }
+  }
+
+  /**
+   * @param {string} title
+   * @param {string} cause
+   */
+  refuse(title, cause) {
+    this.refusal = verdict("stop", title, h("p", {}, prose(cause)));
+    this.redraw();
+  }
+
+  /** Takes a change on disk, of the model or of a module. What is shown then runs again. */
+  async follow() {
+    const hasOwnChanged = await this.file.follow();
+    const hasModuleChanged = await this.reader.hasDiskChanged();
+    if (hasOwnChanged || hasModuleChanged) this.#catchUp();
+  }
+
+  async #catchUp() {
+    this.reader.doubt();
+    this.redraw();
+    const reading = await this.reader.read();
+    const { panel } = this;
+    if (reading?.outline && panel.question?.isDue) panel.run(reading.snapshot);
+  }
+
+  /**
+   * How the links of a result find their text, however that has moved since.
+   * @param {Snapshot} snapshot
+   * @returns {import("./result.js").Links}
+   */
+  hostFor(snapshot) {
+    const lineOf = (/** @type {Place} */ place) => {
+      const then = textIn(snapshot, place.file);
+      const now = this.#textOf(place.file);
+      if (then === undefined || now === undefined || then === now) return place.line;
+      return lineAt(now, follow(rangeOf(then, place), then, now).start);
+    };
+    const reveal = (/** @type {Place} */ place) => this.#folder.reveal(place, textIn(snapshot, place.file));
+    return { file: snapshot.path, lineOf, reveal };
+  }
+
+  /** Is told that the user has turned to other findings. @param {number} [offset] Where in the model they belong. */
+  onshow(offset) {
+    this.refusal = undefined;
+    this.onanswer(offset);
+  }
+
+  /** Scrolls to the top suspect of the findings, or else to the offset. @param {number} [offset] */
+  onanswer(offset) {
+    const { view, bench } = this.#folder;
+    if (bench !== this || !view) return;
+    view.unpoint();
+    this.redraw();
+    const suspect = this.marksIn(view.file).find((mark) => mark.kind === "suspect");
+    const target = suspect?.start ?? (view.file === this.file ? offset : undefined);
+    if (target !== undefined) view.editor.scrollTo(target);
+  }
+
+  /** The problems and the shown findings, in one of the model's files as it stands. @param {ModelFile} file */
+  marksIn({ path, text }) {
+    const { latest } = this.reader;
+    const sources = [latest && { snapshot: latest.snapshot, findings: latest }, this.panel.question?.answer];
+    return sources.flatMap((it) => {
+      const then = it && textIn(it.snapshot, path);
+      return it?.findings && then !== undefined ? carry(marksOf(path, then, it.findings), then, text) : [];
+    });
+  }
+
+  /** @param {string} path */
+  #textOf(path) {
+    const { latest } = this.reader;
+    return textIn(this.#files.textsFor(this.file), path) ?? latest?.snapshot.drafts[path];
   }
 
   /** @param {"Commands" | "Claims"} tab */
   #choose = (tab) => {
     this.#tab = tab;
-    this.#render();
+    this.redraw();
   };
 
-  /** Takes a change on disk, of the model or of a module, and then runs again what is shown. @param {boolean} [discard] */
-  async follow(discard) {
-    const before = [this.file.conflict, this.#trouble.reading, this.file.isEdited].join();
-    let isChanged = false;
-    try {
-      isChanged = await this.file.follow(discard);
-      if (Object.keys(this.#modules).length > 0 && (await call("changed", this.#modules))) {
-        this.#modules = {};
-        this.commands.forget();
-        this.claims.forget();
-        isChanged = true;
-      }
-      this.#trouble.reading = "";
-    } catch (error) {
-      this.#trouble.reading = causeOf(error);
-    }
-    if (isChanged) [this.#pointed, this.#trouble.saving] = [[], ""];
-    if (isChanged || before !== [this.file.conflict, this.#trouble.reading, this.file.isEdited].join())
-      await this.show();
-    if (isChanged && this.#hasRun && this.#parsed.isSound) this.run();
-  }
-
-  async save() {
-    try {
-      await this.file.save();
-      this.#trouble.saving = "";
-    } catch (error) {
-      await this.follow();
-      this.#trouble.saving = `Not saved. ${causeOf(error)}`;
-    }
-    this.#render();
+  #onread() {
+    const { latest, failure } = this.reader;
+    if (latest?.outline && !failure) this.#take(latest.outline, latest.snapshot.text);
+    this.redraw();
   }
 
   /**
-   * @param {Place} place
-   * @param {string} text The text that the place points into.
+   * A game opens on its claims, unless it has commands of its own.
+   * @param {Outline} outline
+   * @param {string} text
    */
-  reveal(place, text = this.file.text) {
-    if (place.file !== this.file.path) return void this.folder.open(place.file, place);
-    const now = this.file.text;
-    this.#pointed = carry([{ ...rangeOf(text, place), kind: /** @type {const} */ ("pointed") }], text, now);
-    this.#paint();
-    this.editor.goTo((this.#pointed[0] ?? rangeOf(now, place)).start);
-    this.editor.focus();
-  }
-
-  /** @param {string} text */
-  #edit(text) {
-    [this.file.text, this.#pointed] = [text, []];
-    this.#render();
-    clearTimeout(this.#pause);
-    this.#pause = window.setTimeout(() => this.#parse(), TYPING_PAUSE_MS);
-  }
-
-  /** @param {AbortSignal} [signal] */
-  async #parse(signal = this.#parsing.start()) {
-    clearTimeout(this.#pause);
-    const { path, text } = this.file;
-    try {
-      const { diagnostics, outline, modules } = await call("parse", { path, text }, signal);
-      // A version that is known stays, so that `follow` still notices a change that this reading saw first.
-      for (const name of Object.keys(modules)) if (name in this.#modules) modules[name] = this.#modules[name] ?? null;
-      this.#modules = modules;
-      this.#parsed = { text, diagnostics, isSound: outline !== null };
-      if (outline) this.#take(outline);
-      if (outline && text === this.file.text)
-        this.editor.markCommands(outline.commands.flatMap(({ line }) => line ?? []));
-    } catch (error) {
-      if (signal.aborted) return;
-      [this.#trouble.reading, this.#parsed.isSound] = [causeOf(error), false];
-    }
-    this.#render();
-  }
-
-  /** A game opens on its claims, unless it has commands of its own. @param {Outline} outline */
-  #take(outline) {
-    this.commands.setOutline(outline);
+  #take(outline, text) {
+    this.refusal = undefined;
+    this.commands.setOutline(outline, text);
     this.#isGame = !!outline.game;
     if (!outline.game) return;
     this.claims.setRoles(outline.game);
     this.#tab ??= outline.commands.some(({ line }) => line !== null) ? "Commands" : "Claims";
   }
 
-  /** A model with errors cannot run, so the caret goes to the first. */
-  async #settle() {
-    this.#hasRun = true;
-    this.#parsing.stop();
-    do await this.#parse(new AbortController().signal);
-    while (this.#parsed.isSound && this.#parsed.text !== this.file.text);
-    const error = this.#parsed.diagnostics.find((it) => it.severity === "error");
-    if (error && error.line !== null && error.file === this.file.path) this.reveal(error, this.#parsed.text);
-    return this.#parsed.isSound;
+  #renderProblems() {
+    const { latest, failure } = this.reader;
+    const list = latest && diagnostics(latest.diagnostics, this.hostFor(latest.snapshot));
+    const cause = isOutage(failure) ? "The model has not been checked." : causeOf(failure);
+    refill(this.problems, failure ? h("p", {}, prose(cause)) : list || h("p", {}, latest && "No problems"));
   }
 
-  /** Scrolls to the top suspect of a core, or else to the line. @param {number | null} [line] */
-  #onshow(line) {
-    this.#pointed = [];
-    this.#paint();
-    this.editor.scrollTo(".mark-suspect", line);
-  }
-
-  #paint() {
-    const { path, text } = this.file;
-    const marks = [this.#parsed, this.panel.findings].flatMap((it) =>
-      it ? carry(marksOf(path, it.text, it), it.text, text) : [],
-    );
-    this.editor.show(path, text, [...marks, ...this.#pointed]);
-  }
-
-  #render() {
-    const { file, panel } = this;
-    const { conflict, path, isEdited } = file;
-    this.#paint();
-    const canSave = isEdited || conflict === "gone";
-    refill(
-      this.status,
-      h("small", { role: "status" }, canSave ? "Edited" : "Saved"),
-      button("Save", canSave && (() => this.save()), { title: "Ctrl+S" }),
-    );
-
-    const trouble = this.#trouble.reading || this.#trouble.saving;
-    const choices = [
-      button("Save mine as a copy", () => this.folder.create(path.replace(/(\.\w+)$/, "-copy$1"), file.text)),
-      button("Discard mine", () => this.follow(true)),
-    ];
-    const warning =
-      conflict === "changed"
-        ? `${path} has changed on disk, so your edits cannot be saved over it.`
-        : conflict
-          ? `${path} is no longer on disk. Saving puts it back.`
-          : trouble;
-    if (this.#banner.firstChild?.textContent !== warning) {
-      refill(this.#banner, warning && h("p", {}, warning), conflict === "changed" && choices);
-    }
-
-    const { diagnostics: all, text } = this.#parsed;
-    const host = { file: path, reveal: (/** @type {Place} */ place) => this.reveal(place, text) };
-    refill(this.#problems, diagnostics(all, host) || h("p", {}, this.#parsed.isSound && "No problems"));
-
+  render() {
+    const { panel } = this;
+    this.#renderProblems();
     panel.render();
     refill(
       this.#toolbar,
@@ -235,6 +201,9 @@ export class Workbench {
       h("span", { class: "gap" }),
       panel.actions,
     );
+    const { sent, snapshot } = this.reader.latest ?? {};
+    const edited = Object.keys(snapshot?.drafts ?? {}).filter((path) => sent?.drafts[path] !== undefined);
+    refill(this.#edits, edited.length > 0 && `This model uses your unsaved edits to ${edited.join(", ")}.`);
     if (this.#stage.firstChild !== panel.element) refill(this.#stage, panel.element);
   }
 }
