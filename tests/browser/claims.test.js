@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choose, click, GROOVE_END, retype, sees, spec, workbench } from "./harness.js";
+import { retype } from "./editing.js";
+import { choose, click, GROOVE_END, sees, spec, workbench } from "./harness.js";
 
 const BREAK = { "break.als": spec("games/break-chomp.als") };
 const TAKE_ONE_OR_TWO = `sig Position { n: Int }

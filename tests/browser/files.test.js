@@ -1,25 +1,20 @@
-// Editing beside another editor, cancelling, and doing without the pointer.
+// Making and saving files beside another editor, a server that goes away, and doing without the pointer.
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { click, retype, sees, workbench } from "./harness.js";
+import { holds, retype } from "./editing.js";
+import { becomes, click, holdBack, inBothEditors, sees, serve, workbench } from "./harness.js";
 
 const SMALL = "sig A {}\nrun { some A }\n";
-const names = (/** @type {string} */ prefix, /** @type {number} */ length) =>
-  Array.from({ length }, (_, at) => `${prefix}${at}`).join(", ");
-const ENDLESS = `enum Pigeon { ${names("P", 30)} }
-enum Hole { ${names("H", 29)} }
-one sig Loft { nest: Pigeon -> Hole }
-crowded: run { all p: Pigeon | some Loft.nest[p] and no Loft.nest[p] & Loft.nest[Pigeon - p] }
-empty: run { no nest }`;
 
 test("the page follows a file that changes on disk, and runs its command again", async (t) => {
   const { page, path } = await workbench(t, { "m.als": SMALL });
   await click(page, "Run");
   await sees(page.locator(".verdict"), "Instance found");
   writeFileSync(path("m.als"), `${SMALL}fact { no A }\n`);
-  await sees(page.locator(".listing"), "fact { no A }");
+  await sees(page.locator(".editor"), "fact { no A }");
   await sees(page.locator(".verdict"), "No instance");
 });
 
@@ -49,7 +44,7 @@ test("edits in the page and on disk are both kept", async (t) => {
 
   await page.getByRole("combobox", { name: "File" }).selectOption("m.als");
   await click(page, "Discard mine");
-  await sees(page.locator(".listing"), "Theirs");
+  await sees(page.locator(".editor"), "Theirs");
 });
 
 test("an empty folder offers a new model, and a deleted one can be put back", async (t) => {
@@ -64,27 +59,56 @@ test("an empty folder offers a new model, and a deleted one can be put back", as
   assert.match(readFileSync(path("graph.als"), "utf8"), /sig Node/);
 });
 
-test("a command can be cancelled, and a server that is gone is named", async (t) => {
-  const { page, server } = await workbench(t, { "m.als": ENDLESS });
-  await click(page, "run crowded");
-  await click(page, "Cancel");
-  await sees(page.locator(".verdict"), "Cancelled");
-  await click(page, "run empty");
+test("a new model may have a dot in its name or lie in a new folder, and a taken name is told as it is", async (t) => {
+  const { page, path } = await workbench(t, { "m.als": SMALL });
+  for (const name of ["lab1.2", "hw/week 1/lab"]) {
+    await click(page, "New");
+    await page.keyboard.type(`${name}\n`);
+    await becomes(() => page.title(), `${name}.als · temper`);
+    assert.match(readFileSync(path(`${name}.als`), "utf8"), /sig Node/);
+  }
+  await click(page, "New");
+  await page.keyboard.type("m\n");
+  await sees(page.getByRole("dialog").getByRole("alert"), /^m\.als exists/);
+});
+
+inBothEditors("Save works while it is held through a redraw, and Ctrl+S with Caps Lock", async (t) => {
+  const { page, path } = await workbench(t, { "m.als": SMALL });
+  const onDisk = () => readFileSync(path("m.als"), "utf8");
+  const reading = await holdBack(page, "parse");
+  await retype(page, "some A", "no A");
+  await page.getByRole("button", { name: "Save" }).hover();
+  await page.mouse.down();
+  await reading.release();
+  await page.mouse.up();
+  await becomes(onDisk, SMALL.replace("some", "no"));
+
+  await retype(page, "no A", "one A");
+  await page.locator("body").dispatchEvent("keydown", { key: "S", code: "KeyS", ctrlKey: true });
+  await becomes(onDisk, SMALL.replace("some", "one"));
+});
+
+test("when the server is back, the page stops saying that it is gone and knows its options", async (t) => {
+  const { page, server, path } = await workbench(t, { "m.als": SMALL });
+  const { port } = new URL(page.url());
+  await click(page, "Run");
   await sees(page.locator(".verdict"), "Instance found");
   server.kill();
+  await once(server, "exit");
   await sees(page.getByRole("alert"), "is temper serve still running?");
-});
-
-test("a time-out is shown as unknown", async (t) => {
-  const { page } = await workbench(t, { "m.als": ENDLESS }, "--timeout", "0.3");
+  await page.keyboard.press("Control+s");
   await click(page, "Run");
-  await sees(page.locator(".verdict.doubtful"), "Unknown");
-  await sees(page.locator(".results .diagnostics"), "time limit of 0.3 s");
+  await sees(page.locator(".verdict"), "Nothing ran");
+
+  await serve(t, path(""), port, "--no-overflow");
+  await page.getByText("does not answer").first().waitFor({ state: "hidden" });
+  await sees(page.locator(".problems"), "No problems");
+  assert.doesNotMatch(await page.locator("body").innerText(), /does not answer/);
+  await sees(page.locator(".outdated"), "has changed");
 });
 
-test("the keyboard alone edits, leaves the editor, runs and reaches every control", async (t) => {
+inBothEditors("the keyboard alone edits, leaves the editor, runs and reaches every control", async (t) => {
   const { page } = await workbench(t, { "m.als": SMALL });
-  const editor = page.getByRole("textbox", { name: "Model" });
   const focused = () => page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
   const tabTo = async (/** @type {string} */ name) => {
     for (let presses = 0; (await focused()) !== name; presses++) {
@@ -94,11 +118,8 @@ test("the keyboard alone edits, leaves the editor, runs and reaches every contro
   };
   await tabTo("Model");
   await page.keyboard.press("Control+End");
-  await page.keyboard.type("fact {\nlone A");
-  await page.keyboard.press("Enter");
-  await page.keyboard.press("Shift+Tab");
-  await page.keyboard.type("}");
-  assert.equal(await editor.inputValue(), `${SMALL}fact {\n  lone A\n}`);
+  await page.keyboard.type("fact {\nlone A\n}");
+  await holds(page, `${SMALL}fact {\n  lone A\n}`);
 
   await page.keyboard.press("Escape");
   await tabTo("Run");

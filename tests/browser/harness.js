@@ -8,12 +8,17 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
-import { after } from "node:test";
+import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Locator, Page } from "playwright-core" */
+
+const PATIENCE_MS = 30_000;
+const POLL_MS = 25;
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 export const TEMPER = process.env.TEMPER ?? join(root, "target/debug/temper");
@@ -41,6 +46,22 @@ export function folderWith(test, files) {
   return folder;
 }
 
+/** The tests whose page is to find no CodeMirror, as in a build without Node. @type {WeakSet<TestContext>} */
+const plainTests = new WeakSet();
+
+/**
+ * A test for each of the two editors.
+ * @param {string} name
+ * @param {(test: TestContext) => Promise<void>} body
+ */
+export function inBothEditors(name, body) {
+  test(`${name} (CodeMirror)`, body);
+  test(`${name} (text area)`, (t) => {
+    plainTests.add(t);
+    return body(t);
+  });
+}
+
 /**
  * The test fails if the page throws, breaks its security policy or loads anything from elsewhere.
  * @param {TestContext} test
@@ -48,19 +69,36 @@ export function folderWith(test, files) {
  * @param {import("playwright-core").BrowserContextOptions} [options]
  */
 export async function visit(test, url, options) {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
-  page.setDefaultTimeout(30_000);
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(`${error.stack}`));
-  page.on("console", (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
-  page.on("request", (it) => it.url().startsWith(url) || it.url().startsWith("data:") || faults.push(it.url()));
+  context.on("weberror", (it) => faults.push(`${it.error().stack}`));
+  context.on("console", (it) => /Content Security Policy|CodeMirror/i.test(it.text()) && faults.push(it.text()));
+  context.on("request", (it) => it.url().startsWith(url) || it.url().startsWith("data:") || faults.push(it.url()));
   test.after(async () => {
-    await page.context().close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
+  if (plainTests.has(test)) await context.route("**/codemirror.js", (route) => route.fulfill({ status: 404 }));
+  const page = await context.newPage();
   await page.goto(url);
   return page;
+}
+
+/**
+ * @param {TestContext} test
+ * @param {string} folder
+ * @param {string} port
+ * @param {string[]} flags
+ */
+export async function serve(test, folder, port, ...flags) {
+  const server = spawn(TEMPER, ["serve", folder, "--port", port, "--format", "json", ...flags], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  test.after(() => server.kill());
+  const [line] = await once(createInterface(server.stdout), "line");
+  return { server, url: /** @type {string} */ (JSON.parse(line).url) };
 }
 
 /**
@@ -70,14 +108,26 @@ export async function visit(test, url, options) {
  */
 export async function workbench(test, files, ...flags) {
   const folder = folderWith(test, files);
-  const server = spawn(TEMPER, ["serve", folder, "--port", "0", "--format", "json", ...flags], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  test.after(() => server.kill());
-  const [line] = await once(createInterface(server.stdout), "line");
-  const page = await visit(test, JSON.parse(line).url);
-  if (Object.keys(files).length > 0) await sees(page.locator(".problems"), /\w/);
+  const { server, url } = await serve(test, folder, "0", ...flags);
+  const page = await visit(test, url);
+  if (Object.keys(files).length > 0) {
+    await sees(page.locator(".problems"), /\w/);
+    const hasCodeMirror = await page.locator(".cm-editor").isVisible();
+    assert.equal(hasCodeMirror, !plainTests.has(test), "these tests need a build that could bundle CodeMirror");
+  }
   return { page, server, path: (/** @type {string} */ name) => join(folder, name) };
+}
+
+/**
+ * Waits until the value is the expected one.
+ * @template T
+ * @param {() => T | Promise<T>} value
+ * @param {T} expected
+ */
+export async function becomes(value, expected) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!isDeepStrictEqual(await value(), expected) && Date.now() < deadline) await setTimeout(POLL_MS);
+  assert.deepEqual(await value(), expected);
 }
 
 /**
@@ -95,24 +145,6 @@ export async function sees(locator, text) {
  * @param {string | RegExp} name
  */
 export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-/**
- * Selects the first occurrence of a text in the editor, and types over it.
- * @param {Page} page
- * @param {string} old
- * @param {string} typed
- */
-export async function retype(page, old, typed) {
-  const editor = page.getByRole("textbox", { name: "Model" });
-  const start = (await editor.inputValue()).indexOf(old);
-  assert(start >= 0, `the model lacks ${old}`);
-  await editor.focus();
-  await editor.evaluate(
-    (/** @type {HTMLTextAreaElement} */ area, [from = 0, to = 0]) => area.setSelectionRange(from, to),
-    [start, start + old.length],
-  );
-  await page.keyboard.insertText(typed);
-}
 
 /**
  * The evaluator's answer.
@@ -139,3 +171,36 @@ export async function choose(page, choices) {
 
 /** Where to click a move on a board. Grooves cross one another, but not near their ends. */
 export const GROOVE_END = { position: { x: 10, y: 10 } };
+
+/** @type {(prefix: string, length: number) => string} */
+const names = (prefix, length) => Array.from({ length }, (_, at) => `${prefix}${at}`).join(", ");
+
+/** No solver finishes the command `crowded`. */
+export const ENDLESS = `enum Pigeon { ${names("P", 30)} }
+enum Hole { ${names("H", 29)} }
+one sig Loft { nest: Pigeon -> Hole }
+pred apart { all p: Pigeon | some Loft.nest[p] and no Loft.nest[p] & Loft.nest[Pigeon - p] }
+crowded: run apart
+empty: run { no nest }
+`;
+
+/**
+ * Keeps the page's calls of a route waiting, so that a test can look at the moment before they are answered.
+ * @param {Page} page
+ * @param {keyof Routes} name
+ */
+export async function holdBack(page, name) {
+  const url = `**/api/${name}`;
+  const gate = new EventTarget();
+  const opened = once(gate, "open");
+  await page.route(url, (route) => opened.then(() => route.fallback()));
+  return {
+    /** Returns once the page has had an answer, and a frame in which to draw it. */
+    async release() {
+      const answered = page.waitForResponse(url);
+      gate.dispatchEvent(new Event("open"));
+      await (await answered).finished();
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    },
+  };
+}

@@ -63,7 +63,7 @@ test("text from a model stays text, in the page, in its SVG and in an export", a
     await sees(it.locator(".steps"), markup);
     await click(it, "Tables");
     await sees(it.locator("td"), markup);
-    await sees(it.locator(".listing .comment"), markup);
+    await sees(it.locator(":is(.listing, .editor) .comment"), markup);
     assert.equal(await it.locator("#made").count(), 0);
   }
   assert((await evaluate(page, "A.s")).includes(markup));

@@ -6,14 +6,26 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { click, evaluate, folderWith, retype, sees, spec, TEMPER, visit, workbench } from "./harness.js";
+import { retype } from "./editing.js";
+import {
+  becomes,
+  click,
+  evaluate,
+  folderWith,
+  inBothEditors,
+  sees,
+  spec,
+  TEMPER,
+  visit,
+  workbench,
+} from "./harness.js";
 
 const LAB = { "chomp.als": spec("chomp.als") };
 
-test("a typo is marked as one types, and the mended model runs and is saved", async (t) => {
+inBothEditors("a typo is marked as one types, and the mended model runs and is saved", async (t) => {
   const { page, path } = await workbench(t, LAB);
   await retype(page, "winner[Two]", "winner[Twoo]");
-  await sees(page.locator(".listing .mark-error"), "Twoo");
+  await sees(page.locator(".editor .mark-error"), "Twoo");
   await sees(page.getByRole("region", { name: "Problems" }), /Twoo.*mean Two/s);
   await retype(page, "winner[Twoo]", "winner[Two] and first.rows = 9");
   await sees(page.getByRole("region", { name: "Problems" }), "No problems");
@@ -35,12 +47,11 @@ test("the buggy strategy passes with a warning, and its core is marked beside a 
 
   await click(page, "run playerOneStrategyBuggyAllowsSquareStart");
   await sees(page.locator(".verdict"), "No instance");
-  const marked = page.locator(".listing :is(.mark-core, .mark-suspect)");
+  const marked = page.locator(".editor :is(.mark-core, .mark-suspect)");
   await sees(marked, "first");
   const text = (await marked.allTextContents()).join("");
   assert(text.includes("m.post.rows = m.post.cols") && text.includes("first.rows = first.cols"), text);
-  assert(!text.includes("post.player != pre.player"), text);
-  assert.equal(await page.locator(".listing .runs").count(), await page.locator(".chips button").count());
+  assert(!text.includes("m.pre.player = One"), text);
   await sees(page.getByRole("region", { name: "Near miss" }), /in line \d+, and meets all the others/);
   assert.equal(await evaluate(page, "PlayerOneStrategyBuggy and first.rows = first.cols"), "false");
 
@@ -73,11 +84,8 @@ test("the counterexample starts on a square, and can be stepped through and aske
 test("run all gives each command its verdict, and a check that holds can be asked why", async (t) => {
   const { page } = await workbench(t, LAB);
   await click(page, "Run all");
-  await page.locator(".chips button:last-child :is(.good, .expected, .warned)").waitFor();
-  assert.equal(
-    await page.locator(".chips :is(.good, .expected, .warned)").count(),
-    await page.locator(".chips button").count(),
-  );
+  const commands = await page.locator(".chips button").count();
+  await becomes(() => page.locator(".chips :is(.good, .expected, .warned)").count(), commands);
   await click(page, "check NonSquareWorks");
   await click(page, "Show why it holds");
   await sees(page.locator(".core"), "this must be false");
