@@ -7,7 +7,7 @@ use super::files::{Draft, cannot_write};
 use super::{Rejected, Service, guarded};
 use crate::assist::{self, Edit};
 use crate::model;
-use crate::source::{Code, Diagnostic, Disk, Loader, Sources, decode, edit_saved, printable};
+use crate::source::{Code, Diagnostic, Disk, Loader, MAX_FILE_BYTES, Sources, decode, edit_saved, printable};
 
 /// A file as it is saved, and as it would be once it is formatted.
 pub struct Formatted {
@@ -61,6 +61,10 @@ impl Service {
         }
         let after = edit_saved(&before, edits.iter().map(|edit| (edit.span.range(), edit.text.as_str())));
         match after.filter(|after| decode(after) == assist::apply(&text, &edits)) {
+            Some(after) if after.len() > MAX_FILE_BYTES => {
+                let message = format!("once formatted, `{}` would pass the limit of {} MiB", printable(path), MAX_FILE_BYTES >> 20);
+                Err(reject(Diagnostic::error(Code::Limit, message)))
+            }
             Some(after) => Ok(Formatted { before, after }),
             None => {
                 let message =

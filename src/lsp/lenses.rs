@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::client::{Failure, Reply};
 use super::runs::Stop;
 use super::server::{Server, parse};
-use crate::assist::Kind;
+use crate::assist::{Kind, Symbol};
 
 /// The arguments of each are the URI of an open file and the index of a command in it.
 #[derive(Clone, Copy, strum::Display, strum::EnumString, strum::VariantNames)]
@@ -35,7 +35,13 @@ impl Server {
         let check = self.check(uri)?;
         let subject = self.subject(uri)?;
         let mut offers = Vec::new();
-        for (index, symbol) in subject.analysis.outline().filter(|symbol| symbol.kind == Kind::Command).enumerate() {
+        let of_kind = |kind| subject.analysis.outline().filter(move |symbol| symbol.kind == kind);
+        let mut commands: Vec<&Symbol> = of_kind(Kind::Command).collect();
+        if commands.is_empty() {
+            // The command that such a model is given has no text, so the first signature stands for it.
+            commands.extend(of_kind(Kind::Signature).next());
+        }
+        for (index, symbol) in commands.into_iter().enumerate() {
             let mut offer = |title: String, action: Action| {
                 let command = Command::new(title, action.to_string(), Some(vec![json!(uri), json!(index)]));
                 offers.push((subject.text.range(symbol.whole), command));

@@ -146,6 +146,12 @@ fn check_changes_nothing_and_a_broken_file_is_left_alone() {
     assert_eq!((refused.status, &*refused.stdout), (2, ""));
 }
 
+#[test]
+fn a_file_is_not_made_too_large_to_read() {
+    let text = format!("/*{}*/ fact{{}}", " ".repeat((4 << 20) - 11));
+    Folder::with(&[("m.als", &text)]).temper(&["fmt", "m.als"]).assert(2, &["would pass the limit"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_a_read_only_file_is_refused() {

@@ -103,7 +103,7 @@ impl<'a> Layout<'a> {
         let starts_line = self.end_lines(comment.start);
         let has_several_lines = self.text[comment.clone()].contains('\n');
         let ends_line = self.text[comment.end..].chars().take_while(|&c| c != '\n').all(char::is_whitespace);
-        let code_width = (!starts_line).then(|| comments::width(&self.line));
+        let code_width = (ends_line && !starts_line).then(|| comments::width(&self.line));
         let gap = self.at..comment.start;
         // The inside of a comment stays, so its first line must not move away from the others.
         let blanks = match (has_several_lines, starts_line) {

@@ -46,6 +46,14 @@ fn a_lens_runs_its_command_and_then_shows_the_instance() {
 }
 
 #[test]
+fn a_model_with_no_command_can_be_run() {
+    let mut editor = Editor::on("sig Kite {} sig Tail {} fact { some Kite - Kite }");
+    assert_eq!(each(&lenses(&mut editor), "title"), ["Run"]);
+    let run = click(&mut editor, 0);
+    assert_eq!(editor.response(run)["result"]["verdict"], "unsat");
+}
+
+#[test]
 fn cores_and_audits_stand_on_their_lines_until_the_text_changes() {
     let text = "sig Cup {}\nfact { some Cup }\nfact { lone Cup }\nrun { no Cup }\ncheck { no Cup implies one Cup }";
     let mut editor = Editor::on(text);
