@@ -62,7 +62,11 @@ impl Service {
         let after = edit_saved(&before, edits.iter().map(|edit| (edit.span.range(), edit.text.as_str())));
         match after.filter(|after| decode(after) == assist::apply(&text, &edits)) {
             Some(after) if after.len() > MAX_FILE_BYTES => {
-                let message = format!("once formatted, `{}` would pass the limit of {} MiB", printable(path), MAX_FILE_BYTES >> 20);
+                let message = format!(
+                    "once formatted, `{}` would pass the limit of {} MiB",
+                    printable(path),
+                    MAX_FILE_BYTES >> 20
+                );
                 Err(reject(Diagnostic::error(Code::Limit, message)))
             }
             Some(after) => Ok(Formatted { before, after }),

@@ -23,10 +23,14 @@ pub fn has_parameter(path: &str) -> bool {
 
 /// The first module that declares a name.
 pub fn declaring(name: &str) -> Option<&'static str> {
-    let declares = |line: &str| {
+    MODULES.iter().map(|(path, _)| *path).find(|path| declares(path, name))
+}
+
+pub fn declares(path: &str, name: &str) -> bool {
+    let is_its_line = |line: &str| {
         let mut words = line.split(|c: char| !c.is_alphanumeric());
         words.any(|word| matches!(word, "sig" | "fun" | "pred")) && words.next() == Some(name)
     };
     let is_public = |line: &&str| !line.starts_with("private") && !line.starts_with("//");
-    MODULES.iter().find(|(_, text)| text.lines().filter(is_public).any(declares)).map(|(path, _)| *path)
+    text(path).is_some_and(|text| text.lines().filter(is_public).any(is_its_line))
 }

@@ -3,6 +3,7 @@
 //! Knows nothing of other files or of what names mean. No tree is higher than [`MAX_NESTING`].
 
 pub mod ast;
+mod calls;
 mod characters;
 mod lexer;
 mod markdown;
@@ -11,6 +12,7 @@ mod parser;
 mod token;
 
 use crate::source::{Code, Diagnostic, FileId, SourceFile, Span};
+pub use calls::as_call;
 pub use characters::clean_name;
 pub use lexer::{Lexed, lex, unquote};
 pub use markdown::{CodeBlock, code_blocks, has_code_block, is_markdown};

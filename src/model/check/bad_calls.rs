@@ -12,6 +12,7 @@ use crate::model::names::Item;
 use crate::model::report::Reported;
 use crate::model::{FuncId, VarId};
 use crate::source::{Code, Diagnostic, Span};
+use crate::syntax;
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -49,11 +50,12 @@ impl Checker<'_> {
         let message = format!("`{name}` needs {wanted} for `{}`, but {}", self.model[param].name, self.sentence(arg));
         let error =
             self.with_declaration(Diagnostic::error(Code::BadCall, message), self.model[param].span, "the parameter");
-        self.error(
-            error
-                .at(arg.span)
-                .hint(format!("it is declared as {}; check the arguments and their order", self.usage(func))),
-        )
+        let hint = format!("it is declared as {}; check the arguments and their order", self.usage(func));
+        let mut error = error.at(arg.span).hint(hint);
+        if self.model.sources.in_library(self.model[func].span) && self.types_of(param).is_int() {
+            error = self.with_missing_order(error, name, arg.ty, arg.span);
+        }
+        self.error(error)
     }
 
     fn wrong_count(&mut self, func: FuncId, given: &str, name: Span, span: Span) -> Reported {
@@ -65,7 +67,11 @@ impl Checker<'_> {
             true => format!("a call takes square brackets, not round ones: {}", self.usage(func)),
             false => format!("it is declared as {}", self.usage(func)),
         };
-        self.error(error.at(span).hint(hint))
+        let error = error.at(span).hint(hint);
+        self.error(match syntax::as_call(&self.model.sources.file(name.file).text, name) {
+            Some((brackets, square)) => error.repair(brackets, square),
+            None => error,
+        })
     }
 
     /// Explains the most telling of readings that have all failed.

@@ -13,6 +13,7 @@ mod lookup;
 mod macros;
 mod narrow;
 mod notes;
+mod opens;
 mod operators;
 mod order;
 mod resolve;

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Binding, Checker, Local, Place};
+use super::{Checker, Place};
+use crate::model::library;
 use crate::model::names::Item;
 use crate::model::report::Reported;
-use crate::model::{SigId, library};
 use crate::source::{Code, Diagnostic, Span, closest};
 use crate::syntax;
 
@@ -100,10 +100,7 @@ impl Checker<'_> {
             error.hint(*advice)
         } else if let Some(path) = library::declaring(base).filter(|_| near_own.is_none() || base.len() < 6) {
             let error = error.hint(format!("`{path}` has it: add an `open` for that module at the top of the file"));
-            match self.missing_open(path, span).filter(|_| name == base) {
-                Some((place, line)) => error.repair(place, line),
-                None => error,
-            }
+            if name == base { self.with_missing_open(error, path, span) } else { error }
         } else if let Some(known) = near_own.or_else(|| closest(base, visible())) {
             error.hint(format!("did you mean `{known}`?")).repair(last_word, known)
         } else if base.starts_with(char::is_uppercase) || matches!(self.context.place, Place::FieldBound(_)) {
@@ -115,36 +112,6 @@ impl Checker<'_> {
             let advice = format!("declare it with a quantifier: `all {base}: … | …`");
             error.hint(offer("the variables here are", locals(), advice))
         }
-    }
-
-    /// The line that opens a library module for the name at `span`, and where it goes.
-    fn missing_open(&self, path: &str, span: Span) -> Option<(Span, String)> {
-        let line = match library::has_parameter(path) {
-            true => format!("open {path}[{}]", self.model[self.likely_argument(span)?].name),
-            false => format!("open {path}"),
-        };
-        let module = &self.model.files.get(span.file)?.module;
-        let written = module.opens.iter().filter(|open| !open.is_implied()).map(|open| open.span);
-        if let Some(last) = module.header.iter().map(|header| header.span).chain(written).last() {
-            return Some((Span { start: last.end, ..last }, format!("\n{line}")));
-        }
-        let is_markdown = syntax::is_markdown(self.model.sources.file(span.file));
-        let top = if is_markdown { module.paragraphs.first()?.span.start } else { 0 };
-        Some((Span { start: top, end: top, ..span }, format!("{line}\n")))
-    }
-
-    /// The signature of the nearest variable, as in `all s: State | s != last`, or else the only one that the file has.
-    fn likely_argument(&self, span: Span) -> Option<SigId> {
-        let nearest = self.context.locals.values().flatten().max_by_key(|binding| binding.span);
-        if let Some(&Binding { local: Local::Var(var), .. }) = nearest
-            && let [product] = self.model[var].ty.products()
-            && let [sig] = product[..]
-            && !sig.is_builtin()
-        {
-            return Some(sig);
-        }
-        let is_own = |sig: &SigId| !sig.is_builtin() && self.model[*sig].span.file == span.file;
-        self.model.sig_ids().filter(is_own).filter(|&sig| self.model[sig].is_top_level()).exactly_one().ok()
     }
 }
 

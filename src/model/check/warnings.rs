@@ -227,11 +227,7 @@ impl Checker<'_> {
                 "the first columns are disjoint, so `+` says the same",
             ),
             _ if ty.has_tuples() => return,
-            BinaryOp::Join => (
-                Code::AlwaysEmpty,
-                "this join is always empty".to_owned(),
-                "the last column on the left must overlap the first on the right; check their order",
-            ),
+            BinaryOp::Join => return self.warn_of_empty_join(sides, span),
             _ => (
                 Code::AlwaysEmpty,
                 format!("the result of {symbol} is always empty"),
@@ -239,6 +235,19 @@ impl Checker<'_> {
             ),
         };
         self.warn_of_sides(code, &message, hint, sides, span);
+    }
+
+    fn warn_of_empty_join(&mut self, (a, b): (Side, Side), span: Span) {
+        self.warn(span, |checker| {
+            let warning = checker.with_sides(Diagnostic::warning(Code::AlwaysEmpty, "this join is always empty"), a, b);
+            let warning =
+                warning.hint("the last column on the left must overlap the first on the right; check their order");
+            if !matches!(&b.ty.products[..], [only] if only[..] == [SigId::INT; 2]) {
+                return warning;
+            }
+            let name = checker.model.sources.text(b.span).trim_start_matches(['^', '~']);
+            checker.with_missing_order(warning, name, a.ty, span)
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Failed, Parse, Parser};
 use crate::source::{Code, Diagnostic, Span, closest, excerpt};
 use crate::syntax::ast::{Name, ParagraphKind, Parents, Unary};
 use crate::syntax::token::{Lexeme, Token};
-use crate::syntax::{Dialect, MAX_NESTING};
+use crate::syntax::{Dialect, MAX_NESTING, as_call};
 
 const PARAGRAPH_WORDS: [&str; 10] =
     ["sig", "fact", "pred", "fun", "assert", "run", "check", "open", "enum", "abstract"];
@@ -290,7 +290,13 @@ impl Parser<'_> {
             _ => format!("remove {found}, or add {closer} before it"),
         };
         let wanted = if closing == CloseBrace { "a formula or `}`" } else { closer };
-        Err(self.fail_here(self.found(wanted).hint(hint)))
+        let error = self.found(wanted).hint(hint);
+        let before_open = self.lexemes[..self.lexemes.partition_point(|lexeme| lexeme.span < open)].last();
+        let callee = before_open.filter(|before| before.token == Name && (self.peek(), closing) == (Comma, CloseRound));
+        Err(self.fail_here(match callee.and_then(|callee| as_call(self.text, callee.span)) {
+            Some((brackets, square)) => error.repair(brackets, square),
+            None => error,
+        }))
     }
 
     pub(super) fn missing_colon(&mut self, start: Span) -> Failed {

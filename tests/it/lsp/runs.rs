@@ -7,8 +7,7 @@ use super::editor::Editor;
 use crate::common::each;
 
 /// It has no instance, and no solver finds that out before it is stopped.
-const ENDLESS: &str =
-    "one sig N { x, y, z: Int } run { N.x.mul[N.y].mul[N.z] != N.z.mul[N.x].mul[N.y] } for 24 Int";
+const ENDLESS: &str = "one sig N { x, y, z: Int } run { N.x.mul[N.y].mul[N.z] != N.z.mul[N.x].mul[N.y] } for 24 Int";
 
 /// The command of each lens.
 fn lenses(editor: &mut Editor) -> Value {
