@@ -20,7 +20,9 @@ async function coloured(line) {
   const grammar = await registry.loadGrammar("source.alloy");
   assert.ok(grammar);
   const tokens = grammar.tokenizeLine(line, null).tokens.filter((token) => token.scopes.length > 1);
-  return tokens.map((token) => `${line.slice(token.startIndex, token.endIndex)}=${token.scopes[1]?.replace(".alloy", "")}`);
+  return tokens.map(
+    (token) => `${line.slice(token.startIndex, token.endIndex)}=${token.scopes[1]?.replace(".alloy", "")}`,
+  );
 }
 
 test("a declaration names its type or function", async () => {

@@ -294,8 +294,8 @@ impl Parser<'_> {
         let before_open = self.lexemes[..self.lexemes.partition_point(|lexeme| lexeme.span < open)].last();
         let callee = before_open.filter(|before| before.token == Name && (self.peek(), closing) == (Comma, CloseRound));
         Err(self.fail_here(match callee.and_then(|callee| as_call(self.text, callee.span)) {
-            Some((brackets, square)) => error.repair(brackets, square),
-            None => error,
+            Option::Some((brackets, square)) => error.repair(brackets, square),
+            Option::None => error,
         }))
     }
 
