@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::{Bug, Rejected, Service, Submission, guarded};
 use crate::compare::When;
 use crate::compare::grade::{Bench, Grade, Graded, Group, Pairing, Rubric, Scheme, Scored, TESTS};
+use crate::compare::repair::Tutor;
 use crate::model::{self, Dialect, Model};
 use crate::source::{Code, Diagnostic, Disk, Loader, MAX_FILE_BYTES, Sources, decode, is_binary, printable};
 
@@ -20,7 +21,9 @@ pub struct Grader {
     pub rubric: Rubric,
     pub scheme: Scheme,
     pub(super) given_modules: BTreeSet<String>,
-    service: Service,
+    /// One for each exercise, or none if no hints are given.
+    pub(super) tutors: Vec<Tutor>,
+    pub(super) service: Service,
 }
 
 impl Service {
@@ -42,7 +45,13 @@ impl Service {
         let service = self.or_timeout(DEFAULT_TIMEOUT).with(|request| request.prove = true);
         let made = guarded(|| service.rubric(reference, pairings, scope, when, faulty));
         let rubric = made.map_err(|bug| Rejected::new(&sources, bug.diagnostic("the reference")))??;
-        Ok(Grader { scheme: Scheme::even(&rubric), given_modules: given_modules(&sources), rubric, service })
+        Ok(Grader {
+            scheme: Scheme::even(&rubric),
+            given_modules: given_modules(&sources),
+            tutors: Vec::new(),
+            rubric,
+            service,
+        })
     }
 
     /// Refuses what could only end in a wrong grade.
@@ -130,6 +139,7 @@ impl Grader {
             if let Some(remark) = &submission.remark {
                 graded.diagnostics.insert(0, Diagnostic::note(Code::SubmissionCount, remark));
             }
+            self.diagnose(&mut graded, &submission.path, submission);
             self.scored(graded)
         };
         guarded(work).unwrap_or_else(|bug| self.failed(bug))

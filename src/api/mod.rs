@@ -18,6 +18,7 @@ mod format;
 mod games;
 mod grade;
 mod guard;
+mod hints;
 mod inputs;
 pub mod library;
 mod mutate;

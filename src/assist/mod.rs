@@ -4,7 +4,6 @@
 //! files only through a [`Loader`], and starts no thread.
 
 mod complete;
-mod edit;
 mod format;
 mod hover;
 mod outline;
@@ -16,13 +15,13 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::complete::Completions;
-pub use self::edit::{Edit, apply};
 pub use self::format::format;
 pub use self::hover::{Description, Hover};
 pub use self::outline::{Kind, Symbol};
 pub use self::references::{Mention, Workspace};
 pub use self::rename::Refusal;
 use crate::model::{Dialect, Index, Use};
+pub use crate::source::{Edit, apply};
 use crate::source::{FileId, Loader, Memory, Sources, Span, normalize};
 
 /// The file that an analysis is of. The others are the modules that it opens.

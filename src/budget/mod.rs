@@ -112,10 +112,12 @@ impl Budget {
 
     /// A budget for a side task that leaves half of the time for what follows it.
     pub fn halved(&self) -> Budget {
-        match self.deadline {
-            Some(deadline) => self.at_most(deadline.end.saturating_duration_since(Instant::now()) / 2),
-            None => self.clone(),
-        }
+        self.time_left().map_or_else(|| self.clone(), |left| self.at_most(left / 2))
+    }
+
+    /// `None` if there is no time limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.end.saturating_duration_since(Instant::now()))
     }
 
     /// A budget for a side task that ends at the same point on every run: after `work` more units, or

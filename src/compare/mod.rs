@@ -13,6 +13,7 @@ pub mod grade;
 mod laws;
 mod merge;
 pub mod mutate;
+pub mod repair;
 mod timing;
 
 pub use comparison::Finding;

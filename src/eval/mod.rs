@@ -19,6 +19,7 @@ mod summary;
 mod term;
 mod zone;
 
+pub use arithmetic::Width;
 pub use env::Env;
 pub use evaluator::{Evaluator, Failure, Value, Wrap};
 pub use names::Names;

@@ -9,7 +9,7 @@ mod given;
 mod reader;
 
 pub use self::binding::falsifying_binding;
-pub use self::blame::{Step, blame_goal};
+pub use self::blame::{Step, blame_formula, blame_goal};
 pub use self::core::{Core, EventLine, NearMiss, core};
 pub use self::events::name_events;
 pub use self::given::Given;

@@ -11,6 +11,7 @@ mod keys;
 mod portfolio;
 mod query;
 mod refuter;
+mod sample;
 mod search;
 mod settings;
 pub mod shrink;
@@ -19,6 +20,7 @@ mod solution;
 #[cfg(test)]
 pub use induction::{Proof, prove};
 pub use query::Query;
+pub use sample::sample;
 pub use search::{OPEN_ENDED_STEPS, Search};
 pub use settings::{Settings, SolverChoice};
 pub use solution::{Count, Method, Solution, Stats, Verdict, describe_halt};

@@ -111,6 +111,7 @@ pub enum Code {
     WrongParameters,
     CallsReference,
     ForeignString,
+    Hint,
     Ignored,
     SubmissionCount,
     BadRubric,

@@ -3,6 +3,7 @@
 mod code;
 mod decode;
 mod diagnostic;
+mod edit;
 mod loader;
 mod words;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use code::Code;
 pub use decode::{decode, edit_saved, is_binary};
 pub use diagnostic::{Diagnostic, Severity};
+pub use edit::{Edit, apply};
 pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};
 pub use words::{closest, excerpt};
 

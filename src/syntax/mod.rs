@@ -106,6 +106,12 @@ pub fn words(text: &str) -> Vec<&str> {
     lexer::lex(FileId(0), text, Dialect::V6).lexemes.iter().map(|lexeme| &text[lexeme.span.range()]).collect()
 }
 
+/// Where the tokens of a text stand, if the text itself stands at `span`.
+pub fn word_spans(span: Span, text: &str) -> Vec<Span> {
+    let lexemes = lexer::lex(span.file, text, Dialect::V6).lexemes.into_iter().filter(|it| it.token != Token::End);
+    lexemes.map(|it| Span { start: span.start + it.span.start, end: span.start + it.span.end, ..span }).collect()
+}
+
 /// The keywords that stand for a value, and the others.
 #[cfg(test)]
 pub fn constants_and_keywords() -> (Vec<&'static str>, Vec<&'static str>) {

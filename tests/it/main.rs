@@ -17,6 +17,7 @@ mod games_play;
 mod grade;
 mod grade_tests;
 mod hard;
+mod hints;
 mod instances;
 mod lab;
 mod language;

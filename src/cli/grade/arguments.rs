@@ -40,6 +40,12 @@ pub struct Arguments {
     /// Print no diagnostics and no instances as text
     #[arg(long)]
     pub verdict_only: bool,
+    /// Say where each wrong answer goes wrong, and never what would be right
+    #[arg(long)]
+    pub hints: bool,
+    /// Like --hints, and also show the edits that make each wrong answer right; for the instructor
+    #[arg(long)]
+    pub repairs: bool,
     /// Write a gradebook with a row for each submission
     #[arg(long, value_name = "FILE")]
     pub csv: Option<PathBuf>,
@@ -83,6 +89,6 @@ impl Arguments {
     }
 
     pub fn extras(&self) -> Extras {
-        Extras { points: self.rubric.is_some(), students: self.students }
+        Extras { points: self.rubric.is_some(), students: self.students, repairs: self.repairs }
     }
 }

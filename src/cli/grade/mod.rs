@@ -52,6 +52,9 @@ fn grader(arguments: &Arguments) -> Result<Grader, Rejected> {
     if let Some(total) = arguments.points {
         grader.scheme.scale_to(total);
     }
+    if arguments.hints || arguments.repairs {
+        grader.give_hints();
+    }
     Ok(grader)
 }
 

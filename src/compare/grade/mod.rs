@@ -29,6 +29,7 @@ pub use self::scheme::{Award, Scheme, Scored};
 pub use self::student::Student;
 use super::counterparts::Counterparts;
 use super::merge::Merged;
+use super::repair::Diagnosis;
 use crate::answer::Request;
 use crate::instance::{Instance, Skolem};
 use crate::model::{self, ClaimKind, Dialect, Func, FuncId, Model, Purpose, Submission};
@@ -75,6 +76,8 @@ pub struct Mark {
     pub answer: Option<FuncId>,
     /// Only of tests.
     pub caught: Option<Caught>,
+    /// Of a wrong answer, if hints are asked for.
+    pub diagnosis: Option<Diagnosis>,
 }
 
 pub struct Graded {
@@ -95,7 +98,7 @@ impl Grade {
 impl Mark {
     /// A grade with nothing to show for it.
     fn bare(grade: Grade) -> Mark {
-        Mark { grade, faults: Vec::new(), diagnostics: Vec::new(), answer: None, caught: None }
+        Mark { grade, faults: Vec::new(), diagnostics: Vec::new(), answer: None, caught: None, diagnosis: None }
     }
 
     fn invalid(why: Diagnostic) -> Mark {
@@ -112,6 +115,18 @@ impl Graded {
 impl Rubric {
     /// The request's time limit is for each predicate.
     pub fn grade(&self, path: &Path, loader: &dyn Loader, dialect: Dialect, request: &Request) -> Graded {
+        self.grade_some(&self.exercises, path, loader, dialect, request)
+    }
+
+    /// With a mark for each of these exercises alone.
+    pub fn grade_some(
+        &self,
+        exercises: &[Exercise],
+        path: &Path,
+        loader: &dyn Loader,
+        dialect: Dialect,
+        request: &Request,
+    ) -> Graded {
         let claims = self.exercises.iter().filter_map(|it| Some((it.subject.claim()?, &*it.name))).collect_vec();
         let is_all_tests = self.exercises.iter().all(|it| matches!(it.subject, Subject::Tests(_)));
         let purpose = if is_all_tests { Purpose::Tests } else { Purpose::Answers(&claims) };
@@ -130,7 +145,7 @@ impl Rubric {
                 Err(why) => Mark::invalid(*why),
             }
         };
-        let marks = self.exercises.iter().map(mark).collect();
+        let marks = exercises.iter().map(mark).collect();
         Graded { model: submission.model, diagnostics: submission.diagnostics, marks }
     }
 

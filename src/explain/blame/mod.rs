@@ -15,8 +15,10 @@ pub use self::steps::Step;
 use self::target::Target;
 use self::walk::Walk;
 use super::reader::{Place, Reader};
-use crate::budget::Stop;
-use crate::instance::Instance;
+use crate::budget::{Budget, Stop};
+use crate::eval::Rel;
+use crate::instance::{Instance, Skolem};
+use crate::model::{Expr, Model, VarId};
 use crate::solve::Query;
 use crate::source::Span;
 
@@ -25,6 +27,26 @@ pub fn blame_goal(query: &Query, instance: &Instance) -> Vec<Step> {
     let mut walk = Walk::new(Reader::of(query, instance));
     // A path that the budget cuts short is true as far as it goes.
     let _ = walk.blame(&query.goal.formula, true, &Place::default());
+    walk.steps
+}
+
+/// Why a formula lacks the wanted truth value in a state, with these values of its variables; as much as the budget
+/// allows.
+pub fn blame_formula(
+    model: &Model,
+    instance: &Instance,
+    formula: &Expr,
+    wanted: bool,
+    values: &[(VarId, &Skolem)],
+    state: usize,
+    budget: &Budget,
+) -> Vec<Step> {
+    let mut place = Place::default().at(state);
+    for (var, skolem) in values {
+        place.env = place.env.bind(*var, Rel::of_relation(skolem.ty.arity(), &skolem.value));
+    }
+    let mut walk = Walk::new(Reader::new(model, instance, false, budget));
+    let _ = walk.blame(formula, wanted, &place);
     walk.steps
 }
 

@@ -6,6 +6,7 @@
 mod class;
 mod gradebook;
 mod gradescope;
+mod hints;
 mod text;
 mod wire;
 
@@ -24,6 +25,8 @@ pub struct Extras {
     pub points: bool,
     /// Whose each submission is.
     pub students: bool,
+    /// The edits that make a wrong answer right. They give it away, so Gradescope never gets them.
+    pub repairs: bool,
 }
 
 /// One submission with its results.

@@ -17,7 +17,8 @@ impl Sheet<'_> {
             text += &indent(&format!("\n{}", diagnostics(&graded.model.sources, &graded.diagnostics, style)));
         }
         for item in self.items() {
-            let details = if details { self.explanation(item, style) } else { String::new() };
+            let details =
+                if details { self.explanation(item, style) + &self.repair(item, style) } else { String::new() };
             text += &indent(&(self.headline(item, style) + &indent(&details)));
         }
         format!("{}\n\n", text.trim_end())
@@ -76,6 +77,7 @@ impl Sheet<'_> {
             let picture = if picture.is_empty() { "(the one instance that the declarations allow)" } else { &picture };
             text += &format!("{}:\n{}\n", complaint(model, exercise, fault), indent(picture));
         }
+        text += &self.hint(mark, style);
         text + &diagnostics(&model.sources, &mark.diagnostics, style)
     }
 }

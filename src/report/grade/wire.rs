@@ -6,6 +6,7 @@ use super::{Item, Sheet, rounded, word};
 use crate::compare::When;
 use crate::compare::grade::{Caught, Direction, Fault, Grade, Student};
 use crate::report::json;
+use crate::source::Edit;
 
 #[derive(Serialize)]
 struct Submission<'a> {
@@ -40,7 +41,19 @@ struct Outcome<'a> {
     compared: Option<When>,
     scopes: Vec<json::Scopes>,
     faults: Vec<Evidence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<Hint<'a>>,
+    /// Left out unless it is asked for and the answer is wrong, and then null if none was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repair: Option<Option<Vec<json::Edit>>>,
     diagnostics: Vec<json::Diagnostic>,
+}
+
+#[derive(Serialize)]
+struct Hint<'a> {
+    message: &'a str,
+    #[serde(flatten)]
+    place: json::Place,
 }
 
 #[derive(Serialize)]
@@ -66,6 +79,10 @@ impl<'a> Sheet<'a> {
 
     fn outcome(&self, Item { exercise, mark, award }: Item<'a>) -> Outcome<'a> {
         let model = &self.scored.graded.model;
+        let diagnosis = mark.diagnosis.as_ref();
+        let place = |span| json::place(&model.sources, span);
+        let edit = |edit: &Edit| json::Edit { place: place(edit.span), replacement: edit.text.clone() };
+        let repair = diagnosis.filter(|_| self.extras.repairs).map(|it| it.repair.iter().map(edit).collect::<Vec<_>>());
         Outcome {
             pred: &exercise.name,
             result: word(mark.grade),
@@ -75,6 +92,8 @@ impl<'a> Sheet<'a> {
             compared: exercise.when,
             scopes: exercise.scopes.iter().map(|scope| json::scopes(model, &scope.derived)).collect(),
             faults: mark.faults.iter().map(|fault| self.evidence(fault)).collect(),
+            hint: diagnosis.map(|it| Hint { message: &it.hint.message, place: place(it.hint.span) }),
+            repair: repair.map(|edits| (!edits.is_empty()).then_some(edits)),
             diagnostics: json::diagnostics(&model.sources, &mark.diagnostics, None),
         }
     }

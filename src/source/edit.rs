@@ -1,6 +1,6 @@
 //! Changes to a text.
 
-use crate::source::Span;
+use super::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
