@@ -14,7 +14,7 @@ use crate::sat::{Backend, Failure};
 
 /// The states are listed only if they have this few bits, and on a ration of at least this much work.
 const MAX_LISTED_LATCHES: usize = 64;
-const MIN_LISTING_WORK: u64 = 20_000;
+const MIN_LISTING_WORK: u64 = 2000;
 
 pub struct Frames<'a> {
     backend: &'a Backend,

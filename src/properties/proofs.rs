@@ -14,7 +14,7 @@ use crate::sat::Backend;
 use crate::solve::{Proof, Query, Settings, Verdict, prove};
 
 const MODELS_PER_SEED: u64 = 5;
-const PROOF_WORK: u64 = 20_000;
+const PROOF_WORK: u64 = 40_000;
 /// The search that each proof is held against looks this far.
 const STEPS: u32 = 8;
 
