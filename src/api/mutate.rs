@@ -7,7 +7,6 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::{Bug, Pool, Rejected, Service, guarded};
-use crate::audit::{silence, withhold};
 use crate::compare::edits::Edit;
 use crate::compare::mutate::{Fate, Mutation, Score};
 use crate::model::Model;
@@ -56,8 +55,7 @@ impl Service {
         let made = guarded(|| Mutation::new(model, self.dialect, &service.request));
         let made = made.unwrap_or_else(|bug| Err(bug.diagnostic("this model").into()));
         let mut mutation = made.map_err(|error| Rejected::new(&sources, *error))?;
-        silence(&mutation.model, None, &mut mutation.warnings);
-        withhold(&self.request.allowed, &mut mutation.warnings);
+        self.quieten(&mutation.model, None, &mut mutation.warnings);
         Ok(mutation)
     }
 }

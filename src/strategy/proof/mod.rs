@@ -89,6 +89,7 @@ pub fn prove_with_strategy<'a>(
     induction: &Induction,
 ) -> Result<Outcome, Halt> {
     let goal = Goal::Losing { losing, helper: Some(strategy) };
+    #[cfg_attr(not(test), expect(clippy::needless_update, reason = "the tests have one more switch"))]
     let switches = Switches { plays: false, persists: false, ..Switches::default() };
     let task = Task { goal, bound: 1 << induction.bits, invariant: None, measure: None, switches };
     let mut prover = Prover::new(game, induction)?;

@@ -92,8 +92,8 @@ impl Table {
         let places = operands.map(|operand| projection(&axes, &operand.axes));
         let entries = Vec::with_capacity(if arity == 0 { count } else { 4 * count });
         let mut table = Table { arity, axes, ends: SmallVec::with_capacity(count), entries };
-        for row in 0..count {
-            let rows = std::array::from_fn(|operand| operands[operand].row(places[operand][row].into()));
+        let rows_at = |row: usize| std::array::from_fn(|operand| operands[operand].row(places[operand][row].into()));
+        for rows in (0..count).map(rows_at) {
             write(rows, &mut RowWriter::new(&mut table.entries));
             table.ends.push(table.entries.len() as u32);
             if table.entries.len() > MAX_ENTRIES {
