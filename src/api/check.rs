@@ -19,9 +19,14 @@ const MIN_REPORT_TIME: Duration = Duration::from_millis(200);
 impl Service {
     /// Answers the command with this index. Running out of time, and an error in the command, are verdicts too.
     pub fn check(&self, model: &Model, index: usize) -> Outcome {
+        self.check_telling(model, index, |_| {})
+    }
+
+    /// Like [`Service::check`]. `tell` gets the verdict before any work goes into its core and audits.
+    pub fn check_telling(&self, model: &Model, index: usize, tell: impl Fn(&Outcome) + Sync) -> Outcome {
         let command = &model.commands[index];
         let answer = || {
-            let mut outcome = answer::answer(model, command, &self.request);
+            let mut outcome = answer::answer_telling(model, command, &self.request, &tell);
             // The outcome may be that of any link of a chain `c1 => c2`.
             for link in std::iter::successors(Some(command), |link| link.previous.as_deref()) {
                 self.quieten(model, Some(link), &mut outcome.diagnostics);
@@ -29,13 +34,6 @@ impl Service {
             outcome
         };
         guarded(answer).unwrap_or_else(|bug| bug.outcome(&title(command)))
-    }
-
-    /// Like [`Service::check`]. `tell` gets the verdict before any work goes into its core and audits.
-    pub fn check_telling(&self, model: &Model, index: usize, tell: impl Fn(&Outcome) + Sync) -> Outcome {
-        let command = &model.commands[index];
-        let outcome = guarded(|| answer::answer_telling(model, command, &self.request, &tell));
-        outcome.unwrap_or_else(|bug| bug.outcome(&title(command)))
     }
 
     /// The warnings about the model as a whole, which come once for its file. None unless the request asks for audits.

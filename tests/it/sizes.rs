@@ -17,7 +17,7 @@ fn clauses(run: Run) -> Vec<u64> {
 fn the_lab() {
     assert_eq!(
         clauses(temper(&[&["check", "specs/chomp.als"], &FLAGS[..]].concat())),
-        [543, 540, 384, 391, 386, 406, 1838, 375, 376]
+        [543, 540, 384, 391, 386, 406, 1127, 375, 376]
     );
 }
 

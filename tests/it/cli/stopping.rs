@@ -55,7 +55,9 @@ fn signals_among_the_exports_leave_only_whole_files() {
     for signals in [&[libc::SIGTERM][..], &[libc::SIGINT, libc::SIGTERM]] {
         let folder = Folder::with(&[("m.als", &"run {}\n".repeat(400))]);
         let mut child = program(&folder.path(""), &["check", "m.als", "--xml", "out/"]).spawn().unwrap();
-        let lines = once_started(&mut child);
+        let mut lines = once_started(&mut child);
+        // A verdict is printed before its instance is exported.
+        lines.find(|line| line.contains("wrote out")).unwrap();
         for &signal in signals {
             send(signal, &child);
         }
