@@ -31,12 +31,16 @@ pub struct Check {
 impl Check {
     pub fn new(service: &Service, path: &Path, loader: &(dyn Loader + Sync)) -> Check {
         let recorder = Recorder { loader, reads: Mutex::default() };
-        let Loaded { sources, mut diagnostics, model } = service.load(path, &recorder);
+        // Each of the two checks the whole model, and the editor waits for both.
+        let (loaded, analysis) = std::thread::scope(|scope| {
+            let analysing = scope.spawn(|| service.analyse(path, &recorder));
+            (service.load(path, &recorder), analysing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        let Loaded { sources, mut diagnostics, model } = loaded;
         // An editor sends every Markdown file, and a new model starts empty.
         diagnostics.retain(|it| {
             !matches!(it.code, Code::NoCode | Code::EmptyFile) || it.span.is_some_and(|it| it.file != assist::MAIN)
         });
-        let analysis = service.analyse(path, &recorder);
         Check {
             path: path.to_owned(),
             reads: recorder.reads.into_inner().unwrap_or_else(PoisonError::into_inner),
