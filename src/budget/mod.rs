@@ -8,7 +8,8 @@ mod memory;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+pub use std::time::Instant;
 
 use memory::{Meter, Processes};
 pub use memory::{cap_memory, memory_cap};

@@ -1,51 +1,32 @@
-//! The page's files, embedded in the binary.
+//! The page's files, embedded in the binary: all of `page/`, and the editor's bundle.
 
-use super::http::{Response, STYLE_NONCE, Status};
+use std::borrow::Cow;
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
-}
+use rust_embed::Embed;
 
-/// Each file's name and text.
-pub type Files = &'static [(&'static str, &'static str)];
+#[derive(Embed)]
+#[folder = "src/web/page"]
+struct Page;
 
-/// What shows a result, in the workbench and in an exported file.
-#[rustfmt::skip]
-pub const RESULTS: Files = embed![
-    "base.css", "source.css", "results.css", "pictures.css",
-    "bars.js", "chocolate.js", "dom.js", "evaluator.js", "frame.js", "graph.js", "highlight.js", "instance.js",
-    "keywords.js", "layout.js", "reasons.js", "result.js", "source.js", "tables.js", "theme.js",
-];
-
-pub const HANDOUT: Files = embed!["handout.js"];
-
-#[rustfmt::skip]
-const WORKBENCH: Files = embed![
-    "index.html", "icon.svg", "workbench.css", "claims.css", "play.css",
-    "activity.js", "advice.js", "api.js", "board.js", "claim-form.js", "claims.js", "commands.js", "dialogs.js",
-    "diff.js", "drafts.js", "duel.js", "file-view.js", "files.js", "folder.js", "jobs.js", "keys.js", "main.js",
-    "model-file.js", "panel.js", "play.js", "reader.js", "splitter.js", "steady.js", "verification.js", "workbench.js",
-    "editor/alloy.js", "editor/assist.js", "editor/editor.css", "editor/editor.js", "editor/full.js",
-    "editor/indent.js", "editor/marks.js", "editor/plain.js", "editor/sight.js", "editor/undo.js",
-];
-
+/// In `page/` this file lists what the bundle is to hold. The page gets the bundle in its place.
+const BUNDLE_NAME: &str = "editor/codemirror.js";
 /// Empty if the build could not make it.
-const CODEMIRROR: &str = include_str!(concat!(env!("OUT_DIR"), "/codemirror.js"));
-const BUNDLED: Files = if CODEMIRROR.is_empty() { &[] } else { &[("editor/codemirror.js", CODEMIRROR)] };
+const BUNDLE: &str = include_str!(concat!(env!("OUT_DIR"), "/codemirror.js"));
 
 /// Whether the page edits in CodeMirror, and not in a plain text area.
 pub fn has_full_editor() -> bool {
-    !BUNDLED.is_empty()
+    !BUNDLE.is_empty()
 }
 
-pub fn response(path: &str) -> Option<Response> {
-    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
-    let (name, text) = RESULTS.iter().chain(WORKBENCH).chain(BUNDLED).find(|(name, _)| *name == wanted)?;
-    let (media_type, body) = match name.rsplit_once('.')?.1 {
-        "html" => ("text/html", text.replace("STYLE_NONCE", &STYLE_NONCE)),
-        "css" => ("text/css", (*text).to_owned()),
-        "svg" => ("image/svg+xml", (*text).to_owned()),
-        _ => ("text/javascript", (*text).to_owned()),
-    };
-    Some(Response { status: Status::Ok, media_type, body })
+/// The names of the files that a browser may ask for, with `/` between their parts.
+pub fn names() -> impl Iterator<Item = Cow<'static, str>> {
+    Page::iter().filter(|name| !name.ends_with(".d.ts") && (name != BUNDLE_NAME || has_full_editor()))
+}
+
+pub fn text(name: &str) -> Option<String> {
+    let name = names().find(|known| known == name)?;
+    if name == BUNDLE_NAME {
+        return Some(BUNDLE.to_owned());
+    }
+    Some(String::from_utf8_lossy(&Page::get(&name)?.data).into_owned())
 }

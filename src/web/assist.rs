@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::buffers::Buffers;
 use super::folder::require_name;
-use super::http::Reply;
 use super::models::{Draft, Models, has_errors};
+use super::reply::Reply;
 use crate::api::{Bug, Halt};
 use crate::assist::{self, Analysis};
 use crate::budget::Cancel;

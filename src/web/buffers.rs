@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::folder::{Folder, Versions, require_name, version};
-use super::http::{Refusal, Reply, Status};
 use super::models::Draft;
+use super::reply::{Refusal, Reply, Status};
 use crate::source::{Loader, normalize};
 
 pub struct Buffers<'a> {

@@ -1,12 +1,10 @@
 //! The routes about a model that is a game: deciding a claim, and single turns against its strategy.
 
-use std::time::Instant;
-
 use serde::{Deserialize, Serialize};
 
-use super::http::{Refusal, Reply, Status};
 use super::models::{Draft, Models};
-use crate::budget::Cancel;
+use super::reply::{Refusal, Reply, Status};
+use crate::budget::{Cancel, Instant};
 use crate::report::{self, json};
 use crate::source::Diagnostic;
 use crate::strategy::{self, Claim, Induction, Method, Position};

@@ -4,15 +4,21 @@
 //! Where scripts do not run, as in many previews, it shows the text report.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-use super::assets::{HANDOUT, RESULTS};
+use super::assets;
 use super::view::Shown;
 use crate::report::{self, Style, json};
-use crate::source::{Diagnostic, Sources};
+use crate::source::{Diagnostic, Sources, normalize};
+
+/// The file holds this module, and all that it imports.
+const MAIN_MODULE: &str = "handout.js";
+/// The style sheets of a result.
+const STYLES: [&str; 4] = ["base.css", "source.css", "results.css", "pictures.css"];
 
 /// One model with its results.
 #[derive(Serialize)]
@@ -45,8 +51,6 @@ impl Handout {
 }
 
 pub fn html(models: &[Handout]) -> String {
-    let files = |extension| RESULTS.iter().chain(HANDOUT).filter(move |(name, _)| name.ends_with(extension));
-    let imports: BTreeMap<_, _> = files(".js").map(|(name, text)| (name, module_url(text))).collect();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -58,22 +62,52 @@ pub fn html(models: &[Handout]) -> String {
 <style>{styles}</style>
 <script type="importmap">{imports}</script>
 <script type="application/json" id="models">{models}</script>
-<script type="module">import "handout.js";</script>
+<script type="module">import "{MAIN_MODULE}";</script>
 <pre id="plain">{text}</pre>
 </html>
 "#,
         title = escape(&models.iter().map(|model| &model.file).join(", ")),
-        styles = files(".css").map(|(_, text)| text).join("\n"),
-        imports = inert_json(&json!({ "imports": imports })),
+        styles = STYLES.into_iter().filter_map(assets::text).join("\n"),
+        imports = inert_json(&json!({ "imports": import_map() })),
         text = escape(&models.iter().map(|model| &model.text).join("")),
         models = inert_json(&models),
     )
 }
 
-/// A module at a `data:` URL has no neighbours, so its imports lose their `./` and go through the map.
+/// The address of each module, by its name.
+fn import_map() -> BTreeMap<String, String> {
+    let mut urls = BTreeMap::new();
+    let mut wanted = vec![MAIN_MODULE.to_owned()];
+    while let Some(name) = wanted.pop() {
+        if urls.contains_key(&name) {
+            continue;
+        }
+        let mut text = String::new();
+        for line in assets::text(&name).unwrap_or_default().lines() {
+            match import_in(line, &name) {
+                // A module at a `data:` URL has no neighbours, so its imports go through the map.
+                Some((start, module)) => {
+                    text += &format!("{start} from \"{module}\";\n");
+                    wanted.push(module);
+                }
+                None => text += &format!("{line}\n"),
+            }
+        }
+        urls.insert(name, module_url(&text));
+    }
+    urls
+}
+
+/// If the line ends an import: what stands before `from`, and the name of the module within the page.
+fn import_in<'a>(line: &'a str, importer: &str) -> Option<(&'a str, String)> {
+    let (start, relative) = line.strip_suffix(".js\";")?.rsplit_once(" from \"")?;
+    let path = normalize(&Path::new(importer).with_file_name(format!("{relative}.js")));
+    Some((start, path.iter().map(|part| part.display()).join("/")))
+}
+
 fn module_url(text: &str) -> String {
     let mut url = "data:text/javascript;charset=utf-8,".to_owned();
-    for byte in text.replace(" from \"./", " from \"").bytes() {
+    for byte in text.bytes() {
         match byte {
             b'%' | b'#' | b'?' | ..b' ' | 0x7f.. => url += &format!("%{byte:02X}"),
             _ => url.push(byte.into()),

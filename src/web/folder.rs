@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::http::{Refusal, Status};
+use super::reply::{Refusal, Status};
 use crate::api::files::Draft;
 use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode};
 use crate::syntax::has_code_block;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::http::{Refusal, Reply, Status};
+use super::reply::{Refusal, Reply, Status};
 use crate::api::{GameLimits, Halt};
 use crate::budget::{Cancel, Stop};
 use crate::games::{Bar, Game, Level, Move, Player, Position, Resources, Staircase};

@@ -8,11 +8,7 @@ use pretty_assertions::assert_eq;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::Handout;
-use super::folder::Versions;
-use super::games::Games;
-use super::http::Reply;
-use super::models::Models;
-use crate::budget::Cancel;
+use super::routes::{self, Handler};
 use crate::report::{json, verify};
 use crate::syntax;
 
@@ -59,9 +55,9 @@ impl TypeVisitor for Types {
     }
 }
 
-impl Types {
-    /// The method is never called. It tells what the route takes and gives.
-    fn route<S, A: TS + 'static, T: TS + 'static>(&mut self, name: &str, _: fn(&S, A, &Cancel) -> Reply<T>) {
+impl routes::Visitor for Types {
+    /// The handler is never called. It tells what the route takes and gives.
+    fn route<A: TS + 'static, T: TS + 'static>(&mut self, name: &str, _: Handler<A, T>) {
         self.visit::<A>();
         self.visit::<T>();
         self.routes += &format!("  {name}: [{}, {}];\n", A::name(&self.config), T::name(&self.config));
@@ -71,23 +67,7 @@ impl Types {
 fn types() -> String {
     let config = Config::new().with_large_int("number");
     let mut types = Types { config, declarations: BTreeMap::new(), routes: String::new() };
-    types.route("list", |models: &Models, _: BTreeMap<String, ()>, _| Ok(models.list()));
-    types.route("read", |models: &Models, asked, _| models.read(asked));
-    types.route("save", |models: &Models, asked, _| models.save(asked));
-    types.route("parse", Models::parse);
-    types.route("changed", |models: &Models, asked: Versions, _| Ok(models.folder.has_changed(&asked)));
-    types.route("hover", Models::hover);
-    types.route("definition", Models::definition);
-    types.route("complete", Models::complete);
-    types.route("format", Models::format);
-    types.route("run", Models::run);
-    types.route("evaluate", Models::evaluate);
-    types.route("verify", Models::verify);
-    types.route("starts", Models::starts);
-    types.route("turn", Models::turn);
-    types.route("position", |games: &Games, asked, _| games.position(asked));
-    types.route("reply", Games::reply);
-    types.route("hint", Games::hint);
+    routes::visit(&mut types);
     types.visit::<Handout>();
     types.visit::<json::Place>();
     types.visit::<json::Repeat>();

@@ -1,17 +1,12 @@
 //! As much HTTP as one local page needs: a connection carries one request, whose size is known and bounded.
 
-use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::sync::LazyLock;
 
-use serde::Serialize;
-use serde_json::json;
-
-use crate::api::Halt;
+use super::reply::{Refusal, Status};
 use crate::budget::Cancel;
-use crate::report::json::line;
 use crate::source::MAX_FILE_BYTES;
 
 const MAX_HEAD_BYTES: u64 = 64 << 10;
@@ -36,18 +31,6 @@ fn safety_headers() -> String {
     )
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Ok,
-    BadRequest,
-    Forbidden,
-    NotFound,
-    Conflict,
-    TooLarge,
-    Failed,
-    Unavailable,
-}
-
 impl Status {
     fn line(self) -> &'static str {
         match self {
@@ -61,30 +44,7 @@ impl Status {
             Status::Unavailable => "503 Service Unavailable",
         }
     }
-
-    pub fn because(self, cause: impl Display) -> Refusal {
-        Refusal { status: self, cause: cause.to_string() }
-    }
 }
-
-/// Why a request was not carried out. The page shows the cause to the user.
-#[derive(Debug)]
-pub struct Refusal {
-    pub status: Status,
-    pub cause: String,
-}
-
-impl From<Halt> for Refusal {
-    fn from(halt: Halt) -> Refusal {
-        match halt {
-            Halt::Stopped(stop) => Status::Unavailable.because(stop),
-            Halt::Failed(bug) => Status::Failed.because(bug),
-        }
-    }
-}
-
-/// What a route gives.
-pub type Reply<T> = Result<T, Refusal>;
 
 pub struct Request {
     pub method: String,
@@ -149,14 +109,14 @@ pub struct Response {
 }
 
 impl From<Refusal> for Response {
-    fn from(Refusal { status, cause }: Refusal) -> Response {
-        Response { status, ..Response::json(&json!({ "error": cause })) }
+    fn from(refusal: Refusal) -> Response {
+        Response { status: refusal.status, ..Response::json(refusal.json()) }
     }
 }
 
 impl Response {
-    pub fn json(value: &impl Serialize) -> Response {
-        Response { status: Status::Ok, media_type: "application/json", body: line(value) }
+    pub fn json(body: String) -> Response {
+        Response { status: Status::Ok, media_type: "application/json", body }
     }
 
     pub fn write(&self, mut stream: &TcpStream) -> io::Result<()> {

@@ -15,6 +15,8 @@ mod games;
 mod generated;
 mod http;
 mod models;
+mod reply;
+mod routes;
 mod server;
 mod view;
 

@@ -5,17 +5,18 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::buffers::Buffers;
 use super::folder::{Folder, Versions};
-use super::http::{Refusal, Reply, Status};
+use super::games::Games;
+use super::reply::{Refusal, Reply, Status};
 use super::view::{Outline, Shown};
 use crate::answer::Cores;
 use crate::api::{Service, Slots, Subject};
-use crate::budget::Cancel;
+use crate::budget::{Cancel, Instant};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Names, Times, json};
 use crate::source::{Code, Diagnostic};
@@ -33,6 +34,7 @@ const STOP_PATIENCE: Duration = Duration::from_secs(1);
 pub struct Models {
     pub(super) folder: Folder,
     pub(super) service: Service,
+    pub(super) games: Games,
     solves: Slots,
     pub(super) reads: Slots,
     /// The latest last.
@@ -46,6 +48,11 @@ struct Found {
     /// The instances, or the near miss alone.
     subjects: Vec<Subject>,
 }
+
+/// The body of a request that has nothing to say.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Nothing {}
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -159,24 +166,36 @@ pub struct Evaluation {
 
 impl Models {
     pub fn new(folder: Folder, service: Service) -> Models {
-        Models { folder, service, solves: Slots::new(MAX_SOLVES), reads: Slots::new(MAX_READS), kept: Mutex::default() }
+        let games = Games::new(service.request.timeout);
+        Models {
+            folder,
+            service,
+            games,
+            solves: Slots::new(MAX_SOLVES),
+            reads: Slots::new(MAX_READS),
+            kept: Mutex::default(),
+        }
     }
 
     pub fn stop(&self) {
         self.solves.stop_all(STOP_PATIENCE);
     }
 
-    pub fn list(&self) -> Listed {
-        Listed { folder: self.folder.root().to_string_lossy().into_owned(), files: self.folder.list() }
+    pub fn list(&self, _: Nothing, _: &Cancel) -> Reply<Listed> {
+        Ok(Listed { folder: self.folder.root().to_string_lossy().into_owned(), files: self.folder.list() })
     }
 
-    pub fn read(&self, Read { path, known }: Read) -> Reply<Contents> {
+    pub fn changed(&self, known: Versions, _: &Cancel) -> Reply<bool> {
+        Ok(self.folder.has_changed(&known))
+    }
+
+    pub fn read(&self, Read { path, known }: Read, _: &Cancel) -> Reply<Contents> {
         let stored = self.folder.read(&path)?;
         let text = (known.as_ref() != Some(&stored.version)).then_some(stored.text);
         Ok(Contents { text, version: stored.version })
     }
 
-    pub fn save(&self, Save { path, text, base }: Save) -> Reply<Saved> {
+    pub fn save(&self, Save { path, text, base }: Save, _: &Cancel) -> Reply<Saved> {
         Ok(Saved { version: self.folder.save(&path, &text, base.as_deref())? })
     }
 

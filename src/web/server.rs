@@ -10,14 +10,12 @@ use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use super::assets;
 use super::folder::Folder;
-use super::games::Games;
-use super::http::{self, Refusal, Reply, Request, Response, Status};
+use super::http::{self, Request, Response, STYLE_NONCE};
 use super::models::Models;
+use super::reply::{Reply, Status};
+use super::{assets, routes};
 use crate::api::{self, Halt, Service};
 use crate::budget::Cancel;
 
@@ -56,13 +54,11 @@ struct Site {
     /// How many threads accept connections.
     listeners: usize,
     models: Models,
-    games: Games,
 }
 
 impl Server {
     pub fn start(Loopback { listeners, port }: Loopback, folder: Folder, service: Service) -> io::Result<Server> {
-        let games = Games::new(service.request.timeout);
-        let site = Arc::new(Site { port, listeners: listeners.len(), models: Models::new(folder, service), games });
+        let site = Arc::new(Site { port, listeners: listeners.len(), models: Models::new(folder, service) });
         for listener in listeners {
             let site = site.clone();
             thread::Builder::new().spawn(move || site.listen(&listener))?;
@@ -121,46 +117,23 @@ impl Site {
     fn answer(&self, request: &Request, cancel: &Cancel) -> Reply<Response> {
         admit(request)?;
         match (request.method.as_str(), request.path.strip_prefix("/api/")) {
-            ("GET", None) => assets::response(&request.path).ok_or_else(no_such_page),
-            ("POST", Some(route)) => self.call(route, request, cancel),
-            _ => Err(no_such_page()),
-        }
-    }
-
-    fn call(&self, route: &str, request: &Request, cancel: &Cancel) -> Reply<Response> {
-        let Site { models, games, .. } = self;
-        match route {
-            "list" => Ok(Response::json(&models.list())),
-            "read" => with(request, |asked| models.read(asked)),
-            "save" => with(request, |asked| models.save(asked)),
-            "parse" => with(request, |asked| models.parse(asked, cancel)),
-            "changed" => with(request, |asked| Ok(models.folder.has_changed(&asked))),
-            "hover" => with(request, |asked| models.hover(asked, cancel)),
-            "definition" => with(request, |asked| models.definition(asked, cancel)),
-            "complete" => with(request, |asked| models.complete(asked, cancel)),
-            "format" => with(request, |asked| models.format(asked, cancel)),
-            "run" => with(request, |asked| models.run(asked, cancel)),
-            "evaluate" => with(request, |asked| models.evaluate(asked, cancel)),
-            "verify" => with(request, |asked| models.verify(asked, cancel)),
-            "starts" => with(request, |asked| models.starts(asked, cancel)),
-            "turn" => with(request, |asked| models.turn(asked, cancel)),
-            "position" => with(request, |asked| games.position(asked)),
-            "reply" => with(request, |asked| games.reply(asked, cancel)),
-            "hint" => with(request, |asked| games.hint(asked, cancel)),
-            _ => Err(no_such_page()),
+            ("GET", None) => page_file(&request.path).ok_or_else(Status::no_such_page),
+            ("POST", Some(route)) => routes::call(&self.models, route, &request.body, cancel).map(Response::json),
+            _ => Err(Status::no_such_page()),
         }
     }
 }
 
-fn no_such_page() -> Refusal {
-    Status::NotFound.because("there is no such page")
-}
-
-/// Calls a route with the request's body.
-fn with<A: DeserializeOwned, T: Serialize>(request: &Request, route: impl FnOnce(A) -> Reply<T>) -> Reply<Response> {
-    let malformed = |error| Status::BadRequest.because(format_args!("the request is malformed: {error}"));
-    let asked = serde_json::from_slice(&request.body).map_err(malformed)?;
-    Ok(Response::json(&route(asked)?))
+fn page_file(path: &str) -> Option<Response> {
+    let name = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let text = assets::text(name)?;
+    let (media_type, body) = match name.rsplit_once('.')?.1 {
+        "html" => ("text/html", text.replace("STYLE_NONCE", &STYLE_NONCE)),
+        "css" => ("text/css", text),
+        "svg" => ("image/svg+xml", text),
+        _ => ("text/javascript", text),
+    };
+    Some(Response { status: Status::Ok, media_type, body })
 }
 
 /// Another site can reach loopback under a name of its own, which `Host` gives away, or send

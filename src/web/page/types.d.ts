@@ -2,11 +2,11 @@
 
 /** What each route takes and gives. */
 type Routes = {
-  list: [{ [key in string]: null }, Listed];
+  list: [Nothing, Listed];
   read: [Read, Contents];
   save: [Save, Saved];
-  parse: [Draft, Parsed];
   changed: [{ [key in string]: string | null }, boolean];
+  parse: [Draft, Parsed];
   hover: [Caret, Hover | null];
   definition: [Caret, Definition | null];
   complete: [Caret, Completions];
@@ -317,6 +317,11 @@ end_column: number,
 text: string, };
 
 type NearMiss = { meets_all: boolean, instance: Instance, why: Array<Step>, };
+
+/**
+ * The body of a request that has nothing to say.
+ */
+type Nothing = Record<symbol, never>;
 
 type Obligation = { name: string, statement: string, verdict: Standing, detail: string | null, example: Array<GamePosition>, };
 
