@@ -169,6 +169,7 @@ export class Commands {
     const request = { ...snapshot, ...options };
     let { id, result } = await call("run", request, signal);
     result.diagnostics = result.diagnostics.map(inPageTerms);
+    if (this.#bench.isLesson) result.as_hoped = null;
     const view = resultView(result, {
       ...this.#bench.hostFor(snapshot),
       preferences: this.#preferences,

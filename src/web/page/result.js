@@ -63,6 +63,8 @@ export function marksOf(file, text, { diagnostics, core = [], given = [], why = 
  */
 export function moodOf({ as_hoped, kind, verdict, diagnostics }) {
   if (verdict === "unknown") return "doubtful";
+  // A lesson hopes for nothing: its commands may pass on a wrong answer, and fail on the right one.
+  if (as_hoped === null && verdict !== "error") return "noted";
   if (!as_hoped) return "bad";
   if (diagnostics.some((it) => it.severity === "warning")) return "warned";
   // A tick beside a counterexample would read as if the claim held.
@@ -210,6 +212,7 @@ export function chip({ kind, label }, mood, choose, attributes) {
   const words = {
     good: "as hoped",
     expected: "as its expect asks",
+    noted: "has a result",
     warned: "as hoped, with a warning",
     bad: "not as hoped",
     doubtful: "unknown",

@@ -5,7 +5,7 @@ import { Claims } from "./claims.js";
 import { Commands } from "./commands.js";
 import { carry, follow } from "./diff.js";
 import { causeOf, counted, h, prose, refill, segments } from "./dom.js";
-import { lineAt, rangeOf } from "./highlight.js";
+import { isMarkdown, lineAt, rangeOf } from "./highlight.js";
 import { Reader, textIn } from "./reader.js";
 import { diagnostics, marksOf, verdict } from "./result.js";
 
@@ -15,6 +15,7 @@ import { diagnostics, marksOf, verdict } from "./result.js";
 export class Workbench {
   /** Says why nothing ran, and covers the old result until that is mended. @type {HTMLElement | undefined} */
   refusal;
+  isLesson = false;
   #isGame = false;
   /** The panel that the user or the model's first reading has chosen. @type {"Commands" | "Claims" | undefined} */
   #tab;
@@ -90,6 +91,20 @@ export class Workbench {
   refuse(title, cause) {
     this.refusal = verdict("stop", title, h("p", {}, prose(cause)));
     this.redraw();
+  }
+
+  /**
+   * Puts Alloy text at the end of the model as one step of undo, and shows it.
+   * @param {string} alloy
+   * @param {string} why A few words for beside the Undo button, as in "Test added".
+   */
+  async append(alloy, why) {
+    const { file } = this;
+    await this.#folder.open(file.path);
+    const fence = isMarkdown(file.path, file.text) ? { open: "```alloy\n", close: "```\n" } : { open: "", close: "" };
+    const before = `${file.text}${file.text.endsWith("\n") ? "" : "\n"}\n${fence.open}`;
+    file.replace(`${before}${alloy.trim()}\n${fence.close}`, why);
+    if (this.#folder.view?.file === file) this.#folder.view.editor.scrollTo(before.length);
   }
 
   /** Takes a change on disk, of the model or of a module. What is shown then runs again. */
