@@ -2,8 +2,8 @@
 
 import { button, h, refill, segments } from "./dom.js";
 import { Folder } from "./folder.js";
+import { Play } from "./games/play.js";
 import { actionFor, help } from "./keys.js";
-import { Play } from "./play.js";
 import { themeButton } from "./theme.js";
 
 const [folder, play, navigation] = [new Folder(), new Play(), h("nav")];

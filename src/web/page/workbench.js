@@ -1,10 +1,10 @@
 // One model that can be run: its problems, its panels of results, and what they mark in its files.
 
 import { isOutage } from "./api.js";
-import { Claims } from "./claims.js";
 import { Commands } from "./commands.js";
 import { carry, follow } from "./diff.js";
 import { causeOf, counted, h, prose, refill, segments } from "./dom.js";
+import { Claims } from "./games/claims.js";
 import { isMarkdown, lineAt, rangeOf } from "./highlight.js";
 import { Reader, textIn } from "./reader.js";
 import { diagnostics, marksOf, verdict } from "./result.js";

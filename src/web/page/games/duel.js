@@ -1,11 +1,11 @@
 // A game against the strategy of a model. The strategy moves first, and the user replies.
 
-import { call, Latest } from "./api.js";
+import { call, Latest } from "../api.js";
+import { button, causeOf, counted, h, prose, refill } from "../dom.js";
+import { placeLink } from "../reasons.js";
+import { verdict } from "../result.js";
+import { snippet } from "../source.js";
 import { board, LONGEST_SIDE, pause } from "./board.js";
-import { button, causeOf, counted, h, prose, refill } from "./dom.js";
-import { placeLink } from "./reasons.js";
-import { verdict } from "./result.js";
-import { snippet } from "./source.js";
 import { playList, sidesOf } from "./verification.js";
 
 /** Past this many moves, a box appears to narrow them down. */
@@ -71,7 +71,7 @@ export class Duel {
    * @param {Draft & { strategy: string }} setup.request
    * @param {GamePosition[]} setup.starts
    * @param {GamePosition[]} setup.refutation A play in which the strategy fails. It chooses as it did there.
-   * @param {import("./result.js").Links} setup.host
+   * @param {import("../result.js").Links} setup.host
    * @param {(place: Place | null) => void} setup.onblame Is told what leaves the strategy stuck, if anything does.
    * @param {() => void} [setup.leave]
    */
@@ -117,7 +117,7 @@ export class Duel {
   /**
    * @param {Turn} turn
    * @param {boolean} isMine
-   * @returns {[import("./dom.js").Icon, string, string]}
+   * @returns {[import("../dom.js").Icon, string, string]}
    */
   #standing(turn, isMine) {
     const { moves, is_partial, text } = turn;

@@ -1,6 +1,6 @@
 // The form that states a claim about a game, with the predicates of the model to choose from.
 
-import { h, refill } from "./dom.js";
+import { h, refill } from "../dom.js";
 
 const KINDS = { strategy: "A strategy wins", losing: "Exactly these lose", winning: "These all win" };
 

@@ -1,6 +1,6 @@
 // A board to play on. Each legal move is a button: a tile in Chomp, and a groove in the bar games.
 
-import { button, classes, h } from "./dom.js";
+import { button, classes, h } from "../dom.js";
 
 /** @typedef {Position["moves"][number]} Choice */
 

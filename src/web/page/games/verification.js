@@ -1,10 +1,10 @@
 // What came of a claim about a game: the verdict, the play that refutes it, and the steps of its proof.
 
-import { film } from "./bars.js";
-import { button, counted, h, icon, prose, refill, sentence } from "./dom.js";
-import { diagnostics, duration, verdict } from "./result.js";
+import { film } from "../bars.js";
+import { button, counted, h, icon, prose, refill, sentence } from "../dom.js";
+import { diagnostics, duration, verdict } from "../result.js";
 
-/** @import { Icon } from "./dom.js" */
+/** @import { Icon } from "../dom.js" */
 
 /** @type {Record<Verification["verdict"], Icon>} */
 const MOODS = { proved: "good", holds: "good", fails: "bad", unknown: "doubtful", error: "bad" };
@@ -106,7 +106,7 @@ function obligation({ statement, verdict, detail, example }) {
 /**
  * @param {Verification} result
  * @param {string} command What gives the same result in a terminal.
- * @param {import("./result.js").Links} host
+ * @param {import("../result.js").Links} host
  * @param {((start: GamePosition) => void) | false} play Takes the opponent's side from there.
  */
 export function verificationView(result, command, host, play) {

@@ -1,15 +1,15 @@
 // The panel for a model that is a game: `temper verify`, and a game against the strategy.
 
-import { inPageTerms, withControls } from "./advice.js";
-import { call } from "./api.js";
+import { inPageTerms, withControls } from "../advice.js";
+import { call } from "../api.js";
+import { button, h, prose, refill } from "../dom.js";
+import { MODEL_CHANGED, mainButton, present, Question } from "../panel.js";
+import { sameSnapshot } from "../reader.js";
 import { ClaimForm, optionsOf } from "./claim-form.js";
-import { button, h, prose, refill } from "./dom.js";
 import { Duel } from "./duel.js";
-import { MODEL_CHANGED, mainButton, present, Question } from "./panel.js";
-import { sameSnapshot } from "./reader.js";
 import { verificationView } from "./verification.js";
 
-/** @import { Findings } from "./panel.js" */
+/** @import { Findings } from "../panel.js" */
 
 /** The range of starts to play from, where the claim names none. */
 const PLAY_RANGE = 10;
@@ -30,7 +30,7 @@ export class Claims {
   #body = h("div", { class: "scroller" });
   element = h("div", { class: "panel" }, this.#form.element, this.#body);
 
-  /** @param {import("./workbench.js").Workbench} bench */
+  /** @param {import("../workbench.js").Workbench} bench */
   constructor(bench) {
     this.#bench = bench;
     this.#verified = new Question(bench);

@@ -1,8 +1,8 @@
 // Chomp and the two bar games, against the computer or between two people.
 
-import { call, Latest } from "./api.js";
+import { call, Latest } from "../api.js";
+import { button, causeOf, h, refill, sentence } from "../dom.js";
 import { board, describe, LONGEST_SIDE, pause } from "./board.js";
-import { button, causeOf, h, refill, sentence } from "./dom.js";
 
 const RULES = {
   chomp: "Bite a tile, and eat it with all tiles below it and to its right. Whoever is left with the soap loses.",
