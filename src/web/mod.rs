@@ -14,6 +14,7 @@ mod games;
 #[cfg(test)]
 mod generated;
 mod http;
+mod kept;
 mod models;
 mod reply;
 mod routes;

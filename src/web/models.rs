@@ -2,9 +2,8 @@
 //!
 //! A request carries the texts in the editor, so nothing needs saving before it runs.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::buffers::Buffers;
 use super::folder::{Folder, Versions};
 use super::games::Games;
+use super::kept::Kept;
 use super::reply::{Refusal, Reply, Status};
 use super::view::{Outline, Shown};
 use crate::answer::Cores;
@@ -25,8 +25,6 @@ use crate::source::{Code, Diagnostic};
 const MAX_SOLVES: usize = 3;
 /// Models are read apart from the solves, so that errors still appear as one types while those are busy.
 const MAX_READS: usize = 1;
-/// How many results the evaluator can still be asked about.
-const MAX_KEPT: usize = 100;
 const MAX_INSTANCES: usize = 1024;
 /// How long a server that is stopped waits for its solves.
 const STOP_PATIENCE: Duration = Duration::from_secs(1);
@@ -35,18 +33,9 @@ pub struct Models {
     pub(super) folder: Folder,
     pub(super) service: Service,
     pub(super) games: Games,
-    solves: Slots,
+    pub(super) solves: Slots,
     pub(super) reads: Slots,
-    /// The latest last.
-    kept: Mutex<VecDeque<Arc<Found>>>,
-}
-
-struct Found {
-    /// Random, so that a page from before a restart is not answered about another instance.
-    id: u32,
-    model: Model,
-    /// The instances, or the near miss alone.
-    subjects: Vec<Subject>,
+    pub(super) kept: Kept,
 }
 
 /// The body of a request that has nothing to say.
@@ -173,7 +162,7 @@ impl Models {
             games,
             solves: Slots::new(MAX_SOLVES),
             reads: Slots::new(MAX_READS),
-            kept: Mutex::default(),
+            kept: Kept::default(),
         }
     }
 
@@ -244,17 +233,16 @@ impl Models {
             let near_miss = outcome.core.and_then(|core| core.near_miss).map(|miss| miss.instance);
             let instances = outcome.instances.into_iter().chain(near_miss);
             let subjects: Vec<Subject> = instances.map(|instance| Subject::new(&model, instance)).collect();
-            let id = (!subjects.is_empty()).then(|| self.keep(model, subjects));
+            let id = (!subjects.is_empty()).then(|| self.kept.keep(model, subjects));
             Ok(Ran { id, result })
         })
     }
 
     pub fn evaluate(&self, asked: Evaluate, cancel: &Cancel) -> Reply<Evaluation> {
-        let gone = || Status::NotFound.because("the server no longer has this instance; run the command again");
         self.solves.run(cancel, || {
-            let found = self.kept().iter().find(|found| found.id == asked.result).cloned().ok_or_else(gone)?;
+            let found = self.kept.find(asked.result)?;
             let model = &found.model;
-            let subject = found.subjects.get(asked.instance).ok_or_else(gone)?;
+            let subject = found.subject(asked.instance)?;
             let names = Names { model, instance: &subject.instance };
             let service = self.service.stopped_by(cancel);
             Ok(service.evaluate(model, subject, asked.state as usize, &asked.expression, |reply| Evaluation {
@@ -295,20 +283,6 @@ impl Models {
             }
         }
         Ok((loaded, sought.versions))
-    }
-
-    fn kept(&self) -> MutexGuard<'_, VecDeque<Arc<Found>>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn keep(&self, model: Model, subjects: Vec<Subject>) -> u32 {
-        let id = fastrand::u32(..);
-        let mut kept = self.kept();
-        if kept.len() == MAX_KEPT {
-            kept.pop_front();
-        }
-        kept.push_back(Arc::new(Found { id, model, subjects }));
-        id
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::instance::Instance;
 use crate::model::machine::Time;
 use crate::model::{Command, CommandKind, Model, Multiplicity};
 use crate::report::names::{family, field_name, field_path, is_constant, is_node, shown_fields, shown_sigs, sig_name};
@@ -32,8 +33,24 @@ impl Shown {
                 .map(|scopes| report::scope_words(model, &checked.command().scopes, scopes, checked.no_overflow))
                 .unwrap_or_default(),
             core_heading: outcome.core.as_ref().map(report::core_heading),
-            schema: Schema::new(model, checked.command()),
+            schema: Schema::new(model, Some(checked.command())),
         }
+    }
+}
+
+/// One instance, with all that the page needs to show it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[allow(dead_code)]
+pub struct Look {
+    schema: Schema,
+    instance: json::Instance,
+}
+
+#[allow(dead_code)]
+impl Look {
+    pub fn new(model: &Model, instance: &Instance) -> Look {
+        Look { schema: Schema::new(model, model.commands.first()), instance: json::instance(model, instance) }
     }
 }
 
@@ -105,7 +122,7 @@ struct FieldSchema {
 }
 
 impl Schema {
-    fn new(model: &Model, command: &Command) -> Schema {
+    fn new(model: &Model, command: Option<&Command>) -> Schema {
         let sigs = shown_sigs(model).map(|id| SigSchema {
             name: sig_name(model, id).to_owned(),
             family: sig_name(model, family(model, id)).to_owned(),
@@ -122,7 +139,8 @@ impl Schema {
             variable: model[id].is_var,
         });
         // A command that takes no step still has states to look at.
-        let time = Time::of(model, command).or_else(|| Time::candidates(model).into_iter().next());
+        let stepped = command.and_then(|command| Time::of(model, command));
+        let time = stepped.or_else(|| Time::candidates(model).into_iter().next());
         let time = time.and_then(|time| time.order).map(|order| sig_name(model, order.sig).to_owned());
         Schema { sigs: sigs.collect(), fields: fields.collect(), time }
     }

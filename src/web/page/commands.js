@@ -5,7 +5,7 @@ import { call } from "./api.js";
 import { follow } from "./diff.js";
 import { button, classes, h, prose, refill } from "./dom.js";
 import { lineEnd, lineStart, rangeOf } from "./highlight.js";
-import { Preferences } from "./instance.js";
+import { Preferences } from "./instance/view.js";
 import { Job } from "./jobs.js";
 import { MODEL_CHANGED, mainButton, present, Question } from "./panel.js";
 import { chip, moodOf, resultView } from "./result.js";

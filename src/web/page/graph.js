@@ -1,10 +1,10 @@
 // A frame as a graph. Atoms are boxes; numbers, strings and the atoms of enums are written inside them.
 
 import { classes, counted, h, svg } from "./dom.js";
+import { values } from "./instance/tables.js";
 import { layout } from "./layout.js";
-import { values } from "./tables.js";
 
-/** @import { Frame, Scene } from "./frame.js" */
+/** @import { Frame, Scene } from "./instance/frame.js" */
 /** @import { Route, Size, Spot } from "./layout.js" */
 
 const MOST_NODES = 150;

@@ -2,7 +2,7 @@
 
 import { h, refill } from "./dom.js";
 import { rangeOf } from "./highlight.js";
-import { Preferences } from "./instance.js";
+import { Preferences } from "./instance/view.js";
 import { chip, diagnostics, marksOf, moodOf, resultView } from "./result.js";
 import { Listing } from "./source.js";
 import { themeButton } from "./theme.js";

@@ -3,7 +3,7 @@
 import { button, classes, h, prose, refill, sentence } from "./dom.js";
 import { snippet } from "./source.js";
 
-/** @import { Scene } from "./frame.js" */
+/** @import { Scene } from "./instance/frame.js" */
 /** @import { Host, Links } from "./result.js" */
 
 /** @param {Place} place */

@@ -1,9 +1,9 @@
 // The result of one command: its verdict, what was noticed, and its instances or its core.
 
 import { button, causeOf, h, icon, prose, refill, sentence, stepper } from "./dom.js";
-import { evaluator } from "./evaluator.js";
 import { rangeOf } from "./highlight.js";
-import { InstanceView } from "./instance.js";
+import { evaluator } from "./instance/evaluator.js";
+import { InstanceView } from "./instance/view.js";
 import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 
 /** @import { Mark } from "./highlight.js" */
@@ -12,7 +12,7 @@ import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
  * What a result may ask of the page around it. An exported file has no server, and so lacks the last three.
  * @typedef {object} Host
  * @property {string} file
- * @property {import("./instance.js").Preferences} preferences
+ * @property {import("./instance/view.js").Preferences} preferences
  * @property {(place: Place) => void} reveal
  * @property {(place: Place) => number} [lineOf] The line to which edits have moved a place.
  * @property {(count: number) => Promise<Result>} [more] Runs the command again for this many instances.

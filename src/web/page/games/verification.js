@@ -1,7 +1,7 @@
 // What came of a claim about a game: the verdict, the play that refutes it, and the steps of its proof.
 
-import { film } from "../bars.js";
 import { button, counted, h, icon, prose, refill, sentence } from "../dom.js";
+import { film } from "../instance/bars.js";
 import { diagnostics, duration, verdict } from "../result.js";
 
 /** @import { Icon } from "../dom.js" */

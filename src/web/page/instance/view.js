@@ -1,9 +1,9 @@
 // One instance, with the controls that choose how it is seen: the view, the step of the trace and the projection.
 
+import { button, h, refill, segments, stepper } from "../dom.js";
+import { Drawing } from "../graph.js";
 import { bars, barsIn } from "./bars.js";
-import { button, h, refill, segments, stepper } from "./dom.js";
 import { Scene } from "./frame.js";
-import { Drawing } from "./graph.js";
 import { tables } from "./tables.js";
 
 /** A graph keeps one layout for at most this many frames. */

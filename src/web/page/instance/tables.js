@@ -1,6 +1,6 @@
 // A frame as tables: one for each family of signatures, with a row for each atom and a column for each field.
 
-import { classes, h } from "./dom.js";
+import { classes, h } from "../dom.js";
 import { image } from "./frame.js";
 
 /** @import { Frame, Scene } from "./frame.js" */

@@ -1,6 +1,6 @@
 // A prompt for expressions, with the answers so far. The arrow keys bring back what was typed.
 
-import { causeOf, h, prose } from "./dom.js";
+import { causeOf, h, prose } from "../dom.js";
 
 /** Shared by all prompts, since one asks the same of the next instance. @type {string[]} */
 const typed = [];

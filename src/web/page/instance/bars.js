@@ -1,7 +1,7 @@
 // An instance as chocolate bars. Any signature with integer fields named `rows` and `cols` is drawn so.
 
-import { chocolate, dimensions, roomFor } from "./chocolate.js";
-import { button, h } from "./dom.js";
+import { chocolate, dimensions, roomFor } from "../chocolate.js";
+import { button, h } from "../dom.js";
 import { image } from "./frame.js";
 import { values } from "./tables.js";
 
@@ -66,11 +66,11 @@ function moves(scene, from, to) {
 
 /**
  * A game: one bar large, beside what led to it, and all of them small.
- * @template {import("./chocolate.js").Sides} B
+ * @template {import("../chocolate.js").Sides} B
  * @param {B[]} bars
  * @param {number} at
  * @param {(at: number) => void} go
- * @param {import("./dom.js").Child} caption
+ * @param {import("../dom.js").Child} caption
  */
 export function film(bars, at, go, caption) {
   const [room, bar] = [roomFor(bars), bars[at]];
