@@ -26,6 +26,7 @@ mod overrides;
 mod pool;
 mod slots;
 mod submissions;
+pub mod theme;
 mod trace;
 mod verify;
 

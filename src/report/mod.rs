@@ -6,6 +6,7 @@ mod core;
 mod diagnostic;
 pub mod diff;
 mod dot;
+pub mod drawing;
 mod events;
 mod example;
 pub mod games;

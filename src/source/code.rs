@@ -76,6 +76,7 @@ pub enum Code {
     NoCore,
     NoSuchCommand,
     ExportFailed,
+    BadTheme,
 
     // Limits, and faults of temper itself.
     Timeout,

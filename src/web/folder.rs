@@ -1,7 +1,8 @@
 //! The only way from the server to the disk: the models inside one folder.
 //!
 //! A model is a regular file named `.als`, or `.md` with an Alloy block, that is not hidden. That must
-//! hold of the path as asked for, and again once its links are followed.
+//! hold of the path as asked for, and again once its links are followed. The themes of pictures are files of the folder
+//! too, but are not listed, and Alloy's are only read.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
@@ -15,6 +16,7 @@ use walkdir::WalkDir;
 
 use super::reply::{Refusal, Status};
 use crate::api::files::Draft;
+use crate::api::theme;
 use crate::source::{Disk, Loader, MAX_FILE_BYTES, decode};
 use crate::syntax::has_code_block;
 
@@ -75,7 +77,8 @@ impl Folder {
     }
 
     fn is_model(&self, path: &Path) -> bool {
-        self.locate(path).is_ok_and(|real| !is_markdown(&real) || self.bytes(path).is_ok())
+        require_name(path, path).is_ok()
+            && self.locate(path).is_ok_and(|real| !is_markdown(&real) || self.bytes(path).is_ok())
     }
 
     pub fn read(&self, path: &Path) -> Result<Stored, Refusal> {
@@ -91,8 +94,11 @@ impl Folder {
     pub fn save(&self, path: &Path, text: &str, base: Option<&str>) -> Result<String, Refusal> {
         let _turn = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
         let failed = |error| unwritable(path, &error);
+        if theme::is_alloy(path) {
+            return Err(Status::Forbidden.because(format_args!("`{}` is Alloy's to write", path.display())));
+        }
         let Some(base) = base else {
-            require_name(path, path)?;
+            require_kind(path, path)?;
             require_model(path, text.as_bytes())?;
             let real = self.make_room(path)?;
             let draft = draft(&real, text.as_bytes(), None).map_err(failed)?;
@@ -126,9 +132,9 @@ impl Folder {
 
     /// Where a file that exists really is.
     fn locate(&self, path: &Path) -> Result<PathBuf, Refusal> {
-        require_name(path, path)?;
+        require_kind(path, path)?;
         let real = self.root.join(path).canonicalize().map_err(|error| unreadable(path, &error))?;
-        require_name(real.strip_prefix(&self.root).unwrap_or(&real), path)?;
+        require_kind(real.strip_prefix(&self.root).unwrap_or(&real), path)?;
         if real.is_file() { Ok(real) } else { Err(outside(path)) }
     }
 
@@ -166,6 +172,17 @@ fn is_markdown(path: &Path) -> bool {
 /// A refusal names only the path that was `asked` for.
 pub(super) fn require_name(path: &Path, asked: &Path) -> Result<(), Refusal> {
     if is_plain(path) && (has_extension(path, "als") || is_markdown(path)) { Ok(()) } else { Err(outside(asked)) }
+}
+
+/// A theme must be a theme of the same format also once its links are followed, and any other file a model.
+fn require_kind(path: &Path, asked: &Path) -> Result<(), Refusal> {
+    match [theme::is_own, theme::is_alloy].into_iter().find(|is_theme| is_theme(asked)) {
+        Some(is_theme) if is_plain(path) && is_theme(path) => Ok(()),
+        Some(_) => {
+            Err(Status::Forbidden.because(format_args!("`{}` is not a theme inside the folder", asked.display())))
+        }
+        None => require_name(path, asked),
+    }
 }
 
 fn require_model(path: &Path, bytes: &[u8]) -> Result<(), Refusal> {

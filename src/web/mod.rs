@@ -19,6 +19,7 @@ mod models;
 mod reply;
 mod routes;
 mod server;
+mod theme;
 mod view;
 
 pub use assets::has_full_editor;

@@ -36,6 +36,7 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     routes.route("read", Models::read);
     routes.route("save", Models::save);
     routes.route("changed", Models::changed);
+    routes.route("themes", Models::themes);
 
     // Editing
     routes.route("parse", Models::parse);

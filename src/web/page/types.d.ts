@@ -6,6 +6,7 @@ type Routes = {
   read: [Read, Contents];
   save: [Save, Saved];
   changed: [{ [key in string]: string | null }, boolean];
+  themes: [ReadThemes, Themes];
   parse: [Draft, Parsed];
   hover: [Caret, Hover | null];
   definition: [Caret, Definition | null];
@@ -63,6 +64,8 @@ move: [number, number] | null, };
  * Ordered from the best news to the worst.
  */
 type ClaimVerdict = "proved" | "holds" | "unknown" | "fails";
+
+type Colour = "blue" | "orange" | "green" | "purple" | "red" | "teal" | "yellow" | "pink" | "grey" | "white" | "black";
 
 type Command = { kind: CommandKind, label: string,
 /**
@@ -409,9 +412,17 @@ type Read = { path: string,
  */
 known: string | null, };
 
+type ReadThemes = {
+/**
+ * The model's.
+ */
+path: string, };
+
 type Reading = { text: string, value: Array<Array<Atom>>, truncated: boolean, };
 
 type Reason = "stuck" | "loses" | "draws" | "endless" | "misclassified";
+
+type RelationChoices = { show?: Show, colour?: Colour, label?: string, };
 
 type Repeat = { instances: Array<Instance>, exhausted: boolean, };
 
@@ -481,6 +492,20 @@ type Scopes = { sigs: { [key in string]: ScopeSize }, bitwidth: number, seq: num
  * How much a diagnostic matters.
  */
 type Severity = "note" | "warning" | "error";
+
+type Shape = "box" | "rounded" | "ellipse" | "diamond" | "hexagon" | "octagon" | "house" | "trapezoid" | "parallelogram" | "triangle";
+
+type Show = "hidden" | "label" | "arrow";
+
+type SigChoices = { hidden?: boolean,
+/**
+ * Whether an atom that no arrow touches is left out.
+ */
+hide_unconnected?: boolean, colour?: Colour, shape?: Shape,
+/**
+ * Stands for the signature's name in the names of its atoms.
+ */
+label?: string, };
 
 type SigSchema = { name: string,
 /**
@@ -565,6 +590,44 @@ text: string,
 key: Array<number>, };
 
 type Swept = { text: string, scopes: Scopes, verdict: Verdict, written: boolean, };
+
+type Theme = {
+/**
+ * Of the file's format.
+ */
+version?: number,
+/**
+ * The page's way to show an instance, such as `Tables`.
+ */
+view?: string,
+/**
+ * The top-level signatures to project over.
+ */
+project?: Array<string>,
+/**
+ * By the name of a signature, or the key of a relation of one column.
+ */
+sigs: { [key in string]: SigChoices },
+/**
+ * A field is `Node.succ`, an order `Node/next`, a function or skolem `$name`, and a subset signature its name.
+ */
+relations: { [key in string]: RelationChoices },
+/**
+ * The centre of each atom that was dragged, in the picture's own units.
+ */
+positions: { [key in string]: [number, number] }, };
+
+type ThemeFile = { path: string,
+/**
+ * Empty if the file is missing or has a fault.
+ */
+theme: Theme,
+/**
+ * `None` if the file is missing or has a fault, so that `save` refuses to replace what was not understood.
+ */
+version: string | null, fault: string | null, };
+
+type Themes = { own: ThemeFile, alloy: ThemeFile, };
 
 type Transition = { from: number, to: number, events: Array<Occurrence>,
 /**

@@ -1,0 +1,3 @@
+//! Pictures of instances.
+
+pub mod theme;
