@@ -1,18 +1,18 @@
-// Starts `temper serve` on a folder of its own, and a page of it in headless Chromium.
-// TEMPER and CHROMIUM name the programs; by default they are the debug build and the one on the PATH.
+// Starts `temper serve` on a folder of its own, and a page of it in a headless browser.
+// TEMPER names the program; by default it is the debug build.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
-import { chromium } from "playwright-core";
+import { browserFor } from "./browsers.js";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Locator, Page } from "playwright-core" */
@@ -25,14 +25,6 @@ export const TEMPER = process.env.TEMPER ?? join(root, "target/debug/temper");
 
 /** @param {string} name */
 export const spec = (name) => readFileSync(join(root, "specs", name), "utf8");
-
-const candidates = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-assert(executablePath, "Chromium is not on the PATH; install it, or set CHROMIUM");
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
-after(() => browser.close());
 
 /**
  * A temporary folder with these files.
@@ -69,12 +61,13 @@ export function inBothEditors(name, body) {
  * @param {import("playwright-core").BrowserContextOptions} [options]
  */
 export async function visit(test, url, options) {
+  const browser = await browserFor(test);
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, ...options });
   context.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const faults = [];
   context.on("weberror", (it) => faults.push(`${it.error().stack}`));
-  context.on("console", (it) => /Content Security Policy|CodeMirror/i.test(it.text()) && faults.push(it.text()));
+  context.on("console", (it) => /Content.Security.Policy|CodeMirror/i.test(it.text()) && faults.push(it.text()));
   context.on("request", (it) => it.url().startsWith(url) || it.url().startsWith("data:") || faults.push(it.url()));
   test.after(async () => {
     await context.close();
