@@ -20,6 +20,14 @@ pub struct Audited {
     pub profile: Profile,
 }
 
+impl Audited {
+    /// Whether every command, audit and question of the profile came to an end.
+    pub fn is_complete(&self) -> bool {
+        let is_unfinished = |it: &Diagnostic| it.is_about_limits() || it.code == Code::AuditIncomplete;
+        self.profile.is_complete() && !self.diagnostics.iter().any(is_unfinished)
+    }
+}
+
 impl Service {
     /// `scope` is what follows `for` in a command, and is that of the profile.
     pub fn audit(&self, model: &mut Model, scope: Option<&str>) -> Result<Audited, Rejected> {

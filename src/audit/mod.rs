@@ -14,7 +14,7 @@ mod start;
 pub mod starts;
 mod sweep;
 
-pub use profile::{Census, Declared, Finding, Profile, Topic, profile};
+pub use profile::{Census, Declared, Finding, Profile, Topic, Undecided, profile};
 pub use silence::{is_silenced, silence, withhold};
 pub use slips::{SLIP_WORK, slips};
 pub use sweep::{Swept, scope_sensitive, sweep};

@@ -180,10 +180,10 @@ pub struct Edit {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-struct Label {
-    message: String,
+pub struct Label {
+    pub message: String,
     #[serde(flatten)]
-    place: Place,
+    pub place: Place,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -104,8 +104,16 @@ fn cut(text: &str) -> String {
 
 /// Says what is left out, or shows the line as the edit leaves it.
 fn slip_text(sources: &Sources, edit: &Edit) -> String {
+    match edited_line(sources, edit) {
+        Some(line) => format!("as       {line}"),
+        None => format!("without  {}", sources.excerpt(edit.span)),
+    }
+}
+
+/// The line as the edit leaves it; `None` if the edit leaves out a constraint.
+pub fn edited_line(sources: &Sources, edit: &Edit) -> Option<String> {
     if edit.kind == Kind::Constraint {
-        return format!("without  {}", sources.excerpt(edit.span));
+        return None;
     }
     let lines = whole_lines(sources, edit.span);
     let before = sources.text(Span { end: edit.span.start, ..lines }).trim_start();
@@ -117,19 +125,29 @@ fn slip_text(sources: &Sources, edit: &Edit) -> String {
         _ => before.to_owned(),
     };
     let edited = format!("{before}{}{after}", edit.replacement);
-    format!("as       {}", cut(&edited.split_whitespace().join(" ")))
+    Some(cut(&edited.split_whitespace().join(" ")))
+}
+
+/// What the model says of the instance of a test.
+pub fn claim_words(model: &Model, claim: &Claim) -> String {
+    let noun = if model.is_mutable() { "trace" } else { "instance" };
+    match claim {
+        Claim::Allowed => format!("Your model allows this {noun}."),
+        Claim::Rejected => format!("Your model rejects this {noun}."),
+        Claim::Holds { formula, time } => {
+            let place = if model.is_mutable() { format!("At step {time} of this trace") } else { "Here".to_owned() };
+            format!("{place}, `{}` is true.", excerpt(formula))
+        }
+    }
 }
 
 fn test_text(model: &Model, name: &str, offer: &Offer, style: Style) -> String {
-    let noun = if model.is_mutable() { "trace" } else { "instance" };
-    let heading = match &offer.claim {
-        Claim::Allowed => format!("Your model allows this {noun}. With a slip marked {name}, it would not:"),
-        Claim::Rejected => format!("Your model rejects this {noun}. With a slip marked {name}, it would allow it:"),
-        Claim::Holds { formula, time } => {
-            let place = if model.is_mutable() { format!("At step {time} of this trace") } else { "Here".to_owned() };
-            format!("{place}, `{}` is true. With a slip marked {name}, it would be false:", excerpt(formula))
-        }
+    let otherwise = match offer.claim {
+        Claim::Allowed => "would not",
+        Claim::Rejected => "would allow it",
+        Claim::Holds { .. } => "would be false",
     };
+    let heading = format!("{} With a slip marked {name}, it {otherwise}:", claim_words(model, &offer.claim));
     let picture = instance_text(model, &offer.instance, &[], style);
     let picture = if picture.is_empty() { "(nothing but what the declarations ask for)" } else { &picture };
     format!(

@@ -39,7 +39,7 @@ pub fn text(model: &Model, found: &[Diagnostic], profile: &Profile, style: Style
 type Row<'a> = (&'a Declared, String);
 
 fn sections(model: &Model, profile: &Profile, style: Style) -> String {
-    let open = profile.undecided.iter().map(|it| (&it.subject, format!("{}: {}", topic_words(it.topic), it.reason)));
+    let open = profile.undecided.iter().map(|it| (&it.subject, undecided_words(it)));
     let sections = [
         (
             "In every instance within this scope, though the declarations do not say so:",
@@ -81,7 +81,11 @@ fn table(sources: &Sources, rows: &[Row], style: Style) -> String {
     text
 }
 
-fn census_words(census: &Census) -> String {
+pub fn undecided_words(open: &audit::Undecided) -> String {
+    format!("{}: {}", topic_words(open.topic), open.reason)
+}
+
+pub fn census_words(census: &Census) -> String {
     let number = |count: Option<u32>| count.map_or("?".to_owned(), |count| count.to_string());
     match (census.least, census.most) {
         (Some(least), Some(most)) if least == most => format!("{least} {}", census.subject.name),

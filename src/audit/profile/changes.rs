@@ -31,19 +31,22 @@ pub fn ask_of_events(inquiry: &mut Inquiry, machine: &Machine) {
     let named = machine.events.iter().filter(|event| event.origin != Origin::Inline);
     for (name, events) in &named.chunk_by(|event| &event.name) {
         let mut kept = Vec::new();
+        let mut situations = Vec::new();
         let mut subject = None;
         for event in events {
             let subject = subject.get_or_insert(Declared { name: name.clone(), span: event.definition });
             for part in assigned(machine, event) {
                 let is_idle = Expr::all_of([event.occurs(), time.unchanged(part)], event.span);
-                if inquiry.ask(subject, Topic::Change, &time.at_some_step(is_idle)) == Answer::Possible {
+                let situation = time.at_some_step(is_idle);
+                if inquiry.ask(subject, Topic::Change, &situation) == Answer::Possible {
+                    situations.push(situation);
                     kept.push(format!("`{}`", time.name(part)));
                 }
             }
         }
-        if let Some(subject) = subject.filter(|_| !kept.is_empty()) {
+        if let (Some(subject), Some(situation)) = (subject, situations.first()) {
             let text = format!("can happen without changing {}", kept.iter().unique().join(", or without changing "));
-            inquiry.allow(&subject, Topic::Change, text);
+            inquiry.allow(&subject, Topic::Change, text, situation);
         }
     }
 }

@@ -111,11 +111,15 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn force(&mut self, subject: &Declared, topic: Topic, text: impl Into<String>) {
-        self.forced.push(Finding { subject: subject.clone(), topic, text: text.into() });
+        self.forced.push(Finding { subject: subject.clone(), topic, text: text.into(), example: None });
     }
 
-    pub fn allow(&mut self, subject: &Declared, topic: Topic, text: impl Into<String>) {
-        self.allowed.push(Finding { subject: subject.clone(), topic, text: text.into() });
+    /// `situation` is one that was found to be possible.
+    pub fn allow(&mut self, subject: &Declared, topic: Topic, text: impl Into<String>, situation: &Expr) {
+        let found = self.facts.known.iter().find(|instance| self.facts.meets(instance, situation));
+        // The witnesses are of variables that the user's model does not have.
+        let example = found.map(|instance| Instance { witnesses: Vec::new(), ..instance.clone() });
+        self.allowed.push(Finding { subject: subject.clone(), topic, text: text.into(), example });
     }
 
     pub fn leave_open(&mut self, subject: &Declared, topic: Topic, reason: &str) {
@@ -140,13 +144,13 @@ struct Instances<'a> {
 
 impl Instances<'_> {
     fn has_known(&self, situation: &Expr) -> bool {
+        self.known.iter().rev().any(|instance| self.meets(instance, situation))
+    }
+
+    fn meets(&self, instance: &Instance, situation: &Expr) -> bool {
         let Query { model, settings, budget, .. } = &self.query;
-        let meets = |instance: &Instance| {
-            let value =
-                Evaluator::new(model, instance, settings.no_overflow, budget).value(situation, &Env::default(), 0);
-            matches!(value, Ok(Value::Formula(true)))
-        };
-        self.known.iter().rev().any(meets)
+        let value = Evaluator::new(model, instance, settings.no_overflow, budget).value(situation, &Env::default(), 0);
+        matches!(value, Ok(Value::Formula(true)))
     }
 
     /// Whether the solver finds an instance, or else what kept it from an answer.

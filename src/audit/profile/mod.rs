@@ -20,6 +20,7 @@ use self::inquiry::Inquiry;
 use self::view::Views;
 use super::slips::{Ladder, System};
 use crate::budget::Budget;
+use crate::instance::Instance;
 use crate::model::machine::Time;
 use crate::model::{Expr, Model, ScopeSpec};
 use crate::problem::{Halt, Scopes};
@@ -73,6 +74,8 @@ pub struct Finding {
     pub topic: Topic,
     /// What is so of the subject, as in "is always empty".
     pub text: String,
+    /// Shows what is allowed. What is forced has none.
+    pub example: Option<Instance>,
 }
 
 #[derive(Clone, Debug)]

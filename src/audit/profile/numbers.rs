@@ -55,7 +55,7 @@ impl Column<'_, '_> {
         }
         if low < 0 {
             let text = format!("{which}can be negative: it goes from {low} to {high}");
-            self.inquiry.allow(&self.view.subject, Topic::Range, text);
+            self.inquiry.allow(&self.view.subject, Topic::Range, text, &self.reaching(Comparison::LessOrEqual, low));
         }
         Some(low..=high)
     }
@@ -86,6 +86,10 @@ impl Column<'_, '_> {
 
     /// Whether some number of the column compares so with the bound.
     fn reaches(&mut self, comparison: Comparison, bound: i64) -> Answer {
+        self.inquiry.ask(&self.view.subject, Topic::Range, &self.reaching(comparison, bound))
+    }
+
+    fn reaching(&self, comparison: Comparison, bound: i64) -> Expr {
         let Column { views, view, column, .. } = *self;
         let span = view.subject.span;
         let mut numbers = view.value.clone();
@@ -99,6 +103,6 @@ impl Column<'_, '_> {
             let number = Expr::new(ExprKind::SetToInt(atoms[0].clone()), Type::Int, span);
             Expr::formula(ExprKind::Compare(comparison, number, literal(bound, span)), span)
         });
-        self.inquiry.ask(&view.subject, Topic::Range, &view.sometimes(is_beyond))
+        view.sometimes(is_beyond)
     }
 }

@@ -53,8 +53,9 @@ impl Shape<'_, '_> {
         self.inquiry.force(&self.view.subject, topic, text);
     }
 
-    fn allow(&mut self, topic: Topic, text: impl Into<String>) {
-        self.inquiry.allow(&self.view.subject, topic, text);
+    /// The formula was found to hold in some state.
+    fn allow(&mut self, topic: Topic, text: impl Into<String>, formula: Expr) {
+        self.inquiry.allow(&self.view.subject, topic, text, &self.view.sometimes(formula));
     }
 
     fn names(&self, sigs: &[SigId]) -> String {
@@ -106,13 +107,14 @@ impl Shape<'_, '_> {
         let holders = |atoms: &[Expr]| view.value.binary(BinaryOp::Join, atoms[0].clone());
         let sets = self.sets(&[to]);
         let none = self.ask(Topic::Multiplicity, views.for_some(&sets, |atoms| holders(atoms).sized(Quantifier::No)));
-        let several = self.ask(Topic::Multiplicity, views.for_some(&sets, |atoms| has_several(&holders(atoms))));
+        let is_shared = views.for_some(&sets, |atoms| has_several(&holders(atoms)));
+        let several = self.ask(Topic::Multiplicity, is_shared.clone());
         let (holder, held) = (views.name(from), views.name(to));
         if let Some(amount) = amount(none, several) {
             self.force(Topic::Multiplicity, format!("each {held} belongs to {amount} {holder}"));
         }
         if several == Answer::Possible && is_function && !views.is_value(to) && !from.is_builtin() {
-            self.allow(Topic::Multiplicity, format!("can be the same {held} for more than one {holder}"));
+            self.allow(Topic::Multiplicity, format!("can be the same {held} for more than one {holder}"), is_shared);
         }
     }
 
@@ -139,20 +141,22 @@ impl Shape<'_, '_> {
             views.for_some(&[views.set(from)], is_back)
         };
         let name = views.name(from);
-        let to_itself = self.ask(Topic::Shape, returns(view.value.clone()));
-        let cycle = self.ask(Topic::Shape, returns(view.value.unary(UnaryOp::Closure)));
+        let has_loop = returns(view.value.clone());
+        let has_cycle = returns(view.value.unary(UnaryOp::Closure));
+        let to_itself = self.ask(Topic::Shape, has_loop.clone());
+        let cycle = self.ask(Topic::Shape, has_cycle.clone());
         let one_way =
             self.ask(Topic::Shape, view.value.unary(UnaryOp::Transpose).within(view.value.clone(), span).negated());
         match (to_itself, cycle) {
             (_, Answer::Forbidden) => self.force(Topic::Shape, "has no cycles"),
-            (Answer::Possible, _) => self.allow(Topic::Shape, format!("can link one {name} to itself")),
+            (Answer::Possible, _) => self.allow(Topic::Shape, format!("can link one {name} to itself"), has_loop),
             (Answer::Forbidden, _) => self.force(Topic::Shape, format!("links no {name} to itself")),
             _ => {}
         }
         if one_way == Answer::Forbidden {
             self.force(Topic::Shape, "is symmetric: every link goes both ways");
         } else if cycle == Answer::Possible && to_itself.is_impossible() {
-            self.allow(Topic::Shape, "can have cycles");
+            self.allow(Topic::Shape, "can have cycles", has_cycle);
         }
     }
 }
@@ -198,7 +202,7 @@ impl Shape<'_, '_> {
             (_, Answer::Forbidden, _) => self.force(Topic::Overlap, format!("always includes `{name}`")),
             (_, _, Answer::Forbidden) => self.force(Topic::Overlap, format!("never overlaps `{name}`")),
             (Answer::Possible, Answer::Possible, Answer::Possible) if !holds_values => {
-                self.allow(Topic::Overlap, format!("can overlap `{name}`"));
+                self.allow(Topic::Overlap, format!("can overlap `{name}`"), common.sized(Quantifier::Some));
             }
             _ => {}
         }

@@ -20,6 +20,7 @@ use std::cell::LazyCell;
 use std::path::Path;
 
 use itertools::Itertools;
+use serde::Serialize;
 
 pub use self::bench::{Bench, Caught, TESTS};
 pub use self::groups::Group;
@@ -35,7 +36,9 @@ use crate::instance::{Instance, Skolem};
 use crate::model::{self, ClaimKind, Dialect, Func, FuncId, Model, Purpose, Submission};
 use crate::source::{Code, Diagnostic, Loader};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Grade {
     /// It agrees with the reference on every instance within the scopes.
     Correct,

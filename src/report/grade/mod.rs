@@ -12,6 +12,7 @@ mod wire;
 
 pub use self::class::{Summary, closing_line};
 pub use self::gradebook::{Row, csv};
+pub use self::text::complaint;
 use super::style::Ink;
 use crate::compare::grade::{Award, Exercise, Grade, Mark, Rubric, Scored, Student};
 

@@ -118,7 +118,7 @@ fn points_text(points: f64, worth: f64) -> String {
     format!("{} of {} {noun}", rounded(points), rounded(worth))
 }
 
-fn complaint(model: &Model, exercise: &Exercise, fault: &Fault) -> String {
+pub fn complaint(model: &Model, exercise: &Exercise, fault: &Fault) -> String {
     let place = fault.state.map_or("this instance".to_owned(), |state| format!("state {state} of this trace"));
     match (fault.direction, model[exercise.reference].result.is_some(), fault.state) {
         (Direction::TooStrict, false, None) => format!("it rejects {place}, which should be allowed"),
