@@ -85,6 +85,12 @@ impl Folder {
         self.bytes(path).map(|bytes| Stored { text: decode(&bytes), version: version(&bytes) })
     }
 
+    /// The text of the `README.md` in a folder, which need not be a model. It is the front page of a course.
+    pub(super) fn readme(&self, folder: &Path) -> Option<String> {
+        let bytes = Disk.read(&self.locate(&folder.join("README.md")).ok()?).ok()?;
+        (bytes.len() <= MAX_FILE_BYTES).then(|| decode(&bytes))
+    }
+
     pub fn has_changed(&self, known: &Versions) -> bool {
         known.iter().any(|(path, old)| self.bytes(Path::new(path)).ok().as_deref().map(version) != *old)
     }

@@ -3,7 +3,7 @@
 //! A request carries the texts in the editor, so nothing needs saving before it runs.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -153,6 +153,13 @@ pub struct Evaluation {
     diagnostics: Vec<json::Diagnostic>,
 }
 
+impl Draft {
+    /// A file whose modules are read as they are saved.
+    pub(super) fn alone(path: &Path, text: String) -> Draft {
+        Draft { path: path.to_owned(), text, drafts: BTreeMap::new(), unroll: None }
+    }
+}
+
 impl Models {
     pub fn new(folder: Folder, service: Service) -> Models {
         let games = Games::new(service.request.timeout);
@@ -271,7 +278,7 @@ impl Models {
     }
 
     /// Also gives the files that were sought for its modules.
-    fn load(&self, draft: &Draft) -> Reply<(Loaded, Versions)> {
+    pub(super) fn load(&self, draft: &Draft) -> Reply<(Loaded, Versions)> {
         let loader = Buffers::new(&self.folder, draft)?;
         let mut loaded = self.service_for(draft).load(&draft.path, &loader);
         let sought = loader.sought();

@@ -49,6 +49,15 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     routes.route("run", Models::run);
     routes.route("evaluate", Models::evaluate);
 
+    // A model as a whole
+    routes.route("audit", Models::audit);
+    routes.route("mutate", Models::mutate);
+
+    // Lessons
+    routes.route("prose", Models::prose);
+    routes.route("courses", Models::courses);
+    routes.route("grade", Models::grade);
+
     // A model that is a game
     routes.route("verify", Models::verify);
     routes.route("starts", Models::starts);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::api::Subject;
 use crate::instance::Instance;
 use crate::model::machine::Time;
 use crate::model::{Command, CommandKind, Model, Multiplicity};
@@ -41,16 +42,21 @@ impl Shown {
 /// One instance, with all that the page needs to show it.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[allow(dead_code)]
 pub struct Look {
     schema: Schema,
     instance: json::Instance,
 }
 
-#[allow(dead_code)]
 impl Look {
     pub fn new(model: &Model, instance: &Instance) -> Look {
         Look { schema: Schema::new(model, model.commands.first()), instance: json::instance(model, instance) }
+    }
+
+    /// With the subject's skolems in place of those of its instance.
+    pub fn of_subject(model: &Model, Subject { instance, skolems }: &Subject) -> Look {
+        let mut look = Look::new(model, instance);
+        look.instance.skolems = skolems.iter().map(|it| (it.name.clone(), json::tuples(instance, &it.value))).collect();
+        look
     }
 }
 

@@ -140,6 +140,7 @@ inBothEditors("Format indents the file as one step of undo, and leaves a broken 
 
 inBothEditors("in Markdown, only the Alloy blocks are code", async (t) => {
   const { page } = await workbench(t, { "m.md": "# Title\nall some\n```alloy\nsig A {} /* no\none */\n```\nlone\n" });
+  await click(page, "Raw text");
   await becomes(() => page.locator(".editor .keyword").allTextContents(), ["sig"]);
   assert.deepEqual(await page.locator(".editor .title").allTextContents(), ["# Title"]);
 });

@@ -5,7 +5,7 @@ import { showLibrary } from "./dialogs.js";
 import { differences, follow } from "./diff.js";
 import { button, causeOf, h, prose, refill } from "./dom.js";
 import { createEditor } from "./editor/editor.js";
-import { lineAt, rangeOf } from "./highlight.js";
+import { isMarkdown, lineAt, rangeOf } from "./highlight.js";
 import { Listing } from "./source.js";
 
 /** @import { Mark } from "./highlight.js" */
@@ -19,6 +19,8 @@ export class FileView {
   #news = "";
   /** Why the last request to the editor came to nothing. */
   #remark = "";
+  /** Whether the user has asked for the prose of a Markdown model in the editor. */
+  #wantsRawText = false;
   #banner = h("div", { class: "banner", role: "alert" });
   #theirs = new Listing();
   #versions = h(
@@ -116,13 +118,17 @@ export class FileView {
   /**
    * @param {Mark[]} marks
    * @param {number[]} commands Where each starts.
+   * @param {boolean} hasOddFence Whether a warning says that what looks like a block of the model may not be one.
    */
-  render(marks, commands) {
+  render(marks, commands, hasOddFence) {
     const { path, text, rival } = this.file;
+    // Two versions may differ in their prose.
+    const needsRawText = hasOddFence || !!rival;
+    this.editor.hideProse(isMarkdown(path, text) && !this.#wantsRawText && !needsRawText);
     const wasHidden = this.#versions.hidden;
     const onlyMine = rival ? differences(text, rival.text) : [];
     this.editor.mark([...marks, ...this.#pointed, ...onlyMine], commands);
-    this.#renderStatus();
+    this.#renderStatus(needsRawText);
     this.#renderBanner();
     this.#versions.hidden = !rival;
     if (!rival) return;
@@ -134,7 +140,8 @@ export class FileView {
     if (!this.editor.element.contains(document.activeElement)) this.editor.scrollTo(first);
   }
 
-  #renderStatus() {
+  /** @param {boolean} needsRawText */
+  #renderStatus(needsRawText) {
     const { file } = this;
     const canSave = file.isUnsaved || file.disk === null;
     const state = file.disk === null ? "Not on disk" : file.isUnsaved ? "Edited" : file.disk && "Saved";
@@ -142,10 +149,16 @@ export class FileView {
       this.editor.undo();
       this.editor.focus();
     };
+    const flip = () => {
+      this.#wantsRawText = !this.#wantsRawText;
+      this.#folder.redraw();
+    };
+    const raw = { "aria-pressed": this.#wantsRawText || needsRawText, title: "Edit the prose as well as the Alloy" };
     refill(
       this.status,
       this.#news && h("small", {}, this.#news, " ", button("Undo", undo, { class: "place", title: "Ctrl+Z" })),
       h("small", { role: "status" }, state),
+      isMarkdown(file.path, file.text) && button("Raw text", !needsRawText && flip, raw),
       button("Format", () => this.format(), { title: "Shift+Alt+F" }),
       button("Save", canSave && (() => file.save()), { title: "Ctrl+S" }),
     );

@@ -1,6 +1,7 @@
 // The models of the folder: listing them, going from one to another, and following them on disk.
 //
 // The editor shows one file, and the results are of one model. The two differ after a link into a module.
+// A course's front page takes the place of both.
 
 import { activity } from "./activity.js";
 import { call, connection, OUTAGE } from "./api.js";
@@ -9,6 +10,9 @@ import { button, h, prose, refill, sentence } from "./dom.js";
 import { FileView } from "./file-view.js";
 import { OpenFiles } from "./files.js";
 import { Jobs } from "./jobs.js";
+import { Courses, frontOf, titleOf } from "./lessons/courses.js";
+import { index, readme } from "./lessons/front-page.js";
+import { Picker } from "./picker.js";
 import { splitter } from "./splitter.js";
 import { steadily } from "./steady.js";
 import { setting } from "./theme.js";
@@ -19,19 +23,25 @@ const FOLLOW_MS = 700;
 const LOOKS_PER_LISTING = 7;
 const STARTER = "sig Node { edges: set Node }\n\nshow: run { some edges } for 3\n";
 
-/** @typedef {{ model: string, file: string }} Address */
+/** @typedef {{ model: string, file: string, isFront?: boolean }} Address */
 
 /** @returns {Address | undefined} */
 function addressInBar() {
   const query = new URLSearchParams(location.search);
+  const front = query.get("course");
+  if (front) return { model: front, file: front, isFront: true };
   const model = query.get("file");
   return model ? { model, file: query.get("module") ?? model } : undefined;
 }
 
 /** @param {Address} address */
-const urlOf = ({ model, file }) => `?${new URLSearchParams({ file: model, ...(file !== model && { module: file }) })}`;
+function urlOf({ model, file, isFront }) {
+  const query = new URLSearchParams(isFront ? { course: model } : { file: model });
+  if (file !== model) query.set("module", file);
+  return `?${query}`;
+}
 
-/** Puts an element into a slot, and leaves it alone if it is there. @type {(slot: HTMLElement, element: HTMLElement) => void} */
+/** Puts an element into a slot, and leaves it alone if it is there. @type {(slot: HTMLElement, element?: HTMLElement) => void} */
 const place = (slot, element) => slot.firstChild === element || refill(slot, element);
 
 export class Folder {
@@ -43,6 +53,7 @@ export class Folder {
   bench;
   /** The file in the editor. @type {FileView | undefined} */
   view;
+  courses = new Courses("");
   /** Nothing until the server has named the folder. @type {OpenFiles | undefined} */
   #files;
   /** @type {Map<string, Workbench>} */
@@ -53,7 +64,7 @@ export class Folder {
   #paths = [];
   /** What was last asked for. @type {Address | undefined} */
   #wanted;
-  #picker = h("select", { "aria-label": "File", onchange: () => this.open(this.#picker.value) });
+  #picker = new Picker((path) => this.open(path));
   #outage = h("div", { class: "banner", role: "alert", hidden: true }, h("p", {}, sentence(OUTAGE)));
   #way = h("div", { class: "way" });
   #slots = { status: h("div"), source: h("div", { class: "panel" }), problems: h("div", { class: "slot" }) };
@@ -65,7 +76,7 @@ export class Folder {
       h(
         "div",
         { class: "toolbar" },
-        this.#picker,
+        this.#picker.element,
         button("New", () => this.create()),
         h("span", { class: "gap" }),
         this.#slots.status,
@@ -88,7 +99,7 @@ export class Folder {
     connection.onchange = () => this.#onconnection();
     addEventListener("popstate", () => this.#return());
     for (let looks = 0; ; looks++) {
-      if (looks % LOOKS_PER_LISTING === 0 || !this.bench || !connection.isUp) await this.#list();
+      if (looks % LOOKS_PER_LISTING === 0 || !this.#wanted || !connection.isUp) await this.#list();
       if (!this.#wanted) await this.#openFirst();
       if (this.view && this.view.file !== this.bench?.file) await this.view.file.follow();
       await this.bench?.follow();
@@ -96,9 +107,20 @@ export class Folder {
     }
   }
 
-  /** @param {string} path */
+  /** A course's README opens as its front page. @param {string} path */
   async open(path) {
-    if (path !== this.bench?.file.path || path !== this.view?.file.path) await this.#go({ model: path, file: path });
+    if (path !== this.bench?.file.path || path !== this.view?.file.path) await this.#go(this.#addressOf(path));
+  }
+
+  /** An empty link that opens a file in the page, if that is a model or a course's README. @param {string} path */
+  linkTo(path) {
+    if (!this.#paths.includes(path) && !this.courses.frontedBy(path)) return;
+    const onclick = (/** @type {MouseEvent} */ event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.#go(this.#addressOf(path));
+    };
+    return h("a", { href: urlOf(this.#addressOf(path)), onclick });
   }
 
   /**
@@ -121,10 +143,23 @@ export class Folder {
     });
   }
 
-  async #openFirst() {
+  /** @param {string} path */
+  #addressOf(path) {
+    return { model: path, file: path, isFront: !!this.courses.frontedBy(path) };
+  }
+
+  /** A folder that is a course, or holds nothing but courses, opens on a front page. */
+  #firstPath() {
     const paths = this.#allPaths();
-    const path = paths.find((it) => it === setting(`file in ${this.#files?.root}`)) ?? paths[0];
-    const address = addressInBar() ?? (path ? { model: path, file: path } : undefined);
+    const [course] = this.courses.all;
+    const isAllCourses = paths.every((path) => this.courses.all.some(({ prefix }) => path.startsWith(prefix)));
+    if (course && isAllCourses) return frontOf(course);
+    return paths.find((it) => it === setting(`file in ${this.#files?.root}`)) ?? paths[0];
+  }
+
+  async #openFirst() {
+    const path = this.#firstPath();
+    const address = addressInBar() ?? (path ? this.#addressOf(path) : undefined);
     if (!address) return;
     history.replaceState(null, "", urlOf(address) + location.hash);
     await this.#show(address);
@@ -151,6 +186,8 @@ export class Folder {
     const files = this.#files;
     if (!files) return;
     this.#wanted = address;
+    const isFront = address.isFront || !this.#paths.includes(address.model);
+    if (isFront && this.courses.frontedBy(address.model)) return this.#showFront(address);
     const bench = this.#benches.get(address.model) ?? new Workbench(files.get(address.model), files, this);
     this.#benches.set(address.model, bench);
     const file = files.get(address.file);
@@ -168,6 +205,22 @@ export class Folder {
     bench.reader.read();
   }
 
+  /** @param {Address} address */
+  async #showFront(address) {
+    // Titles and the README are not followed on disk.
+    await this.courses.read(this.#paths);
+    const course = this.courses.frontedBy(address.model);
+    if (this.#wanted !== address || !course) return;
+    this.view?.editor.suspend();
+    this.bench = this.view = undefined;
+    const { model } = address;
+    const openModel = this.#paths.includes(model) && (() => this.#go({ model, file: model }));
+    this.#fill({ source: index(course, this.courses, this), results: readme(course, this, openModel) });
+    refill(this.#way);
+    document.title = `${titleOf(course)} · temper`;
+    this.#render();
+  }
+
   /** A server that is back may have been started with other options, or have missed an edit. */
   #onconnection() {
     if (connection.isUp) {
@@ -183,6 +236,10 @@ export class Folder {
     if (!listed) return;
     const isNew = listed.folder !== this.#files?.root;
     if (!isNew && listed.files.join("\n") === this.#paths.join("\n")) return;
+    // Whether a file is a lesson must be known before it is shown.
+    const courses = isNew ? new Courses(listed.folder) : this.courses;
+    if (!(await courses.read(listed.files))) return;
+    this.courses = courses;
     this.#paths = listed.files;
     if (isNew) this.#enter(listed.folder);
     this.redraw();
@@ -208,19 +265,17 @@ export class Folder {
     return [...new Set([...this.#paths, ...held])];
   }
 
-  #renderPicker() {
-    const unsaved = new Set(this.#files?.unsaved.map((file) => file.path));
-    const picker = this.#picker;
-    const option = (/** @type {string} */ path) =>
-      h("option", { value: path }, unsaved.has(path) ? `${path} (edited)` : path);
-    const options = this.#allPaths().map(option);
-    if (options.map((it) => it.textContent).join("") !== picker.textContent) refill(picker, options);
-    if (this.#wanted && picker.value !== this.#wanted.file) picker.value = this.#wanted.file;
-    picker.title = this.#files?.root ?? "";
+  /** @param {{ status?: HTMLElement, source: HTMLElement, problems?: HTMLElement, results: HTMLElement }} parts */
+  #fill({ status, source, problems, results }) {
+    if (!this.#results.isConnected) refill(this.element, this.#panes);
+    place(this.#slots.status, status);
+    place(this.#slots.source, source);
+    place(this.#slots.problems, problems);
+    place(this.#results, results);
   }
 
   #renderEmpty() {
-    if (!this.#files || this.#wanted || this.#allPaths().length > 0) return refill(this.element);
+    if (!this.#files || this.#allPaths().length > 0) return refill(this.element);
     const advice = `There are no models in \`${this.#files.root}\`. Make one here, or run \`temper init\` there for the lessons.`;
     const create = button("New model", () => this.create(), { class: "primary" });
     refill(this.element, h("div", { class: "empty" }, h("p", {}, prose(advice)), create));
@@ -248,19 +303,17 @@ export class Folder {
       this.open(path);
     };
     refill(this.activity, activity(this.jobs, open));
-    if (!bench || !view) return this.#renderEmpty();
-
-    if (!this.#results.isConnected) refill(this.element, this.#panes);
-    place(this.#slots.status, view.status);
-    place(this.#slots.source, view.element);
-    place(this.#slots.problems, bench.problems);
-    place(this.#results, bench.results);
-    document.title = `${view.file.path} · temper`;
+    if (!this.#files || !this.#wanted) return this.#renderEmpty();
     this.#outage.hidden = connection.isUp;
-    this.#renderPicker();
+    this.#picker.render(this.#paths, this.#wanted.file, this.#files, this.courses);
+    if (!bench || !view) return;
+
+    this.#fill({ status: view.status, source: view.element, problems: bench.problems, results: bench.results });
+    document.title = `${view.file.path} · temper`;
     this.#renderWay(bench.file.path, view.file.path);
     view.element.classList.toggle("stale", !!bench.panel.question?.isStale);
-    view.render(bench.marksIn(view.file), view.file === bench.file ? bench.commands.starts : []);
+    const hasOddFence = !!bench.reader.latest?.diagnostics.some((it) => it.code === "markdown-fence");
+    view.render(bench.marksIn(view.file), view.file === bench.file ? bench.commands.starts : [], hasOddFence);
     bench.render();
   };
 }

@@ -3,12 +3,23 @@
 import { CONSTANTS, KEYWORDS } from "./keywords.js";
 
 export const TOKEN = /(--.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))|("(?:\\.|[^"\\\n])*"?)|(\d+)|[\p{L}_$][\p{L}\p{N}_$"]*/gu;
-const BLOCK = /(?<=^```alloy[^\S\n]*\n)[\s\S]*?(?=^```|(?![\s\S]))/gm;
+export const BLOCK = /(?<=^```alloy[^\S\n]*\n)[\s\S]*?(?=^```|(?![\s\S]))/gm;
 /** Enough to hold the longest keyword that introduces a name, and a character on each side. */
 export const LOOK_BEHIND = 8;
 
 export const STYLES = ["comment", "string", "number", "keyword", "constant", "type", "defined", "prose", "title"];
-const MARKS = /** @type {const} */ (["core", "suspect", "given", "error", "warning", "note", "pointed", "differs"]);
+const MARKS = /** @type {const} */ ([
+  "core",
+  "suspect",
+  "given",
+  "error",
+  "warning",
+  "note",
+  "pointed",
+  "differs",
+  "survivor",
+  "dispensable",
+]);
 const CLASSES = [...STYLES, ...MARKS.map((kind) => `mark-${kind}`)];
 
 /** @typedef {{ start: number, end: number, kind: (typeof MARKS)[number], message?: string }} Mark */

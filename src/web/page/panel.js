@@ -9,7 +9,8 @@ import { renumber } from "./reasons.js";
 import { verdict } from "./result.js";
 
 /** @import { Workbench } from "./workbench.js" */
-/** @typedef {Parameters<typeof import("./result.js").marksOf>[2]} Findings What is to be marked in the model. */
+/** @typedef {{ place: Place, kind: import("./highlight.js").Mark["kind"], message: string }} Marked */
+/** @typedef {Parameters<typeof import("./result.js").marksOf>[2] & { marked?: Marked[] }} Findings What is to be marked in the model. */
 
 export const MODEL_CHANGED = "The model has changed since this result.";
 

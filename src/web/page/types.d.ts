@@ -14,6 +14,11 @@ type Routes = {
   format: [Format, Formatted];
   run: [Run, Ran];
   evaluate: [Evaluate, Evaluation];
+  audit: [Audit, Profile];
+  mutate: [Draft, Mutants];
+  prose: [Markdown, Prose];
+  courses: [Nothing, Array<Course>];
+  grade: [Draft, Feedback];
   verify: [Verify, Verification];
   starts: [Starts, Array<GamePosition>];
   turn: [TurnRequest, Turn];
@@ -28,10 +33,26 @@ type After = {
  */
 chosen?: [number, number], game: GameName, rows: Array<number>, };
 
+type Align = "left" | "center" | "right";
+
 /**
  * One atom of an instance.
  */
 type Atom = number | string;
+
+type Audit = {
+/**
+ * What follows `for` in a command. By default, the largest scopes of the model's commands.
+ */
+scope?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
 type Board = { game: GameName, rows: Array<number>, };
 
@@ -97,6 +118,12 @@ type Contents = {
 text: string | null, version: string, };
 
 type Core = { core: Array<Member>, given: Array<Member>, core_minimal: boolean, near_miss?: NearMiss, };
+
+type Course = {
+/**
+ * What the paths of its files start with: nothing, or its folder and a `/`.
+ */
+prefix: string, readme: Prose | null, lessons: Array<LessonEntry>, };
 
 type Decision = { claim: string, verdict: ClaimVerdict, reason: Reason | null, explanation: string | null, range: number | null, play: Array<PlayStep>, loop_to: number | null, grid: Grid | null, advice: Diagnostic | null, starts: Census | null, obligations: Array<Obligation>, };
 
@@ -179,6 +206,20 @@ type Evaluate = { result: number, instance: number, state: number, expression: s
 
 type Evaluation = { value: string | null, diagnostics: Array<Diagnostic>, };
 
+type Evidence = { complaint: string,
+/**
+ * Where in the trace it shows, if every state was compared.
+ */
+state: number | null,
+/**
+ * Its place among the kept instances.
+ */
+instance: number,
+/**
+ * Its skolems are the arguments.
+ */
+look: Look, };
+
 type FailingStart = { reason: Reason,
 /**
  * A number or a name for a single value, and a list for a set or a relation.
@@ -192,6 +233,16 @@ text: string,
  * Tells it from the other positions of the same game.
  */
 key: Array<number>, };
+
+type Feedback = {
+/**
+ * What the instances of the faults are kept under, if there are any.
+ */
+id: number | null, answers: Array<GradedAnswer>, diagnostics: Array<Diagnostic>,
+/**
+ * The reference and its modules.
+ */
+rests_on: { [key in string]: string | null }, };
 
 type FieldSchema = { path: string, name: string, label: string, owner: string, variable: boolean, };
 
@@ -214,6 +265,21 @@ text: string,
  * Tells it from the other positions of the same game.
  */
 key: Array<number>, };
+
+type Grade = "correct" | "too-strict" | "too-loose" | "both" | "invalid" | "unknown";
+
+/**
+ * What one predicate earned.
+ */
+type GradedAnswer = { name: string, grade: Grade,
+/**
+ * Each set of scopes that it was compared at.
+ */
+scopes: Array<string>, faults: Array<Evidence>, hint: Label | null,
+/**
+ * Why it is invalid or unknown.
+ */
+diagnostics: Array<Diagnostic>, };
 
 type Grid = {
 /**
@@ -289,9 +355,27 @@ type LegalMove = { move: [number, number],
  */
 eats: [number, number], };
 
+type LessonEntry = { path: string, title: string,
+/**
+ * The path of its reference, if it has one.
+ */
+reference: string | null, };
+
 type Level = "easy" | "medium" | "hard" | "very-hard";
 
+/**
+ * Those of a block of the model, without its fences. Both ends are counted from 1, and included.
+ */
+type Lines = { first: number, last: number, };
+
 type Listed = { folder: string, files: Array<string>, };
+
+/**
+ * One instance, with all that the page needs to show it.
+ */
+type Look = { schema: Schema, instance: Instance, };
+
+type Markdown = { text: string, };
 
 type Member = { role: Role, negated?: boolean, remark?: string, doubtful?: boolean, event?: string,
 /**
@@ -319,6 +403,24 @@ end_column: number,
  */
 text: string, };
 
+type Mutants = {
+/**
+ * What the instances of the tests are kept under, in their order, if there are any.
+ */
+id: number | null,
+/**
+ * A percentage.
+ */
+score: number,
+/**
+ * How many of the model's commands pass, and so can catch a mutant.
+ */
+commands: number, caught: number, equivalent: number,
+/**
+ * The most telling first.
+ */
+tests: Array<OfferedTest>, undecided: Array<UndecidedSlip>, diagnostics: Array<Diagnostic>, };
+
 type NearMiss = { meets_all: boolean, instance: Instance, why: Array<Step>, };
 
 /**
@@ -333,6 +435,24 @@ type Occurrence = { name: string, arguments: Array<Array<Array<Atom>> | null>,
  * As the text report shows it.
  */
 text: string, definition: Place, };
+
+type OfferedTest = { name: string,
+/**
+ * Alloy to append to the model.
+ */
+text: string,
+/**
+ * What the model says of the instance.
+ */
+claim: string,
+/**
+ * The state of a trace in which it says so.
+ */
+state: number, look: Look,
+/**
+ * The survivors that it would catch.
+ */
+slips: Array<Slip>, };
 
 /**
  * What can be run, and what can be claimed if the model is a game.
@@ -399,6 +519,34 @@ key: Array<number>, };
 type Player = "strategy" | "opponent" | "first" | "second";
 
 type Position = { rows: Staircase, moves: Array<LegalMove>, };
+
+type Profile = {
+/**
+ * What the examples are kept under, if there are any.
+ */
+id: number | null, diagnostics: Array<Diagnostic>, scope: Array<string>,
+/**
+ * `None` if that is not known.
+ */
+has_instance: boolean | null,
+/**
+ * Whether every question and every audit was decided.
+ */
+complete: boolean,
+/**
+ * The premise that was taken as a fact.
+ */
+assumed: Place | null, sizes: Array<string>, forced: Array<Trait>, allowed: Array<Trait>, undecided: Array<Trait>, };
+
+type Prose = {
+/**
+ * The first heading of the top level, or else the title in the front matter.
+ */
+title: string | null, nodes: Array<ProseNode>, };
+
+type ProseElement = { "kind": "text", text: string, } | { "kind": "paragraph" } | { "kind": "heading", level: number, } | { "kind": "quote" } | { "kind": "list", start: number | null, } | { "kind": "item" } | { "kind": "table", columns: Array<Align>, } | { "kind": "table_head" } | { "kind": "row" } | { "kind": "cell" } | { "kind": "emphasis" } | { "kind": "strong" } | { "kind": "struck" } | { "kind": "code" } | { "kind": "link", address: string, } | { "kind": "picture" } | { "kind": "break" } | { "kind": "rule" } | { "kind": "front_matter" } | { "kind": "model", lines: Lines, } | { "kind": "block", label: string, } | { "kind": "plain" };
+
+type ProseNode = { element: ProseElement, children: Array<ProseNode>, };
 
 type Ran = {
 /**
@@ -522,6 +670,12 @@ node: boolean, };
  */
 type SignatureScope = { signature: string, atoms: number, exact: boolean, };
 
+type Slip = { place: Place,
+/**
+ * Its line as the slip leaves it; `None` if the text of the place is left out.
+ */
+edited: string | null, };
+
 /**
  * The lengths of the rows. There is at least one, and none is 0.
  */
@@ -629,6 +783,21 @@ version: string | null, fault: string | null, };
 
 type Themes = { own: ThemeFile, alloy: ThemeFile, };
 
+/**
+ * One thing that is said of a signature, a field or an event.
+ */
+type Trait = { subject: string,
+/**
+ * Where the subject is declared.
+ */
+place: Place, message: string, example: TraitExample | null, };
+
+type TraitExample = {
+/**
+ * Its place among the kept instances.
+ */
+instance: number, look: Look, };
+
 type Transition = { from: number, to: number, events: Array<Occurrence>,
 /**
  * If not, there may be further events.
@@ -666,6 +835,8 @@ drafts?: { [key in string]: string },
  * The depth to which recursion is unrolled.
  */
 unroll?: number, };
+
+type UndecidedSlip = { slip: Slip, reason: string, };
 
 /**
  * The answer to a command.

@@ -6,20 +6,35 @@ import { carry, follow } from "./diff.js";
 import { causeOf, counted, h, prose, refill, segments } from "./dom.js";
 import { Claims } from "./games/claims.js";
 import { isMarkdown, lineAt, rangeOf } from "./highlight.js";
+import { Exercise } from "./lessons/exercise.js";
+import { Reading } from "./lessons/reading.js";
 import { Reader, textIn } from "./reader.js";
 import { diagnostics, marksOf, verdict } from "./result.js";
+import { mutantsPanel } from "./review/mutants.js";
+import { profilePanel } from "./review/profile.js";
 
 /** @import { ModelFile } from "./model-file.js" */
+/** @import { Findings } from "./panel.js" */
+/** @typedef {"Lesson" | "Text" | "Exercise" | "Commands" | "Claims" | "Profile" | "Mutants"} Tab */
+
+/**
+ * @param {string} path
+ * @param {string} text
+ * @param {Findings} findings
+ */
+function allMarks(path, text, findings) {
+  const own = (findings.marked ?? []).filter(({ place }) => place.file === path);
+  const marks = own.map(({ place, kind, message }) => ({ ...rangeOf(text, place), kind, message }));
+  return [...marksOf(path, text, findings), ...marks];
+}
 
 /** It keeps its results while other models are shown. */
 export class Workbench {
   /** Says why nothing ran, and covers the old result until that is mended. @type {HTMLElement | undefined} */
   refusal;
-  isLesson = false;
   #isGame = false;
-  /** The panel that the user or the model's first reading has chosen. @type {"Commands" | "Claims" | undefined} */
+  /** The panel that the user or the model's first reading has chosen. @type {Tab | undefined} */
   #tab;
-  #folder;
   #files;
   problems = h("div", { class: "problems", role: "region", "aria-label": "Problems" });
   #toolbar = h("div", { class: "toolbar" });
@@ -35,7 +50,7 @@ export class Workbench {
   constructor(file, files, folder) {
     this.file = file;
     this.#files = files;
-    this.#folder = folder;
+    this.folder = folder;
     this.jobs = folder.jobs;
     this.redraw = folder.redraw;
     this.reader = new Reader(
@@ -44,11 +59,66 @@ export class Workbench {
     );
     this.commands = new Commands(this);
     this.claims = new Claims(this);
+    this.reading = new Reading(this);
+    this.exercise = new Exercise(this);
+    this.profile = profilePanel(this);
+    this.mutants = mutantsPanel(this);
+    this.results.append(this.exercise.bar);
+  }
+
+  /** Its place in a course, if it is a lesson. */
+  get lesson() {
+    return this.folder.courses.lessonAt(this.file.path);
+  }
+
+  get isLesson() {
+    return !!this.lesson;
+  }
+
+  /** The tabs that this model has, in their order. */
+  get #tabs() {
+    const { lesson, file } = this;
+    /** @type {(Tab | false)[]} */
+    const tabs = [
+      lesson ? "Lesson" : isMarkdown(file.path, file.text) && "Text",
+      !!lesson?.reference && "Exercise",
+      "Commands",
+      this.#isGame && "Claims",
+      "Profile",
+      "Mutants",
+    ];
+    return tabs.filter((tab) => tab !== false);
+  }
+
+  get #shownTab() {
+    const tabs = this.#tabs;
+    return tabs.find((tab) => tab === this.#tab) ?? tabs[0] ?? "Commands";
   }
 
   /** The panel that is shown beside the model. */
   get panel() {
-    return this.#isGame && this.#tab === "Claims" ? this.claims : this.commands;
+    const panels = {
+      Lesson: this.reading,
+      Text: this.reading,
+      Exercise: this.exercise,
+      Commands: this.commands,
+      Claims: this.claims,
+      Profile: this.profile,
+      Mutants: this.mutants,
+    };
+    return panels[this.#shownTab];
+  }
+
+  /** @param {Tab} tab */
+  show = (tab) => {
+    this.#tab = tab;
+    this.redraw();
+  };
+
+  /** Shows a panel, and runs what it has chosen. @param {Tab} tab */
+  runIn(tab) {
+    this.show(tab);
+    return this.run();
   }
 
   /** Runs the command at that offset, or else what the panel has chosen. @param {number} [offset] */
@@ -58,15 +128,20 @@ export class Workbench {
     if (!snapshot) return;
     const caret = offset === undefined ? undefined : follow({ start: offset, end: offset }, text, snapshot.text);
     const entry = caret && this.commands.at(caret.start);
-    if (entry) this.#tab = "Commands";
-    this.panel.run(snapshot, entry);
+    if (entry) {
+      this.#tab = "Commands";
+      this.commands.run(snapshot, entry);
+    } else this.panel.run(snapshot);
     this.redraw();
   }
 
+  /** In a lesson that includes the exercise, since the commands alone may all pass on a wrong answer. */
   async runAll() {
-    this.#choose("Commands");
+    this.show("Commands");
     const snapshot = await this.settle();
-    if (snapshot) this.commands.runAll(snapshot);
+    if (!snapshot) return;
+    if (this.lesson?.reference) this.exercise.run(snapshot);
+    this.commands.runAll(snapshot);
   }
 
   /** The model as it stands, if it can run. If it cannot, the panel says so and the caret goes to the first error. */
@@ -79,7 +154,7 @@ export class Workbench {
     const cause = reading ? `The model has ${counted(errors.length, "error")}.` : causeOf(this.reader.failure);
     this.refuse("Nothing ran", cause);
     const [first] = errors;
-    if (reading && first && first.line !== null && first.file === this.#folder.view?.file.path) {
+    if (reading && first && first.line !== null && first.file === this.folder.view?.file.path) {
       this.hostFor(reading.snapshot).reveal(first);
     }
   }
@@ -90,6 +165,8 @@ export class Workbench {
    */
   refuse(title, cause) {
     this.refusal = verdict("stop", title, h("p", {}, prose(cause)));
+    // The prose has no place for it.
+    if (this.panel === this.reading) this.#tab = this.lesson?.reference ? "Exercise" : "Commands";
     this.redraw();
   }
 
@@ -100,11 +177,11 @@ export class Workbench {
    */
   async append(alloy, why) {
     const { file } = this;
-    await this.#folder.open(file.path);
+    await this.folder.open(file.path);
     const fence = isMarkdown(file.path, file.text) ? { open: "```alloy\n", close: "```\n" } : { open: "", close: "" };
     const before = `${file.text}${file.text.endsWith("\n") ? "" : "\n"}\n${fence.open}`;
     file.replace(`${before}${alloy.trim()}\n${fence.close}`, why);
-    if (this.#folder.view?.file === file) this.#folder.view.editor.scrollTo(before.length);
+    if (this.folder.view?.file === file) this.folder.view.editor.scrollTo(before.length);
   }
 
   /** Takes a change on disk, of the model or of a module. What is shown then runs again. */
@@ -112,6 +189,7 @@ export class Workbench {
     const hasOwnChanged = await this.file.follow();
     const hasModuleChanged = await this.reader.hasDiskChanged();
     if (hasOwnChanged || hasModuleChanged) this.#catchUp();
+    await this.exercise.follow();
   }
 
   async #catchUp() {
@@ -134,7 +212,7 @@ export class Workbench {
       if (then === undefined || now === undefined || then === now) return place.line;
       return lineAt(now, follow(rangeOf(then, place), then, now).start);
     };
-    const reveal = (/** @type {Place} */ place) => this.#folder.reveal(place, textIn(snapshot, place.file));
+    const reveal = (/** @type {Place} */ place) => this.folder.reveal(place, textIn(snapshot, place.file));
     return { file: snapshot.path, lineOf, reveal };
   }
 
@@ -146,7 +224,7 @@ export class Workbench {
 
   /** Scrolls to the top suspect of the findings, or else to the offset. @param {number} [offset] */
   onanswer(offset) {
-    const { view, bench } = this.#folder;
+    const { view, bench } = this.folder;
     if (bench !== this || !view) return;
     view.unpoint();
     this.redraw();
@@ -161,7 +239,7 @@ export class Workbench {
     const sources = [latest && { snapshot: latest.snapshot, findings: latest }, this.panel.question?.answer];
     return sources.flatMap((it) => {
       const then = it && textIn(it.snapshot, path);
-      return it?.findings && then !== undefined ? carry(marksOf(path, then, it.findings), then, text) : [];
+      return it?.findings && then !== undefined ? carry(allMarks(path, then, it.findings), then, text) : [];
     });
   }
 
@@ -171,12 +249,6 @@ export class Workbench {
     return textIn(this.#files.textsFor(this.file), path) ?? latest?.snapshot.drafts[path];
   }
 
-  /** @param {"Commands" | "Claims"} tab */
-  #choose = (tab) => {
-    this.#tab = tab;
-    this.redraw();
-  };
-
   #onread() {
     const { latest, failure } = this.reader;
     if (latest?.outline && !failure) this.#take(latest.outline, latest.snapshot.text);
@@ -184,7 +256,7 @@ export class Workbench {
   }
 
   /**
-   * A game opens on its claims, unless it has commands of its own.
+   * A game opens on its claims, unless it has prose or commands of its own.
    * @param {Outline} outline
    * @param {string} text
    */
@@ -194,7 +266,8 @@ export class Workbench {
     this.#isGame = !!outline.game;
     if (!outline.game) return;
     this.claims.setRoles(outline.game);
-    this.#tab ??= outline.commands.some(({ line }) => line !== null) ? "Commands" : "Claims";
+    if (this.panel !== this.reading)
+      this.#tab ??= outline.commands.some(({ line }) => line !== null) ? "Commands" : "Claims";
   }
 
   #renderProblems() {
@@ -207,18 +280,17 @@ export class Workbench {
   render() {
     const { panel } = this;
     this.#renderProblems();
+    if (this.#stage.firstChild !== panel.element) refill(this.#stage, panel.element);
     panel.render();
+    this.exercise.renderBar();
     refill(
       this.#toolbar,
-      this.#isGame
-        ? segments("Panel", /** @type {const} */ (["Commands", "Claims"]), this.#tab ?? "Commands", this.#choose)
-        : h("h2", {}, counted(this.commands.entries.length, "command")),
+      segments("Panel", this.#tabs, this.#shownTab, this.show),
       h("span", { class: "gap" }),
       panel.actions,
     );
     const { sent, snapshot } = this.reader.latest ?? {};
     const edited = Object.keys(snapshot?.drafts ?? {}).filter((path) => sent?.drafts[path] !== undefined);
     refill(this.#edits, edited.length > 0 && `This model uses your unsaved edits to ${edited.join(", ")}.`);
-    if (this.#stage.firstChild !== panel.element) refill(this.#stage, panel.element);
   }
 }

@@ -9,6 +9,7 @@
  * @property {number} caret
  * @property {(text: string) => void} replace Takes a text that was not typed, as one step of undo. No `onedit` follows.
  * @property {() => void} undo
+ * @property {(isHidden: boolean) => void} hideProse Of a Markdown model. Offsets stay those of the whole text.
  * @property {(marks: Mark[], commands: number[]) => void} mark Each command's start gets an arrow beside its line.
  * @property {(offset: number) => void} goTo Puts the caret there, in sight, and takes the focus.
  * @property {(offset: number) => void} scrollTo The caret stays.

@@ -5,6 +5,7 @@ import { DIRECTION_MARKS, h } from "../dom.js";
 import { isMarkdown } from "../highlight.js";
 import { alloy } from "./alloy.js";
 import { assist } from "./assist.js";
+import { codeOnly } from "./code-only.js";
 import { commands, search, state, view } from "./codemirror.js";
 import { marking, marks, setMarking } from "./marks.js";
 import { keepCaretInSight } from "./sight.js";
@@ -61,6 +62,7 @@ const KEYS = [
 export class FullEditor {
   element = h("div", { class: "editor full" });
   #view;
+  #prose = new state.Compartment();
   /** @type {ReturnType<import("@codemirror/view").EditorView["scrollSnapshot"]> | undefined} */
   #scroll;
 
@@ -79,6 +81,7 @@ export class FullEditor {
       undoByWords,
       search.search({ top: true }),
       alloy(isMarkdown(setup.path, setup.text)),
+      this.#prose.of([]),
       marks(setup.onrun),
       assist(setup),
       view.keymap.of(KEYS),
@@ -99,12 +102,20 @@ export class FullEditor {
   replace(text) {
     const changes = this.#view.state.changes(changesBetween(this.#view.state.doc.toString(), text));
     const annotations = [fromPage.of(true), commands.isolateHistory.of("full")];
-    this.#view.dispatch({ changes, annotations });
+    this.#view.dispatch({ changes, annotations, filter: false });
     this.#scroll = this.#scroll?.map(changes);
   }
 
   undo() {
     commands.undo(this.#view);
+  }
+
+  /** @param {boolean} isHidden */
+  hideProse(isHidden) {
+    if (isHidden === (this.#prose.get(this.#view.state) === codeOnly)) return;
+    this.#view.dispatch({ effects: this.#prose.reconfigure(isHidden ? codeOnly : []) });
+    // The filter moves a caret that was in the prose.
+    this.#view.dispatch({ selection: this.#view.state.selection, scrollIntoView: true });
   }
 
   /** @type {Editor["mark"]} */

@@ -3,8 +3,9 @@
 
 import { follow } from "../diff.js";
 import { h, letterOf } from "../dom.js";
-import { lineAt, lineEnd, lineStart } from "../highlight.js";
+import { lineAt, lineEnd, lineStart, shared } from "../highlight.js";
 import { Listing } from "../source.js";
+import { blocksIn, Excerpt, withinBlocks } from "./blocks.js";
 import { INDENT, indentation } from "./indent.js";
 import { keepCaretInSight } from "./sight.js";
 import { History, strokeOf } from "./undo.js";
@@ -29,6 +30,9 @@ export class PlainEditor {
   /** Where the last edit left the caret. Typing elsewhere is a new step of undo. */
   #typedTo = 0;
   #scroll = 0;
+  #isProseHidden = false;
+  /** What the text area holds of the text. */
+  #shown;
   #history;
   #setup;
   #area = h("textarea", {
@@ -49,8 +53,8 @@ export class PlainEditor {
   constructor(setup) {
     this.#setup = setup;
     this.#history = new History(setup.text);
-    this.#area.value = setup.text;
-    this.#area.setSelectionRange(0, 0);
+    this.#shown = this.#excerptOf(setup.text);
+    this.#put(setup.text, 0);
     this.#listing.element.ariaHidden = "true";
     this.#listing.element.addEventListener("click", ({ target }) => {
       const start = target instanceof Element ? this.#commands.get(target) : undefined;
@@ -60,12 +64,12 @@ export class PlainEditor {
   }
 
   get caret() {
-    return this.#area.selectionStart;
+    return this.#shown.toWhole(this.#area.selectionStart);
   }
 
   /** @param {string} text */
   replace(text) {
-    const { start } = follow({ start: this.caret, end: this.caret }, this.#area.value, text);
+    const { start } = follow({ start: this.caret, end: this.caret }, this.#shown.whole, text);
     this.#history.record(text, "other");
     this.#put(text, start);
   }
@@ -74,10 +78,21 @@ export class PlainEditor {
     this.#travel("undo");
   }
 
+  /** @param {boolean} isHidden */
+  hideProse(isHidden) {
+    if (isHidden === this.#isProseHidden) return;
+    this.#isProseHidden = isHidden;
+    this.#put(this.#shown.whole, this.caret);
+  }
+
   /** @type {Editor["mark"]} */
   mark(marks, commands) {
-    const text = this.#area.value;
-    this.#listing.show(this.#setup.path, text, marks);
+    const { whole, stretches } = this.#shown;
+    this.#listing.show(this.#setup.path, whole, marks);
+    const shown = stretches.map(({ start, end }) => ({ first: lineAt(whole, start), last: lineAt(whole, end) }));
+    for (const [at, line] of [...this.#listing.element.children].entries()) {
+      line.classList.toggle("hidden-prose", !shown.some(({ first, last }) => first <= at + 1 && at + 1 <= last));
+    }
     for (const line of this.#commands.keys()) line?.classList.remove("runs");
     this.#commands = new Map(commands.toReversed().map((start) => [this.#lineOf(start), start]));
     for (const line of this.#commands.keys()) line?.classList.add("runs");
@@ -85,7 +100,7 @@ export class PlainEditor {
 
   /** @param {number} offset */
   goTo(offset) {
-    this.#area.setSelectionRange(offset, offset);
+    this.#putCaret(offset);
     this.scrollTo(offset);
     this.focus();
   }
@@ -109,7 +124,7 @@ export class PlainEditor {
 
   /** @param {number} offset */
   #lineOf(offset) {
-    return this.#listing.line(lineAt(this.#area.value, offset));
+    return this.#listing.line(lineAt(this.#shown.whole, offset));
   }
 
   #showCaret() {
@@ -121,15 +136,43 @@ export class PlainEditor {
    * @param {number} caret
    */
   #put(text, caret) {
-    this.#area.value = text;
+    this.#shown = this.#excerptOf(text);
+    this.#area.value = this.#shown.text;
+    this.#putCaret(caret);
+  }
+
+  /** @param {number} offset */
+  #putCaret(offset) {
+    const caret = this.#shown.fromWhole(offset);
     this.#area.setSelectionRange(caret, caret);
+  }
+
+  /** @param {string} text */
+  #excerptOf(text) {
+    return new Excerpt(text, this.#isProseHidden ? blocksIn(text) : [{ start: 0, end: text.length }]);
+  }
+
+  /** Carries what was typed into the whole text. The text area takes back what would have touched the prose. */
+  #takeTyped() {
+    const { value, selectionEnd } = this.#area;
+    const old = this.#shown;
+    // What was typed ends at the caret, which tells on which side of two blocks' seam a new line belongs.
+    const tail = old.text.endsWith(value.slice(selectionEnd)) ? value.length - selectionEnd : 0;
+    const { head } = shared(old.text.slice(0, old.text.length - tail), value.slice(0, value.length - tail));
+    const insert = value.slice(head, value.length - tail);
+    const typed = { from: old.toWhole(head), to: old.toWhole(old.text.length - tail), insert };
+    const changes = this.#isProseHidden ? withinBlocks(typed, old.whole) : [typed];
+    const whole = changes.reduceRight((text, it) => text.slice(0, it.from) + it.insert + text.slice(it.to), old.whole);
+    this.#shown = this.#excerptOf(whole);
+    if (this.#shown.text !== value) this.#put(whole, typed.from + (changes[0]?.insert.length ?? 0));
   }
 
   /** @param {import("./undo.js").Stroke} stroke */
   #edited(stroke) {
-    this.#history.record(this.#area.value, stroke);
-    this.#typedTo = this.caret;
-    this.#setup.onedit(this.#area.value);
+    this.#takeTyped();
+    this.#history.record(this.#shown.whole, stroke);
+    this.#typedTo = this.#area.selectionStart;
+    this.#setup.onedit(this.#shown.whole);
   }
 
   /** @param {"undo" | "redo"} way */
