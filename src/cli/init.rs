@@ -28,8 +28,8 @@ macro_rules! course {
 const FILES: &[(&str, &str)] = course!(
     "README.md", "game.als";
     "1-rules", "2-sanity-checks", "3-square-start", "4-assumed-conclusion", "5-negative-boards",
-    "6-dropped-games", "7-scope-parity", "8-wraparound",
-    "9-proof"
+    "6-dropped-games", "7-scope-parity", "8-wraparound", "9-proof", "10-events", "11-always", "12-tic-tac-toe",
+    "13-mutation", "14-halving"
 );
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::ops::Range;
 
 use pretty_assertions::assert_eq;
 
@@ -13,16 +14,103 @@ fn course() -> BTreeMap<String, String> {
     specs().into_iter().filter_map(|(path, text)| Some((path.strip_prefix("lessons/")?.to_owned(), text))).collect()
 }
 
-/// The predicate whose text starts with `head`, down to the brace that closes it on a line of its own.
-fn predicate<'a>(text: &'a str, head: &str) -> &'a str {
-    let rest = &text[text.find(head).unwrap_or_else(|| panic!("no `{head}`"))..];
-    &rest[..rest.find("\n}").unwrap()]
+/// Where the body of a predicate lies: from the end of its first line to the brace that closes it on a line of its own.
+fn body(text: &str, name: &str) -> Range<usize> {
+    let head = [' ', '['].iter().find_map(|next| text.find(&format!("\npred {name}{next}")));
+    let head = head.unwrap_or_else(|| panic!("no `{name}`")) + 1;
+    let rest = &text[head..];
+    head + rest.find('\n').unwrap()..head + rest.find("\n}").unwrap()
 }
 
-/// The lesson with the reference's answers in place of its own predicates.
+fn with_answer(lesson: &str, name: &str, answer: &str) -> String {
+    let mut answered = lesson.to_owned();
+    answered.replace_range(body(lesson, name), answer);
+    answered
+}
+
+/// The lesson with the reference's answers in place of its own.
 fn solved(lesson: &str, reference: &str) -> String {
-    let heads = reference.lines().filter(|line| line.starts_with("pred "));
-    heads.fold(lesson.to_owned(), |text, head| text.replace(predicate(&text, head), predicate(reference, head)))
+    let names = reference.lines().filter_map(|line| line.strip_prefix("pred ")?.split([' ', '[']).next());
+    names.fold(lesson.to_owned(), |text, name| with_answer(&text, name, &reference[body(reference, name)]))
+}
+
+/// For each lesson and predicate: answers that students give, with their grades.
+#[rustfmt::skip]
+const ANSWERS: &[(&str, &str, &[(&str, &str)])] = &[
+    ("1-rules", "breakCols", &[
+        ("correct", "pre.cols > post.cols and n = post.cols and n >= 0 and pre.rows = post.rows"),
+        ("too-loose", "n < pre.cols and post.cols = n and post.rows <= pre.rows"),
+        ("too-strict", "n > 0 and n < pre.cols and post.cols = n and post.rows = pre.rows"),
+    ]),
+    ("2-sanity-checks", "twoCanWin", &[
+        ("correct", "winner[Two]"),
+        ("too-loose", "some m: Move | m.post in UnplayableBoard and m.pre.player = One"),
+    ]),
+    ("10-events", "rent", &[
+        ("correct", "b not in Rented and b not in Flat and Rented' = b + Rented and all c: Bike | c in Flat iff after c in Flat"),
+        ("too-loose", "b not in Rented + Flat and Rented' = Rented + b and b not in Flat'"),
+        ("too-loose", "b not in Rented and Rented' = Rented + b and Flat' = Flat"),
+        ("both", "b not in Rented + Flat and Rented' = Rented + b and no Flat'"),
+    ]),
+    ("10-events", "puncture", &[
+        ("correct", "b in Rented and b not in Flat and Flat' - b = Flat and b in Flat' and Rented = Rented'"),
+        ("too-loose", "b in Rented - Flat and Flat' = Flat + b"),
+        ("both", "b in Rented - Flat and Flat' = b and Rented' = Rented"),
+    ]),
+    ("10-events", "giveBack", &[
+        ("correct", "Rented = Rented' + b and b not in Rented' and Flat = Flat'"),
+        ("too-loose", "Rented' = Rented - b and Flat' = Flat"),
+        ("both", "b in Rented and Rented' = Rented - b and Flat' = Flat - b"),
+    ]),
+    ("11-always", "safe", &[
+        ("correct", "not eventually (some Open and some Hot)"),
+        ("too-loose", "always some Open implies no Hot"),
+        ("too-strict", "always no Hot"),
+    ]),
+    ("11-always", "warns", &[
+        ("correct", "always Hot in Lit"),
+        ("too-loose", "(always some Hot) implies always some Lit"),
+        ("too-loose", "always (some Hot implies eventually some Lit)"),
+        ("too-strict", "always Hot = Lit"),
+    ]),
+    ("12-tic-tac-toe", "pick", &[
+        ("correct", "c in (some threats[p] implies threats[p] else B2 in free[p] implies B2 \
+                     else some corners & free[p] implies corners else free[p])"),
+        ("correct", "some threats[p] implies c in threats[p] else B2 in free[p] implies c = B2 \
+                     else (c in corners or corners in p.xs + p.os)"),
+        ("too-loose", "some threats[p] implies c in threats[p] else B2 in free[p] implies c = B2 else c in free[p]"),
+        ("too-strict", "some threats[p] implies c in threats[p] else B2 in free[p] implies c = B2 \
+                        else (c in corners or one free[p])"),
+    ]),
+    ("13-mutation", "mayRead", &[
+        ("correct", "u in f.sharedWith or some g: f.^parent | u in g.sharedWith"),
+        ("too-strict", "u in (f + f.parent + f.parent.parent).sharedWith"),
+        ("both", "u in (*parent.f).sharedWith"),
+    ]),
+    ("14-halving", "lost", &[
+        ("correct", "doubled[plus[smaller[p.rows, p.cols], 1], plus[larger[p.rows, p.cols], 1]]"),
+        ("correct", "let a = plus[p.rows, 1], b = plus[p.cols, 1] | \
+                     some k: Int | k >= 0 and k < 34 and (a = b << k or b = a << k)"),
+        ("too-strict", "doubled[plus[p.rows, 1], plus[p.cols, 1]]"),
+        ("too-strict", "let a = plus[p.rows, 1], b = plus[p.cols, 1] | some k: 1 + 2 + 4 + 8 | a = mul[k, b] or b = mul[k, a]"),
+        ("too-loose", "let a = plus[p.rows, 1], b = plus[p.cols, 1] | rem[a, b] = 0 or rem[b, a] = 0"),
+        ("both", "doubled[p.rows, p.cols] or doubled[p.cols, p.rows]"),
+    ]),
+];
+
+#[test]
+fn answers_are_graded_by_their_meaning() {
+    let files = course();
+    let folder = Folder::with(&Vec::from_iter(files.iter().map(|(name, text)| (name.as_str(), text.as_str()))));
+    for (lesson, pred, answers) in ANSWERS {
+        let reference = format!("references/{lesson}.als");
+        for (grade, answer) in *answers {
+            let answered = with_answer(&files[&format!("{lesson}.md")], pred, &format!("\n{answer}"));
+            fs::write(folder.path("answer.md"), answered).unwrap();
+            let run = folder.temper(&["grade", "-r", &reference, "-p", pred, "answer.md", "--format", "json"]);
+            assert_eq!(each(&run.json()["results"], "result"), [*grade], "{lesson}: {answer}\n{run:#?}");
+        }
+    }
 }
 
 #[test]

@@ -1,0 +1,14 @@
+sig Position { rows, cols: Int }
+
+// The sides are kept far below the largest integer, so that no fair answer wraps around.
+fact { all p: Position | p.rows > 0 and p.rows <= 31 and p.cols > 0 and p.cols <= 31 }
+
+private pred doubled[small, big: Int] {
+  some times: Int | times >= 0 and times <= 30 and big = small << times
+}
+
+pred lost[p: Position] {
+  doubled[plus[p.rows, 1], plus[p.cols, 1]] or doubled[plus[p.cols, 1], plus[p.rows, 1]]
+}
+
+run lost for 1 but 11 Int
