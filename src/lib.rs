@@ -40,6 +40,7 @@ mod compare;
 mod encode;
 mod eval;
 mod explain;
+mod explore;
 mod games;
 mod induction;
 mod instance;

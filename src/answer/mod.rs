@@ -60,10 +60,16 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
     if outcome.verdict == Verdict::Unsat && request.cores.includes(command.kind) {
         add_core(query, request, effort, outcome);
     }
-    if request.audits {
-        if let (CommandKind::Check, Some(instance)) = (command.kind, outcome.instances.first()) {
-            outcome.blame = explain::blame_goal(&query.rationed(BLAME_WORK), instance);
+    let explains = request.audits || request.illustrates;
+    if explains && command.kind == CommandKind::Check {
+        let mut each =
+            outcome.instances.iter().map(|instance| explain::blame_goal(&query.rationed(BLAME_WORK), instance));
+        outcome.blame = each.next().unwrap_or_default();
+        if request.illustrates {
+            outcome.further_blame = each.collect();
         }
+    }
+    if request.audits {
         let subject = Subject {
             query,
             command,
@@ -72,14 +78,18 @@ fn elaborate(query: &Query, command: &Command, request: &Request, outcome: &mut 
             effort,
             patience: request.audit_effort,
             allowed: &request.allowed,
+            wants_exhibits: request.illustrates,
         };
         let findings = audit::audit(&subject, outcome.core.take(), request.cores != Cores::Never);
         outcome.core = findings.core;
         outcome.diagnostics.extend(findings.diagnostics);
+        outcome.exhibits = findings.exhibits;
         if (command.kind, outcome.verdict) == (CommandKind::Check, Verdict::Unsat) {
             let ration = (PLAY_WORK + 2 * effort).saturating_mul(request.audit_effort);
             add_excluded_play(&query.rationed(ration), command, request, outcome);
         }
+    }
+    if explains {
         add_events(query, command, outcome);
     }
     if request.sweep {

@@ -30,6 +30,8 @@ pub struct Request {
     pub cores: Cores,
     /// Audits the answer, gives a core its near miss, and says why a counterexample is one.
     pub audits: bool,
+    /// For a page: every instance gets its events and its reasons, and a warning the trace that shows it.
+    pub illustrates: bool,
     /// What each audit's ration of work is multiplied by.
     pub audit_effort: u64,
     /// The codes whose warnings and notes are not wanted.
@@ -59,6 +61,7 @@ impl Default for Request {
             unroll: None,
             cores: Cores::ForRuns,
             audits: true,
+            illustrates: false,
             audit_effort: 1,
             allowed: Vec::new(),
             shrink: true,

@@ -3,6 +3,8 @@
 //! As in Alloy, a run goes on while it has instances, each keeping the tuples of the one before, and
 //! is unsatisfiable only if its first stage is. A check stops at its first counterexample.
 
+use std::sync::Arc;
+
 use super::{Outcome, Request, cut_off, elaborate};
 use crate::model::{Command, CommandKind, Model};
 use crate::solve::{Query, Verdict, Wanted, describe_halt, solve};
@@ -31,6 +33,7 @@ pub fn answer(model: &Model, command: &Command, request: &Request, tell: &dyn Fn
         let extending = reached.as_ref().filter(|_| is_run).map(|reached| &reached.instances[0]);
         let solution = solve(&query, Wanted { extending, ..request.wanted(&stage) });
         let mut outcome = Outcome::of(solution, Some(query.scopes.clone()));
+        outcome.stage = Some(Arc::new(stage.clone()));
         let goes_on = outcome.verdict == if is_run { Verdict::Sat } else { Verdict::Unsat };
         if let (true, Verdict::Unsat | Verdict::Unknown, Some(reached)) = (is_run, outcome.verdict, &mut reached) {
             reached.diagnostics.append(&mut outcome.diagnostics);

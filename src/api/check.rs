@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Bug, Service, guarded};
 use crate::answer::{self, Outcome, Request};
-use crate::audit;
+use crate::audit::{self, Slips};
 use crate::budget::{Budget, Cancel};
 use crate::model::Model;
 use crate::report::title;
@@ -38,16 +38,22 @@ impl Service {
 
     /// The warnings about the model as a whole, which come once for its file. None unless the request asks for audits.
     pub fn slips(&self, model: &Model) -> Vec<Diagnostic> {
+        self.illustrated_slips(model).diagnostics
+    }
+
+    /// The same, with the traces that show them.
+    pub fn illustrated_slips(&self, model: &Model) -> Slips {
         if !self.request.audits {
-            return Vec::new();
+            return Slips::default();
         }
         let work = audit::SLIP_WORK.saturating_mul(self.request.audit_effort);
         let audit = || {
             let mut found = audit::slips(model, &self.request.settings(), &self.budget(), work, &self.request.allowed);
-            self.quieten(model, None, &mut found);
+            self.quieten(model, None, &mut found.diagnostics);
             found
         };
-        guarded(audit).unwrap_or_else(|bug| vec![bug.diagnostic("the audits")])
+        guarded(audit)
+            .unwrap_or_else(|bug| Slips { diagnostics: vec![bug.diagnostic("the audits")], ..Slips::default() })
     }
 
     /// The budget for writing out the answer to a command that took this long: what is left of the time limit.

@@ -4,6 +4,7 @@
 //! of the verdict, and one that runs out leaves a note.
 
 mod empty;
+mod exhibit;
 mod numbers;
 mod overflow;
 mod premise;
@@ -14,9 +15,10 @@ mod start;
 pub mod starts;
 mod sweep;
 
+pub use exhibit::Exhibit;
 pub use profile::{Census, Declared, Finding, Profile, Topic, Undecided, profile};
 pub use silence::{is_silenced, silence, withhold};
-pub use slips::{SLIP_WORK, slips};
+pub use slips::{SLIP_WORK, Slips, slips};
 pub use sweep::{Swept, scope_sensitive, sweep};
 
 use crate::explain::Core;
@@ -46,24 +48,26 @@ pub struct Subject<'a> {
     pub patience: u64,
     /// The codes that are not wanted.
     pub allowed: &'a [Code],
+    pub wants_exhibits: bool,
 }
 
 pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     /// The command's own core, or else one that explains a warning.
     pub core: Option<Core>,
+    pub exhibits: Vec<Exhibit>,
 }
 
 /// `core` is the command's own, if it has one. With `wants_core`, a warning may bring one where it has none.
 pub fn audit(subject: &Subject, core: Option<Core>, wants_core: bool) -> Findings {
-    let Subject { query, command, verdict, instances, effort, patience, allowed } = *subject;
+    let Subject { query, command, verdict, instances, effort, patience, allowed, wants_exhibits } = *subject;
     let nodes = query.reached();
     let mut diagnostics = empty::bodies(query.model, command, &nodes);
     diagnostics.extend(numbers::set_operators(query.model, query.scopes.bitwidth, &nodes));
     diagnostics.extend(overflow::literals(query, &nodes));
-    let findings = Findings { diagnostics, core };
+    let findings = Findings { diagnostics, core, exhibits: Vec::new() };
     let ration = (WORK + effort / 2).saturating_mul(patience);
-    let mut audit = Audit { query, command, instances, ration, allowed, wants_core, findings };
+    let mut audit = Audit { query, command, instances, ration, allowed, wants_core, wants_exhibits, findings };
     match verdict {
         Verdict::Sat => audit.wraparound(&nodes),
         Verdict::Unsat if command.kind == CommandKind::Check => audit.claim(),
@@ -79,6 +83,7 @@ struct Audit<'a> {
     ration: u64,
     allowed: &'a [Code],
     wants_core: bool,
+    wants_exhibits: bool,
     findings: Findings,
 }
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::Audit;
-use super::starts::{Starts, Survey};
+use super::starts::{Starts, Survey, plainest_instance};
+use super::{Audit, Exhibit};
 use crate::model::machine::Time;
 use crate::model::{Context, Expr, ExprKind, Frame, Model, Quantifier, VarId};
 use crate::source::{Code, Diagnostic, Span};
@@ -95,7 +95,7 @@ impl Audit<'_> {
 
         let allowing = hypothesis.somewhere(opening);
         let audited = hypothesis.somewhere(hypothesis.parts.clone());
-        let survey = Survey::of(&query, &time, &[allowing], &[audited]);
+        let survey = Survey::of(&query, &time, std::slice::from_ref(&allowing), &[audited]);
         let Some(mut survey) = self.settled(survey, Code::ExcludedStart, QUESTION) else { return };
         if !hypothesis.concludes_safety(query.model) {
             let settled = hypothesis.somewhere(hypothesis.parts.iter().chain([hypothesis.conclusion]).cloned());
@@ -106,7 +106,15 @@ impl Audit<'_> {
         }
         let starts = survey.summarise();
         if starts.excluded > 0 {
-            self.report(self.excluded_warning(&time, &starts, span));
+            let warning = self.excluded_warning(&time, &starts, span);
+            if self.wants_exhibits
+                && let Ok(Some(instance)) =
+                    plainest_instance(&self.query.seeking(&[allowing]).rationed(self.ration), &time, &starts)
+            {
+                let caption = "A start that the premise excludes".to_owned();
+                self.findings.exhibits.push(Exhibit::new(&warning, instance, 0, caption));
+            }
+            self.report(warning);
         } else if let Some(halt) = starts.halt {
             let question = format!("{QUESTION} ({} tried, none excluded)", starts.total);
             self.settled::<()>(Err(halt), Code::ExcludedStart, &question);

@@ -24,5 +24,5 @@ pub use env::Env;
 pub use evaluator::{Evaluator, Failure, Value, Wrap};
 pub use names::Names;
 pub use query::{Query, Reply};
-pub use recheck::{Rejection, recheck};
+pub use recheck::{Rejection, recheck, recheck_given};
 pub use rel::Rel;

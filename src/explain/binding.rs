@@ -30,7 +30,10 @@ pub fn falsifying_binding(
         let place = Place::default().at(time);
         let found = reader.find_binding(&vars, &place, &mut |reader, bound| reader.is(body, false, bound)).ok()?;
         if let Some(bound) = found {
-            return Some(Binding { state: reader.state_at(time), values: values(&mut reader, &vars, &bound).ok()? });
+            return Some(Binding {
+                state: reader.instance.state_at(time),
+                values: values(&mut reader, &vars, &bound).ok()?,
+            });
         }
     }
     None

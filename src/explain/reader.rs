@@ -186,13 +186,6 @@ impl<'a> Reader<'a> {
         Expr::all_of(laws.into_iter().map(|law| Expr::formula(law, decl.span)), decl.span)
     }
 
-    /// The state that the trace is in at a moment, which may lie on a later lap of its loop.
-    pub fn state_at(&self, time: usize) -> usize {
-        let length = self.instance.states.len();
-        let start = self.instance.loop_to.unwrap_or(0);
-        if time < length { time } else { start + (time - start) % (length - start) }
-    }
-
     /// The moments from this one on, for two laps of the loop: a formula about the past may differ on the second.
     pub fn future(&self, now: usize) -> std::ops::Range<usize> {
         now..now + 2 * self.instance.states.len()

@@ -1,6 +1,7 @@
 //! Instances: a lasso of states that give each signature and field a value. Plain data.
 
 pub mod example;
+mod window;
 mod xml;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::model::{FieldId, Model, SigId, Type, VarId};
 use crate::source::Span;
+pub use window::{Rows, Window};
 pub use xml::read_xml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -155,6 +157,13 @@ impl Instance {
             Some((_, bare)) if string.is_none() && model.short_label(*sig) == model[*sig].name => Cow::Borrowed(bare),
             _ => Cow::Borrowed(name),
         }
+    }
+
+    /// The state that the trace is in at a position, which may lie on a later lap of its loop.
+    pub fn state_at(&self, position: usize) -> usize {
+        let length = self.states.len();
+        let start = self.loop_to.unwrap_or(0);
+        if position < length { position } else { start + (position - start) % (length - start) }
     }
 
     /// The atoms that a signature holds in some state.

@@ -56,11 +56,13 @@ pub fn build<'a>(input: Input<'a>, budget: &'a Budget) -> Result<Problem, Halt> 
     let mut builder = Builder::new(input, budget)?;
     builder.make_keyed_objects()?;
     builder.declare_primitives();
+    builder.declare_given_strings()?;
     builder.fix_keys()?;
     builder.fix_orders()?;
     let sigs = model.sig_ids().map(|sig| builder.declare_sig(sig)).try_collect()?;
     let fields: Vec<Term> = model.field_ids().map(|field| builder.field(field)).try_collect()?;
-    let mut stated = Vec::new();
+    // What they force is constant in all that is encoded after them.
+    let mut stated = builder.given_constraints()?;
     for fact in &model.facts {
         stated.push(builder.constraint(&fact.body, Role::Fact, true)?);
     }

@@ -9,6 +9,7 @@ mod bound;
 mod build;
 mod declare;
 mod field;
+mod given;
 mod halt;
 mod infer;
 mod keyed;
@@ -30,6 +31,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::instance::{Instance, Tuple};
 use crate::model::{FieldId, Goal, Model, SigId, VarId};
 pub use build::build;
+pub use given::Given;
 pub use halt::Halt;
 pub use keyed::{Key, Keyed};
 pub use reach::Reach;
@@ -120,6 +122,8 @@ pub struct Input<'a> {
     pub relaxed: &'a [Declaration],
     /// An instance at smaller scopes, whose tuples must all stay.
     pub kept: Option<&'a Instance>,
+    /// Constraints that name atoms. With any of those, there must be no keys.
+    pub given: &'a Given,
     /// Each must hold in every instance, and none may have the signature of another among its columns.
     pub keys: &'a [Key],
 }

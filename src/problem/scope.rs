@@ -5,7 +5,7 @@ use crate::source::{Code, Diagnostic, Span};
 
 const DEFAULT_BITWIDTH: u32 = 4;
 const DEFAULT_SEQ: u32 = 4;
-const DEFAULT_STEPS: u32 = 10;
+pub const DEFAULT_STEPS: u32 = 10;
 
 /// The most atoms that a signature may hold, or the number that it must.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -58,18 +58,21 @@ pub struct Event {
     definition: Place,
 }
 
-pub fn transitions(model: &Model, instance: &Instance) -> Vec<Transition> {
+pub fn event(model: &Model, instance: &Instance, event: &instance::Occurrence) -> Event {
     let argument = |value: &Option<Relation>| value.as_ref().map(|tuples| json::tuples(instance, tuples));
-    let event = |event: &instance::Occurrence| Event {
+    Event {
         name: event.name.clone(),
         arguments: event.arguments.iter().map(argument).collect(),
         text: Names { model, instance }.event(event),
         definition: json::place(&model.sources, event.span),
-    };
+    }
+}
+
+pub fn transitions(model: &Model, instance: &Instance) -> Vec<Transition> {
     let transition = |step: &instance::Transition| Transition {
         from: step.from,
         to: step.to,
-        events: step.events.iter().map(event).collect(),
+        events: step.events.iter().map(|it| event(model, instance, it)).collect(),
         decided: step.is_decided,
     };
     instance.transitions.iter().map(transition).collect()

@@ -1,13 +1,13 @@
 //! Turns results into text, JSON, Alloy's XML and Graphviz DOT. Everything here returns a value, and
 //! the same result always gives the same value.
 
-mod blame;
+pub mod blame;
 mod core;
 mod diagnostic;
 pub mod diff;
 mod dot;
 pub mod drawing;
-mod events;
+pub mod events;
 mod example;
 pub mod games;
 pub mod grade;
@@ -34,7 +34,7 @@ use std::time::Duration;
 pub use core::core_heading;
 pub use diagnostic::diagnostics;
 pub use dot::dot;
-pub use example::example;
+pub use example::{example, explored_example};
 pub use inert::inert;
 pub use names::Names;
 pub use picture::instance_text;

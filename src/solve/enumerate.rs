@@ -14,23 +14,25 @@ use crate::problem::Halt;
 
 /// The same for all lassos that unroll to one infinite trace, whatever their atoms are called.
 #[derive(PartialEq, Eq, Hash)]
-struct Behaviour {
+pub(super) struct Behaviour {
     length: usize,
     loop_to: usize,
     form: CanonicalForm,
 }
 
 impl Behaviour {
-    fn of(instance: &Instance, query: &Query) -> Result<Behaviour, Stop> {
+    pub(super) fn of(instance: &Instance, query: &Query) -> Result<Behaviour, Stop> {
         let (states, loop_to) = shortest_lasso(&instance.states, instance.loop_to.unwrap_or(0));
         // One form for all states, since a renaming must be the same in each.
         let relations = states.iter().flat_map(|state| state.sigs.iter().chain(&state.fields));
-        // A string is known by its text. With symmetry off, every renaming is wanted.
-        let may_rename =
-            |object: u32| query.settings.tuning.symmetry && instance.objects[object as usize].string.is_none();
-        let form = CanonicalForm::of(relations, may_rename, &query.budget)?;
+        let form = CanonicalForm::of(relations, |object| may_rename(query, instance, object), &query.budget)?;
         Ok(Behaviour { length: states.len(), loop_to, form })
     }
+}
+
+/// A string is known by its text. With symmetry off, every renaming is wanted.
+pub(super) fn may_rename(query: &Query, instance: &Instance, object: u32) -> bool {
+    query.settings.tuning.symmetry && instance.objects[object as usize].string.is_none()
 }
 
 /// The states and the start of the loop of the shortest lasso that unrolls to the same trace.
@@ -95,7 +97,7 @@ fn accept(query: &Query, instance: Instance, wanted: Wanted, solution: &mut Solu
 }
 
 /// An instance that has not been excluded, of the least length from `least` on that has one.
-fn next_instance(search: &mut Search, least: u32) -> Result<Option<Found>, Halt> {
+pub(super) fn next_instance(search: &mut Search, least: u32) -> Result<Option<Found>, Halt> {
     for length in least..=search.longest() {
         if let Ok(found) = search.attempt(length, &[])? {
             return Ok(Some(found));

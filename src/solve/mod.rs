@@ -3,6 +3,7 @@
 //! It knows nothing of who asks. A user's command is one maker of queries; audits, sweeps and comparisons
 //! are others.
 
+mod another;
 mod backbone;
 pub mod canonical;
 mod enumerate;
@@ -11,15 +12,18 @@ mod keys;
 mod portfolio;
 mod query;
 mod refuter;
+mod resize;
 mod sample;
 mod search;
 mod settings;
 pub mod shrink;
 mod solution;
 
+pub use another::{Difference, another};
 #[cfg(test)]
 pub use induction::{Proof, prove};
 pub use query::Query;
+pub use resize::{larger, smaller};
 pub use sample::sample;
 pub use search::{OPEN_ENDED_STEPS, Search};
 pub use settings::{Settings, SolverChoice};
@@ -96,7 +100,7 @@ fn problem_of(query: &Query, kept: Option<&Instance>) -> Result<Problem, Halt> {
     let input = Input { kept, ..query.input() };
     let plain = problem::build(input, &query.budget)?;
     // Kept tuples tell atoms apart, and a checked proof must not rest on another that is not checked.
-    if kept.is_some() || query.settings.certify {
+    if kept.is_some() || !query.given.values.is_empty() || query.settings.certify {
         return Ok(plain);
     }
     let keys = keys::find(query, &plain)?;

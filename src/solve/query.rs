@@ -3,6 +3,7 @@
 //! Other queries are made from it by changing one of those. Side questions, which audits and explanations
 //! ask by the dozen, get a ration of work and want no instance.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Search, Settings};
@@ -10,7 +11,7 @@ use crate::budget::Budget;
 use crate::eval::{self, Rejection};
 use crate::instance::Instance;
 use crate::model::{CommandKind, Expr, ExprKind, Goal, Model, ScopeSpec};
-use crate::problem::{self, FixedOrders, Halt, Input, Members, Problem, Reach, Scopes};
+use crate::problem::{self, FixedOrders, Given, Halt, Input, Members, Problem, Reach, Scopes};
 use crate::source::{Code, Diagnostic};
 
 /// How long a unit of work may last on average before the clock stops a side question instead.
@@ -25,6 +26,8 @@ pub struct Query<'a> {
     /// The sizes that follow from them.
     pub scopes: Scopes,
     pub orders: FixedOrders,
+    /// What it asks of particular atoms, beside its goal.
+    pub given: Arc<Given>,
     pub settings: Settings,
     pub budget: Budget,
 }
@@ -41,7 +44,16 @@ impl<'a> Query<'a> {
     ) -> Result<Query<'a>, Halt> {
         let is_temporal = Reach::of(model, &goal.formula)?.is_temporal;
         let scopes = Scopes::derive(model, &spec, goal.span, is_temporal)?;
-        Ok(Query { model, goal, spec, scopes, orders: FixedOrders::OfFactsAndGoal, settings, budget })
+        Ok(Query {
+            model,
+            goal,
+            spec,
+            scopes,
+            orders: FixedOrders::OfFactsAndGoal,
+            given: Arc::default(),
+            settings,
+            budget,
+        })
     }
 
     /// The same query at other scopes.
@@ -91,6 +103,7 @@ impl<'a> Query<'a> {
             members: Members::All,
             relaxed: &[],
             kept: None,
+            given: &self.given,
             keys: &[],
         }
     }
@@ -130,7 +143,10 @@ impl<'a> Query<'a> {
 
     /// Has the evaluator confirm an instance. Gives a warning if that is beyond it.
     pub fn recheck(&self, instance: &Instance) -> Result<Option<Diagnostic>, Halt> {
-        match eval::recheck(self.model, &self.goal, &self.scopes, instance, self.settings.no_overflow, &self.budget) {
+        let Query { model, goal, scopes, given, settings, budget, .. } = self;
+        let checked = eval::recheck(model, goal, scopes, instance, settings.no_overflow, budget)
+            .and_then(|()| eval::recheck_given(model, given, instance, settings.no_overflow, budget));
+        match checked {
             Ok(()) => Ok(None),
             Err(Rejection::Stopped(stop)) => Err(stop.into()),
             Err(Rejection::Undecided(why)) => {

@@ -8,6 +8,7 @@ mod assets;
 mod assist;
 mod buffers;
 mod claims;
+mod explore;
 mod export;
 mod folder;
 mod games;

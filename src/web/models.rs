@@ -17,6 +17,7 @@ use super::view::{Outline, Shown};
 use crate::answer::Cores;
 use crate::api::{Service, Slots, Subject};
 use crate::budget::{Cancel, Instant};
+use crate::explore::Trail;
 use crate::model::{Loaded, Model};
 use crate::report::{self, Checked, Names, Times, json};
 use crate::source::{Code, Diagnostic};
@@ -225,6 +226,7 @@ impl Models {
                 request.cores = if core { Cores::Always } else { Cores::ForRuns };
                 request.repeat = count.max(1);
                 request.audits = is_first;
+                request.illustrates = true;
                 request.sweep = sweep && is_first;
                 request.prove = prove;
             });
@@ -232,15 +234,20 @@ impl Models {
             let mut outcome = service.check(&model, index);
             let times = Times { parsing: Duration::ZERO, total: start.elapsed() };
             // The page shows one command at a time, so each comes with what is said of the whole model.
-            outcome.diagnostics.extend(service.slips(&model));
+            let slips = service.illustrated_slips(&model);
+            outcome.diagnostics.extend(slips.diagnostics);
+            outcome.exhibits.extend(slips.exhibits);
             let budget = service.report_budget(times.total);
             let checked = Checked::new(&model, index, &outcome, &service.request);
             let result = Shown::new(Checked { times: Some(times), budget: Some(&budget), ..checked });
 
+            let trails =
+                outcome.stage.map(|stage| vec![Trail::new(stage); outcome.instances.len()]).unwrap_or_default();
             let near_miss = outcome.core.and_then(|core| core.near_miss).map(|miss| miss.instance);
-            let instances = outcome.instances.into_iter().chain(near_miss);
+            let exhibits = outcome.exhibits.into_iter().map(|exhibit| exhibit.instance);
+            let instances = outcome.instances.into_iter().chain(near_miss).chain(exhibits);
             let subjects: Vec<Subject> = instances.map(|instance| Subject::new(&model, instance)).collect();
-            let id = (!subjects.is_empty()).then(|| self.kept.keep(model, subjects));
+            let id = (!subjects.is_empty()).then(|| self.kept.keep_with_trails(model, subjects, trails));
             Ok(Ran { id, result })
         })
     }

@@ -48,6 +48,9 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     // Commands and their instances
     routes.route("run", Models::run);
     routes.route("evaluate", Models::evaluate);
+    routes.route("explore", Models::explore);
+    routes.route("events", Models::next_events);
+    routes.route("example", Models::write_test);
 
     // A model as a whole
     routes.route("audit", Models::audit);

@@ -3,11 +3,13 @@
 use serde::Serialize;
 
 use crate::api::Subject;
+use crate::audit::Exhibit;
 use crate::instance::Instance;
-use crate::model::machine::Time;
+use crate::model::machine::{Machine, Part, Time};
 use crate::model::{Command, CommandKind, Model, Multiplicity};
 use crate::report::names::{family, field_name, field_path, is_constant, is_node, shown_fields, shown_sigs, sig_name};
-use crate::report::{self, Checked, json};
+use crate::report::{self, Checked, blame, json};
+use crate::source::Diagnostic;
 use crate::strategy;
 
 /// A command's JSON, with the sentences of the text report and what it takes to draw its instances.
@@ -20,12 +22,24 @@ pub struct Shown {
     scope: Vec<String>,
     core_heading: Option<String>,
     schema: Schema,
+    /// Why each counterexample after the first is one.
+    further_why: Vec<Vec<blame::Step>>,
+    exhibits: Vec<Exhibited>,
 }
 
 impl Shown {
     pub fn new(checked: Checked) -> Shown {
         let Checked { model, outcome, .. } = checked;
+        let further = outcome.instances.iter().skip(1).zip(&outcome.further_blame);
+        let near_misses = outcome.core.iter().flat_map(|core| &core.near_miss).count();
         Shown {
+            further_why: further.map(|(instance, steps)| blame::steps(model, instance, steps)).collect(),
+            exhibits: Exhibited::all(
+                model,
+                &outcome.exhibits,
+                &outcome.diagnostics,
+                outcome.instances.len() + near_misses,
+            ),
             command: json::command(checked),
             answer: report::answer(Checked { repeated: false, ..checked }),
             scope: outcome
@@ -49,7 +63,12 @@ pub struct Look {
 
 impl Look {
     pub fn new(model: &Model, instance: &Instance) -> Look {
-        Look { schema: Schema::new(model, model.commands.first()), instance: json::instance(model, instance) }
+        Look::of(model, model.commands.first(), instance)
+    }
+
+    /// The command decides which order is time, where a model has several.
+    pub fn of(model: &Model, command: Option<&Command>, instance: &Instance) -> Look {
+        Look { schema: Schema::new(model, command), instance: json::instance(model, instance) }
     }
 
     /// With the subject's skolems in place of those of its instance.
@@ -57,6 +76,39 @@ impl Look {
         let mut look = Look::new(model, instance);
         look.instance.skolems = skolems.iter().map(|it| (it.name.clone(), json::tuples(instance, &it.value))).collect();
         look
+    }
+}
+
+/// The trace that shows a warning.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Exhibit"))]
+pub struct Exhibited {
+    /// Into the diagnostics beside it.
+    warning: usize,
+    /// What it is kept as, among the instances of its result.
+    number: usize,
+    look: Look,
+    /// The state at which its story ends.
+    last: usize,
+    caption: String,
+    /// The hint that it takes the place of.
+    hint: Option<String>,
+}
+
+impl Exhibited {
+    /// Those whose warnings have not been silenced. They are kept behind `before` other instances.
+    pub fn all(model: &Model, exhibits: &[Exhibit], warnings: &[Diagnostic], before: usize) -> Vec<Exhibited> {
+        let show = |(exhibit, number): (&Exhibit, usize)| {
+            Some(Exhibited {
+                warning: warnings.iter().position(|warning| exhibit.belongs_to(warning))?,
+                number,
+                look: Look::new(model, &exhibit.instance),
+                last: exhibit.last,
+                caption: exhibit.caption.clone(),
+                hint: exhibit.hint.clone(),
+            })
+        };
+        exhibits.iter().zip(before..).filter_map(show).collect()
     }
 }
 
@@ -102,6 +154,10 @@ struct Schema {
     fields: Vec<FieldSchema>,
     /// The ordered signature whose atoms are the states, if the model writes time so.
     time: Option<String>,
+    /// Whether the model steps from one of those states to the next.
+    has_steps: bool,
+    /// Whether a fact or the command lists the events.
+    has_events: bool,
 }
 
 #[derive(Serialize)]
@@ -113,6 +169,7 @@ struct SigSchema {
     subset: bool,
     one: bool,
     constant: bool,
+    variable: bool,
     /// Whether a graph gives its atoms boxes of their own.
     node: bool,
 }
@@ -125,16 +182,20 @@ struct FieldSchema {
     label: String,
     owner: String,
     variable: bool,
+    /// Whether it is part of each state, with `var` or with a column of the order that is time.
+    changing: bool,
 }
 
 impl Schema {
     fn new(model: &Model, command: Option<&Command>) -> Schema {
+        let time = Time::to_show(model, command);
         let sigs = shown_sigs(model).map(|id| SigSchema {
             name: sig_name(model, id).to_owned(),
             family: sig_name(model, family(model, id)).to_owned(),
             subset: model[id].parent().is_none(),
             one: model[id].multiplicity == Multiplicity::One && !model[id].is_var,
             constant: is_constant(model, id),
+            variable: model[id].is_var,
             node: is_node(model, id),
         });
         let fields = shown_fields(model).map(|id| FieldSchema {
@@ -143,11 +204,12 @@ impl Schema {
             label: field_name(model, id),
             owner: sig_name(model, model[id].owner).to_owned(),
             variable: model[id].is_var,
+            changing: time.as_ref().is_some_and(|time| time.parts.contains(&Part::Field(id))),
         });
-        // A command that takes no step still has states to look at.
-        let stepped = command.and_then(|command| Time::of(model, command));
-        let time = stepped.or_else(|| Time::candidates(model).into_iter().next());
-        let time = time.and_then(|time| time.order).map(|order| sig_name(model, order.sig).to_owned());
-        Schema { sigs: sigs.collect(), fields: fields.collect(), time }
+        let order = time.as_ref().and_then(|time| time.order.as_ref());
+        let time = order.map(|order| sig_name(model, order.sig).to_owned());
+        let has_steps = command.is_some_and(|command| Time::of(model, command).is_some());
+        let has_events = command.is_some_and(|command| Machine::of(model, command).is_some());
+        Schema { sigs: sigs.collect(), fields: fields.collect(), time, has_steps, has_events }
     }
 }

@@ -1,5 +1,7 @@
 //! `temper serve` as a client sees it, and `temper check --html`. The page itself is tested in `tests/browser`.
 
+mod explore;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::process::Child;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::enabled::Enabled;
 use super::probe::Probe;
-use super::story::Story;
+use super::story::{Ending, Story};
 use super::system::System;
 use crate::instance::Instance;
 use crate::model::machine::{Event, Origin, Role, When};
@@ -55,9 +55,10 @@ fn search(probe: &Probe, system: &System) -> Option<Diagnostic> {
     let end = story.first(&stuck)?;
     let message =
         "the model can reach a state in which no event can happen, and no command sees a trace that goes there";
-    let mut warning = Diagnostic::warning(Code::Deadlock, message)
-        .at(span)
-        .hint(format!("a shortest way there:{}", story.up_to(end, None)));
+    let way = format!("a shortest way there:{}", story.up_to(end, None));
+    let mut warning = Diagnostic::warning(Code::Deadlock, message).at(span).hint(&way);
+    let caption = format!("A shortest way there. No event can happen in state {end}");
+    story.exhibit(&warning, way, caption, spec, Ending { state: end, event: None });
     let reasons = events.iter().map(|(event, enabled)| {
         let name = if event.origin == Origin::Inline { "the step".into() } else { format!("`{}`", event.name) };
         let fails = |&count: &usize| !story.holds_at(end, &enabled.meets(count, event));

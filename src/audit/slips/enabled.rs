@@ -7,8 +7,8 @@
 
 use super::footprint::Access;
 use super::successor::{ahead, declarations, obligations, with_next};
-use crate::model::machine::{Event, LawKind, Machine, Origin, Part, Role, Time, When};
-use crate::model::{BinaryOp, Decl, Expr, ExprKind, FieldBody, Model, Quantifier, Type, VarId};
+use crate::model::machine::{Event, LawKind, Machine, Part, Role, Time, When};
+use crate::model::{BinaryOp, Decl, Expr, ExprKind, Model, Quantifier, Type, VarId};
 
 pub struct Enabled {
     pub decls: Vec<Decl>,
@@ -20,15 +20,11 @@ impl Enabled {
     /// Adds to `model` the variables that stand for the fields of an event's atom.
     pub fn of(machine: &Machine, event: &Event, model: &mut Model) -> Enabled {
         let time = &machine.time;
+        let event = event.with_fields_as_parameters(model);
         let mut decls = event.decls.clone();
         let guards = event.with_role(Role::Guard);
         let effects = event.conjuncts.iter().filter(|line| matches!(line.role, Role::Effect | Role::Frame));
-        let mut lines: Vec<Expr> = guards.chain(effects).map(|line| line.formula.clone()).collect();
-        if matches!(event.origin, Origin::Sig(_)) {
-            for argument in &event.arguments {
-                choose_field(model, argument, &mut decls, &mut lines);
-            }
-        }
+        let lines: Vec<Expr> = guards.chain(effects).map(|line| line.formula.clone()).collect();
 
         let mut weakener = Weakener { inputs: inputs(machine), time, unknown: Vec::new() };
         decls.retain(|decl| weakener.admits(decl));
@@ -66,26 +62,6 @@ fn inputs(machine: &Machine) -> Vec<Part> {
     let equations = nodes.filter(|node| matches!(node.kind, ExprKind::Equal(..) | ExprKind::Iff(..)));
     let defined: Vec<Part> = equations.flat_map(|equation| time.reads(equation)).map(|(part, _)| part).collect();
     time.parts.iter().copied().filter(|&part| !machine.is_written(part) && !defined.contains(&part)).collect()
-}
-
-/// Makes a parameter of `m.f`. Whether there is a move with some value must not depend on the atoms of one instance.
-fn choose_field(model: &mut Model, argument: &Expr, decls: &mut Vec<Decl>, lines: &mut [Expr]) {
-    let ExprKind::Binary(_, atom, field) = &argument.kind else { return };
-    let (&ExprKind::Var(atom), &ExprKind::Field(field)) = (&atom.kind, &field.kind) else { return };
-    let FieldBody::Declared(bound) = model[field].body.clone() else { return };
-    let this = [(model[model[field].owner].this, model.var_expr(atom, argument.span))];
-    let bound = bound.map(&mut |range| range.substituted(&this));
-    let var = model.new_var(&model[field].name.clone(), argument.ty.clone(), argument.span);
-    decls.push(Decl { vars: vec![var], disjoint: false, bound, span: model[field].span });
-    let is_use = |node: &Expr| match &node.kind {
-        ExprKind::Binary(BinaryOp::Join, left, right) => {
-            matches!((&left.kind, &right.kind), (ExprKind::Var(v), ExprKind::Field(f)) if *v == atom && *f == field)
-        }
-        _ => false,
-    };
-    for line in lines {
-        *line = line.replaced(&|node| is_use(node).then(|| model.var_expr(var, node.span)));
-    }
 }
 
 /// The value that a line gives to a whole part in the next state, if it can be worked out in the present one.

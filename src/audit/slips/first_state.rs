@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::paragraphs::has_prime;
 use super::probe::{Answer, Probe};
-use super::story::Story;
+use super::story::{Ending, Story};
 use crate::model::machine::Time;
 use crate::model::{
     BinaryOp, Command, CommandKind, Expr, ExprKind, Model, Paragraph, Quantifier, ScopeSpec, Target, Type,
@@ -168,8 +168,10 @@ impl Auditor<'_> {
             Answer::Found(instance) => {
                 let story = Story { probe, time: self.time, model: self.model, instance: &instance };
                 if let Some(state) = story.first(&broken) {
-                    warning = warning
-                        .hint(format!("it is false in state {state} of this trace:{}", story.up_to(state, None)));
+                    let hint = format!("it is false in state {state} of this trace:{}", story.up_to(state, None));
+                    warning = warning.hint(&hint);
+                    let caption = format!("It is false in state {state} of this trace");
+                    story.exhibit(&warning, hint, caption, spec, Ending { state, event: None });
                 }
             }
             Answer::None => {

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::footprint::{Footprint, Reader};
 use super::frame_advice;
 use super::probe::Probe;
-use super::story::Story;
+use super::story::{Ending, Story};
 use super::successor::{ahead, declarations, obligations, with_next};
 use super::system::System;
 use crate::model::machine::{Event, Law, LawKind, Part, Time, When};
@@ -107,7 +107,10 @@ impl<'a> Suspect<'a> {
         let step = story.first(&drifts)?;
         let name = self.time.name(self.part);
         let shown = format!("here `{name}` changes at will in the last step:{}", story.up_to(step + 1, Some(event)));
-        Some(frame_advice::warning(self.time, event, self.part, &footprint, shown))
+        let warning = frame_advice::warning(self.time, event, self.part, &footprint, shown.clone());
+        let caption = format!("Here `{name}` changes at will in the last step");
+        story.exhibit(&warning, shown, caption, spec, Ending { state: step + 1, event: Some(event) });
+        Some(warning)
     }
 
     /// What is said of the part when the event occurs, over the event's parameters.

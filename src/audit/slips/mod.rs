@@ -20,11 +20,14 @@ mod story;
 mod successor;
 mod system;
 
+use std::cell::RefCell;
+
 use itertools::Itertools;
 
 use self::probe::Probe;
 pub(super) use self::scopes::Ladder;
 pub(super) use self::system::System;
+use super::Exhibit;
 use crate::budget::Budget;
 use crate::model::Model;
 use crate::solve::Settings;
@@ -47,14 +50,22 @@ const AUDITS: [(Code, Audit); 7] = [
     (Code::EmptySignature, emptiness::audit),
 ];
 
+#[derive(Default)]
+pub struct Slips {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The traces that show some of them.
+    pub exhibits: Vec<Exhibit>,
+}
+
 /// Runs each audit whose code is not `allowed`, on a ration of `work`. A note names those that used it up.
-pub fn slips(model: &Model, settings: &Settings, budget: &Budget, work: u64, allowed: &[Code]) -> Vec<Diagnostic> {
-    let Some(ladder) = Ladder::of(model) else { return Vec::new() };
+pub fn slips(model: &Model, settings: &Settings, budget: &Budget, work: u64, allowed: &[Code]) -> Slips {
+    let Some(ladder) = Ladder::of(model) else { return Slips::default() };
     let system = System::of(model);
     let mut found = Vec::new();
+    let exhibits = RefCell::default();
     let mut unfinished = Vec::new();
     for (code, audit) in AUDITS.into_iter().filter(|(code, _)| !allowed.contains(code)) {
-        let probe = Probe::new(model, system.as_ref(), &ladder, settings, budget, work);
+        let probe = Probe::new(model, system.as_ref(), &ladder, settings, budget, work, &exhibits);
         let warnings = audit(&probe, &found);
         if probe.was_cut_short() && warnings.is_empty() {
             unfinished.push(code);
@@ -66,5 +77,5 @@ pub fn slips(model: &Model, settings: &Settings, budget: &Budget, work: u64, all
         let message = format!("the search for {codes} ran out of work, so there may be such a slip");
         found.push(Diagnostic::note(Code::AuditIncomplete, message).hint("`temper audit` looks for longer"));
     }
-    found
+    Slips { diagnostics: found, exhibits: exhibits.into_inner() }
 }

@@ -1,12 +1,13 @@
 //! Puts an audit's questions to the solver, on one ration of work.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use itertools::Itertools;
 
 use super::scopes::Ladder;
 use super::story::Story;
 use super::system::System;
+use crate::audit::Exhibit;
 use crate::budget::Budget;
 use crate::eval::{Env, Evaluator, Value};
 use crate::explain::name_events;
@@ -29,6 +30,8 @@ pub struct Probe<'a> {
     outer: &'a Budget,
     work: u64,
     is_cut_short: Cell<bool>,
+    /// The traces that the warnings tell of.
+    pub exhibits: &'a RefCell<Vec<Exhibit>>,
 }
 
 pub enum Answer {
@@ -71,6 +74,7 @@ impl<'a> Probe<'a> {
         settings: &'a Settings,
         outer: &'a Budget,
         work: u64,
+        exhibits: &'a RefCell<Vec<Exhibit>>,
     ) -> Probe<'a> {
         Probe {
             model,
@@ -81,12 +85,13 @@ impl<'a> Probe<'a> {
             outer,
             work,
             is_cut_short: Cell::default(),
+            exhibits,
         }
     }
 
     /// The same probe on a fresh ration.
     pub fn renewed(&self) -> Probe<'a> {
-        Probe::new(self.model, self.system, self.ladder, self.settings, self.outer, self.work)
+        Probe::new(self.model, self.system, self.ladder, self.settings, self.outer, self.work, self.exhibits)
     }
 
     pub fn was_cut_short(&self) -> bool {

@@ -3,10 +3,12 @@
 use itertools::Itertools;
 
 use super::probe::Probe;
+use crate::audit::Exhibit;
 use crate::eval::{Names, Value};
 use crate::instance::{Atom, Instance, Tuple};
 use crate::model::machine::{Event, Part, Time};
-use crate::model::{Expr, Model, Multiplicity};
+use crate::model::{Expr, Model, Multiplicity, ScopeSpec, SigId, StepsScope};
+use crate::source::Diagnostic;
 
 /// The most tuples of one value that are read.
 const MAX_TUPLES: usize = 40;
@@ -17,6 +19,13 @@ pub struct Story<'a> {
     /// The model that the instance was found in.
     pub model: &'a Model,
     pub instance: &'a Instance,
+}
+
+/// Where a story stops.
+pub struct Ending<'a> {
+    pub state: usize,
+    /// The event that leads there, if it is known.
+    pub event: Option<&'a Event>,
 }
 
 impl Story<'_> {
@@ -51,6 +60,26 @@ impl Story<'_> {
             text.push_str(&format!("\n  state {state}{cause}: {changes}"));
         }
         text
+    }
+
+    /// Leaves the trace up to its ending with the probe, for the warning whose `hint` tells it. It was found at `spec`.
+    pub fn exhibit(&self, warning: &Diagnostic, hint: String, caption: String, spec: &ScopeSpec, ending: Ending) {
+        let span = self.model[SigId::UNIV].span;
+        let steps = StepsScope { min: 1, max: Some(self.instance.states.len() as u32), span };
+        let spec = ScopeSpec { steps: Some(steps), ..spec.clone() };
+        let query = self.probe.renewed().query(self.model, &Expr::all_of([], span), &spec);
+        if query.and_then(|query| query.recheck(self.instance)).is_err() {
+            return;
+        }
+        let mut instance = self.instance.clone();
+        instance.transitions = self.probe.transitions(self.instance);
+        let last_step = ending.state.checked_sub(1).and_then(|step| instance.transitions.get_mut(step));
+        if let (Some(step), Some(event)) = (last_step, ending.event) {
+            step.events.sort_by_key(|other| other.span != event.definition);
+        }
+        let mut exhibit = Exhibit::new(warning, instance, ending.state, caption);
+        exhibit.hint = Some(hint);
+        self.probe.exhibits.borrow_mut().push(exhibit);
     }
 
     fn values(&self, state: usize, parts: &[Part]) -> String {

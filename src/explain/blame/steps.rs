@@ -35,7 +35,7 @@ impl Walk<'_> {
             span: formula.span,
             head: head(formula),
             holds,
-            state: is_trace.then(|| self.reader.state_at(place.time)),
+            state: is_trace.then(|| self.reader.instance.state_at(place.time)),
             depth: self.depth,
             bindings: Vec::new(),
             is_nearest: false,

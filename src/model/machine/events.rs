@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::inline::{inline, unfold};
 use super::reads::When;
 use super::time::{Part, Time};
-use crate::model::{Decl, Expr, ExprKind, FuncId, Quantifier, SigId};
+use crate::model::{BinaryOp, Decl, Expr, ExprKind, FieldBody, FuncId, Model, Quantifier, SigId};
 use crate::source::Span;
 
 /// One alternative of the step. A predicate that the step calls twice is two events with one origin.
@@ -96,6 +96,43 @@ impl Event {
     /// Whether all that it says of the next state is that things stay as they are.
     pub fn is_stutter(&self) -> bool {
         self.with_role(Role::Effect).next().is_none() && self.with_role(Role::Frame).next().is_some()
+    }
+
+    /// The same event with a parameter for each field of its atom, so that whether it can happen with some value
+    /// does not depend on the atoms of one instance. The new variables are added to `model`.
+    pub fn with_fields_as_parameters(&self, model: &mut Model) -> Event {
+        let mut event = self.clone();
+        if matches!(self.origin, Origin::Sig(_)) {
+            for at in 0..self.arguments.len() {
+                event.choose_field(model, at);
+            }
+        }
+        event
+    }
+
+    /// Makes a parameter of an argument `m.f`.
+    fn choose_field(&mut self, model: &mut Model, at: usize) {
+        let argument = self.arguments[at].clone();
+        let span = argument.span;
+        let ExprKind::Binary(_, atom, field) = &argument.kind else { return };
+        let (&ExprKind::Var(atom), &ExprKind::Field(field)) = (&atom.kind, &field.kind) else { return };
+        let FieldBody::Declared(bound) = model[field].body.clone() else { return };
+        let this = [(model[model[field].owner].this, model.var_expr(atom, span))];
+        let bound = bound.map(&mut |range| range.substituted(&this));
+        let var = model.new_var(&model[field].name.clone(), argument.ty.clone(), span);
+        self.decls.push(Decl { vars: vec![var], disjoint: false, bound, span: model[field].span });
+        let is_use = |node: &Expr| match &node.kind {
+            ExprKind::Binary(BinaryOp::Join, left, right) => {
+                matches!((&left.kind, &right.kind), (ExprKind::Var(v), ExprKind::Field(f)) if *v == atom && *f == field)
+            }
+            _ => false,
+        };
+        for line in &mut self.conjuncts {
+            line.formula = line.formula.replaced(&|node| is_use(node).then(|| model.var_expr(var, node.span)));
+        }
+        self.arguments[at] = model.var_expr(var, span);
+        let formula = Expr::formula(ExprKind::Equal(argument.clone(), model.var_expr(var, span)), span);
+        self.conjuncts.push(Conjunct { formula, role: Role::Tie, is_shared: true });
     }
 
     /// Adds the lines of a formula. It enters a call that has several, one of them an effect, and takes the

@@ -23,7 +23,7 @@ pub struct Move {
 
 impl Time<'_> {
     /// Whether a field points at a state and belongs to a signature of moves: one with two such fields, or with facts.
-    pub(super) fn is_link_of_move(&self, field: FieldId) -> bool {
+    pub fn is_link_of_move(&self, field: FieldId) -> bool {
         let model = self.model;
         let owner = model[field].owner;
         let has_facts = || model.sig_ids().any(|sig| is_within(model, sig, owner) && model[sig].fact.is_some());

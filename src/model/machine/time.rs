@@ -57,6 +57,11 @@ impl<'a> Time<'a> {
         Time::of_goal(model, &command.goal())
     }
 
+    /// The time through which one steps when looking at an instance. A command that takes no step still has states.
+    pub fn to_show(model: &'a Model, command: Option<&Command>) -> Option<Time<'a>> {
+        command.and_then(|command| Time::of(model, command)).or_else(|| Time::candidates(model).into_iter().next())
+    }
+
     pub fn of_goal(model: &'a Model, goal: &Goal) -> Option<Time<'a>> {
         if let Some(machine) = super::Machine::of_goal(model, goal) {
             return Some(machine.time);
@@ -99,7 +104,7 @@ impl<'a> Time<'a> {
     }
 
     /// The columns of a type that hold states.
-    pub(super) fn state_columns(&self, ty: &Type) -> Vec<usize> {
+    pub fn state_columns(&self, ty: &Type) -> Vec<usize> {
         let Some(order) = &self.order else { return Vec::new() };
         let holds_states = |column: usize| {
             let is_state = |sig: SigId| self.model.names.hierarchy.within(sig, order.sig);

@@ -14,6 +14,9 @@ type Routes = {
   format: [Format, Formatted];
   run: [Run, Ran];
   evaluate: [Evaluate, Evaluation];
+  explore: [Explore, Explored];
+  events: [ListEvents, NextEvents];
+  example: [WriteTest, WrittenTest];
   audit: [Audit, Profile];
   mutate: [Draft, Mutants];
   prose: [Markdown, Prose];
@@ -53,6 +56,36 @@ drafts?: { [key in string]: string },
  * The depth to which recursion is unrolled.
  */
 unroll?: number, };
+
+type Blocker = {
+/**
+ * Whether the event needs it to be false.
+ */
+negated: boolean,
+/**
+ * The path as it was given, or `util/NAME` for a built-in module.
+ */
+file: string,
+/**
+ * Counted from 1.
+ */
+line: number,
+/**
+ * Counted in characters, from 1.
+ */
+column: number,
+/**
+ * The line on which it ends.
+ */
+end_line: number,
+/**
+ * The column just past its last character.
+ */
+end_column: number,
+/**
+ * The source text.
+ */
+text: string, };
 
 type Board = { game: GameName, rows: Array<number>, };
 
@@ -206,6 +239,8 @@ type Evaluate = { result: number, instance: number, state: number, expression: s
 
 type Evaluation = { value: string | null, diagnostics: Array<Diagnostic>, };
 
+type EventStanding = "enabled" | "leaves-goal" | "no-argument" | "guard" | "impossible" | "forbidden" | "dead-end" | "unknown";
+
 type Evidence = { complaint: string,
 /**
  * Where in the trace it shows, if every state was compared.
@@ -219,6 +254,47 @@ instance: number,
  * Its skolems are the arguments.
  */
 look: Look, };
+
+/**
+ * The trace that shows a warning.
+ */
+type Exhibit = {
+/**
+ * Into the diagnostics beside it.
+ */
+warning: number,
+/**
+ * What it is kept as, among the instances of its result.
+ */
+number: number, look: Look,
+/**
+ * The state at which its story ends.
+ */
+last: number, caption: string,
+/**
+ * The hint that it takes the place of.
+ */
+hint: string | null, };
+
+type Explore = { result: number, instance: number, wish: Wish, };
+
+type Explored = {
+/**
+ * What the new instance is known by. It is instance 0 there.
+ */
+id: number | null,
+/**
+ * With neither this nor an obstacle, there is none.
+ */
+found: Reached | null,
+/**
+ * Why it is not known whether there is one.
+ */
+obstacle: Diagnostic | null,
+/**
+ * The most states of the traces that were searched.
+ */
+bound: number | null, };
 
 type FailingStart = { reason: Reason,
 /**
@@ -244,7 +320,11 @@ id: number | null, answers: Array<GradedAnswer>, diagnostics: Array<Diagnostic>,
  */
 rests_on: { [key in string]: string | null }, };
 
-type FieldSchema = { path: string, name: string, label: string, owner: string, variable: boolean, };
+type FieldSchema = { path: string, name: string, label: string, owner: string, variable: boolean,
+/**
+ * Whether it is part of each state, with `var` or with a column of the order that is time.
+ */
+changing: boolean, };
 
 type Format = { path: string, text: string, };
 
@@ -368,6 +448,12 @@ type Level = "easy" | "medium" | "hard" | "very-hard";
  */
 type Lines = { first: number, last: number, };
 
+type ListEvents = { result: number, instance: number,
+/**
+ * In the unrolled trace.
+ */
+position: number, };
+
 type Listed = { folder: string, files: Array<string>, };
 
 /**
@@ -422,6 +508,22 @@ commands: number, caught: number, equivalent: number,
 tests: Array<OfferedTest>, undecided: Array<UndecidedSlip>, diagnostics: Array<Diagnostic>, };
 
 type NearMiss = { meets_all: boolean, instance: Instance, why: Array<Step>, };
+
+type NextEvent = { number: number, event: Occurrence, standing: EventStanding,
+/**
+ * Whether the trace goes on with it.
+ */
+taken: boolean, lines: Array<Blocker>, cause: string | null, };
+
+type NextEvents = { events: Array<NextEvent>,
+/**
+ * Why there is no list.
+ */
+obstacle: Diagnostic | null,
+/**
+ * The most states of the traces that were searched.
+ */
+bound: number | null, };
 
 /**
  * The body of a request that has nothing to say.
@@ -554,6 +656,8 @@ type Ran = {
  */
 id: number | null, result: Result, };
 
+type Reached = { look: Look, answers_command: boolean, why: Array<Step>, diagnostics: Array<Diagnostic>, };
+
 type Read = { path: string,
 /**
  * The version that the page has. Its text is not sent again.
@@ -579,7 +683,11 @@ type ReplyRequest = { level: Level, seed: number, game: GameName, rows: Array<nu
 /**
  * A command's JSON, with the sentences of the text report and what it takes to draw its instances.
  */
-type Result = { answer: string, scope: Array<string>, core_heading: string | null, schema: Schema, index: number, kind: CommandKind, label: string, verdict: Verdict, line: number, expect: number | null, as_hoped: boolean | null, scopes: Scopes | null, diagnostics: Array<Diagnostic>, instance?: Instance, why?: Array<Step>, sweep?: Array<Swept>, certified: boolean, exports?: Array<string>, stats?: Stats, } & Partial<Repeat> & Partial<Core>;
+type Result = { answer: string, scope: Array<string>, core_heading: string | null, schema: Schema,
+/**
+ * Why each counterexample after the first is one.
+ */
+further_why: Array<Array<Step>>, exhibits: Array<Exhibit>, index: number, kind: CommandKind, label: string, verdict: Verdict, line: number, expect: number | null, as_hoped: boolean | null, scopes: Scopes | null, diagnostics: Array<Diagnostic>, instance?: Instance, why?: Array<Step>, sweep?: Array<Swept>, certified: boolean, exports?: Array<string>, stats?: Stats, } & Partial<Repeat> & Partial<Core>;
 
 type Role = "goal" | "fact" | "declaration" | "scope";
 
@@ -630,7 +738,15 @@ type Schema = { sigs: Array<SigSchema>, fields: Array<FieldSchema>,
 /**
  * The ordered signature whose atoms are the states, if the model writes time so.
  */
-time: string | null, };
+time: string | null,
+/**
+ * Whether the model steps from one of those states to the next.
+ */
+has_steps: boolean,
+/**
+ * Whether a fact or the command lists the events.
+ */
+has_events: boolean, };
 
 type ScopeSize = { atoms: number, exact: boolean, };
 
@@ -659,7 +775,7 @@ type SigSchema = { name: string,
 /**
  * The top-level signature above it.
  */
-family: string, subset: boolean, one: boolean, constant: boolean,
+family: string, subset: boolean, one: boolean, constant: boolean, variable: boolean,
 /**
  * Whether a graph gives its atoms boxes of their own.
  */
@@ -860,3 +976,16 @@ drafts?: { [key in string]: string },
  * The depth to which recursion is unrolled.
  */
 unroll?: number, };
+
+/**
+ * What is wanted in place of the shown instance. A position counts the states of the unrolled trace from 0.
+ */
+type Wish = { "kind": "configuration" } | { "kind": "trace" } | { "kind": "first-state" } | { "kind": "fork", position: number, } | { "kind": "event", position: number, number: number, } | { "kind": "smaller" } | { "kind": "richer" };
+
+type WriteTest = { result: number, instance: number,
+/**
+ * The names of the commands that the model has by now.
+ */
+taken: Array<string>, };
+
+type WrittenTest = { text: string, };
