@@ -22,6 +22,10 @@ fn main() -> io::Result<()> {
     }
     println!("cargo::rerun-if-env-changed={REQUIRE}");
 
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        println!("cargo::rustc-link-arg-bins=-zstack-size={}", 32 << 20);
+        return Ok(());
+    }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let bundle = packaged().or_else(|_| make(&out.join("npm"))).unwrap_or_else(|cause| {
         if env::var_os(REQUIRE).is_some() {

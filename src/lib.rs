@@ -28,6 +28,7 @@
 //! grades submissions. No call needs a large stack of the caller's, and a limit that is reached is never a pass.
 
 #![warn(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "much is for the command line alone"))]
 
 mod answer;
 mod api;
@@ -35,6 +36,7 @@ mod assist;
 mod audit;
 mod budget;
 mod circuit;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod compare;
 mod encode;
@@ -44,6 +46,7 @@ mod explore;
 mod games;
 mod induction;
 mod instance;
+#[cfg(not(target_family = "wasm"))]
 mod lsp;
 mod model;
 mod problem;
@@ -64,5 +67,13 @@ pub use report::json::{Atom, Diagnostic, Place};
 pub use solve::Verdict;
 pub use source::Severity;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main as cli_main;
+
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod site {
+    pub use crate::budget::set_clock;
+    pub use crate::web::Worker;
+}

@@ -56,21 +56,21 @@ pub fn close() {
 }
 
 /// Like [`write`], and makes the file's folder.
-pub fn replace(path: &Path, text: &str) -> Result<(), String> {
+pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), String> {
     make_folder_of(path).map_err(|error| cannot_write(path, error))?;
-    write(path, text)
+    write(path, content)
 }
 
 /// A file that is there already stays whole until the new one is complete. The error is a sentence that names the file.
-pub fn write(path: &Path, text: &str) -> Result<(), String> {
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), String> {
     let attempt = || {
         let existing = path.metadata().ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             // A pipe or a device, such as standard output, cannot be renamed over.
-            return fs::write(path, text);
+            return fs::write(path, &content);
         }
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Draft::new(&real, text.as_bytes(), existing.map(|existing| existing.permissions()))?.replace()
+        Draft::new(&real, content.as_ref(), existing.map(|existing| existing.permissions()))?.replace()
     };
     attempt().map_err(|error| cannot_write(path, error))
 }

@@ -56,9 +56,6 @@ use crate::budget::{Budget, Cancel};
 use crate::model::{self, Dialect, Loaded};
 use crate::source::{Diagnostic, Loader, Sources, printable};
 
-/// WebAssembly outside an operating system has no clock, so no time limit is set there unless one is asked for.
-const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-
 /// How models are read and solved. Its methods never panic, and may be called on any thread.
 #[derive(Clone, Debug, Default)]
 pub struct Service {
@@ -126,7 +123,7 @@ impl Service {
 
     /// The same service, with this time limit unless it has one.
     pub fn or_timeout(&self, default: Duration) -> Service {
-        self.with(|request| request.timeout = request.timeout.or(HAS_CLOCK.then_some(default)))
+        self.with(|request| request.timeout = request.timeout.or(Some(default)))
     }
 
     /// Leaves out the warnings that a comment or the request allows. `command` is the one that they are about.

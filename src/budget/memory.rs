@@ -5,11 +5,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::Stop;
+use super::{Instant, Stop};
 
 /// In bytes, or 0 for no cap.
 static CAP: AtomicU64 = AtomicU64::new(0);

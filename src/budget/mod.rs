@@ -3,14 +3,19 @@
 //! Every long pass takes a [`Budget`], polls it, and returns the reason for stopping as a [`Stop`].
 //! The polls are also counted, as a measure of work that is the same on every run and machine.
 
+#[cfg(target_family = "wasm")]
+mod clock;
 mod memory;
 
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
 pub use std::time::Instant;
 
+#[cfg(target_family = "wasm")]
+pub use clock::{Instant, set_clock};
 use memory::{Meter, Processes};
 pub use memory::{cap_memory, memory_cap};
 

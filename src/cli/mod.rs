@@ -17,6 +17,7 @@ mod options;
 mod proof_options;
 mod serve;
 mod signals;
+mod site;
 mod synthesize;
 mod trace;
 mod verify;
@@ -56,6 +57,8 @@ enum Command {
     Grade(grade::Arguments),
     /// Edit and run models in the browser, look at their instances, and play the games
     Serve(serve::Arguments),
+    /// Turn a folder of models or lessons into a site that runs in the browser, with no server
+    Site(site::Arguments),
     /// Indent and space models, keeping their line breaks and comments
     Fmt(fmt::Arguments),
     /// Serve an editor, by the Language Server Protocol on standard input and output
@@ -97,6 +100,7 @@ fn run(command: Command) -> Status {
         Command::Synthesize(arguments) => synthesize::run(&arguments),
         Command::Grade(arguments) => grade::run(arguments),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Site(arguments) => site::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Lsp(arguments) => lsp::run(&arguments),
         Command::Init(arguments) => init::run(arguments),

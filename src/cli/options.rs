@@ -89,6 +89,11 @@ impl From<DialectName> for Dialect {
 }
 
 impl ModelOptions {
+    /// Whether an option is given that means nothing in a browser.
+    pub fn needs_this_machine(&self) -> bool {
+        self.memory.is_some() || !matches!(self.solver, SolverChoice::Auto | SolverChoice::Varisat)
+    }
+
     /// The service with these options, which Ctrl-C stops. The cap on memory is for the whole process.
     pub fn service(&self) -> Service {
         if let Some(bytes) = self.memory {

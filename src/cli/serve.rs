@@ -1,6 +1,6 @@
 //! `temper serve`: the workbench in the browser.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,8 +14,8 @@ use crate::source::printable;
 use crate::web::{Folder, Loopback, Server, has_full_editor};
 
 const DEFAULT_PORT: u16 = 8367;
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-const PLAIN_EDITOR: &str =
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+pub const PLAIN_EDITOR: &str =
     "The page edits in a plain text area. For the full editor, install temper again with Node and a network.\n";
 
 #[derive(Args)]
@@ -61,14 +61,15 @@ fn start(arguments: &Arguments, service: Service) -> Result<Server, String> {
 }
 
 fn open(path: &Path) -> Result<Folder, String> {
-    Folder::open(path).map_err(|error| {
-        let cause = match error.kind() {
-            ErrorKind::NotFound => "there is no such folder".to_owned(),
-            ErrorKind::NotADirectory => "it is a file; give the folder that holds it".to_owned(),
-            _ => error.to_string(),
-        };
-        format!("cannot serve {}: {cause}", printable(path))
-    })
+    Folder::open(path).map_err(|error| format!("cannot serve {}: {}", printable(path), why_unopened(&error)))
+}
+
+pub fn why_unopened(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such folder".to_owned(),
+        ErrorKind::NotADirectory => "it is a file; give the folder that holds it".to_owned(),
+        _ => error.to_string(),
+    }
 }
 
 fn listen(port: Option<u16>) -> Result<Loopback, String> {

@@ -7,7 +7,8 @@
 use crate::model::{CommandKind, Expr, ExprKind, FuncId, Model};
 
 /// The states of a trace in which two predicates or functions are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum When {
     /// From the first state only, as suits a property of the whole trace.

@@ -38,13 +38,13 @@ impl Resources<'_> {
         Err(Stop::Limit(format!("this needs {needed} of memory, and {free} is available")))
     }
 
-    /// Runs `work` once on each of the threads, or on as many as the system grants.
+    /// Runs `work` once on each of the threads, or on as many as the system grants. If it grants none, the work runs here.
     pub(super) fn on_each_thread<T: Send>(&self, work: impl Fn() -> Result<T, Stop> + Sync) -> Result<Vec<T>, Stop> {
         std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().stack_size(STACK_BYTES / 16).spawn_scoped(scope, &work).ok();
             let workers: Vec<_> = (0..self.threads).map_while(spawn).collect();
             if workers.is_empty() {
-                return Err(Stop::Limit("no thread could be started".to_owned()));
+                return Ok(vec![work()?]);
             }
             let results = workers.into_iter().map(|worker| worker.join());
             results.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()

@@ -13,6 +13,7 @@ pub mod games;
 pub mod grade;
 mod inert;
 pub mod json;
+#[cfg(not(target_family = "wasm"))]
 pub mod junit;
 mod lasso;
 pub mod listing;

@@ -6,7 +6,7 @@
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use crate::budget::{Budget, Cancel, STACK_BYTES};
+use crate::budget::{Budget, Cancel, STACK_BYTES, Stop};
 use crate::encode;
 use crate::problem::{Halt, Problem};
 use crate::sat::{Backend, Failure};
@@ -80,11 +80,12 @@ pub fn race<T>(
     budget: &Budget,
     proof_use: Use,
     search: impl FnOnce(&Budget) -> Searched<T>,
-    prove: impl FnOnce(&Budget) -> Proof + Send,
+    prove: impl Fn(&Budget) -> Proof + Sync,
 ) -> Result<Conclusion<T>, Halt> {
     let decided = Cancel::default();
     let search_budget = budget.racing(&decided, HEAD_START);
     let proof_budget = budget.racing(&decided, 0);
+    let prove = &prove;
     // A message says that the proof is wanted at once. Closing the channel says that it is not wanted.
     let (wanted, is_wanted) = channel::<()>();
     let prover = {
@@ -102,7 +103,9 @@ pub fn race<T>(
     };
 
     let (searched, proof) = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prover);
+        let Ok(thread) = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, prover) else {
+            return in_turn(&search_budget, proof_use, search, prove);
+        };
         let searched = search(&search_budget);
         if still_wants_proof(&searched, proof_use) {
             // The prover may have ended already, and no longer listen.
@@ -111,12 +114,7 @@ pub fn race<T>(
             decided.cancel();
         }
         drop(wanted);
-        let proof = match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|_| Proof::Broken("it crashed".into())),
-            // Where the system grants no thread, the search is on its own.
-            Err(_) => Proof::NotFound,
-        };
-        (searched, proof)
+        (searched, thread.join().unwrap_or_else(|_| Proof::Broken("it crashed".into())))
     });
 
     match (searched.result, proof) {
@@ -139,6 +137,27 @@ pub fn race<T>(
         }
         (Err(halt), Proof::NotFound) => Err(halt),
     }
+}
+
+/// Where the system grants no thread, as in a browser, the one that is likelier to give the verdict goes first.
+fn in_turn<T>(
+    budget: &Budget,
+    proof_use: Use,
+    search: impl FnOnce(&Budget) -> Searched<T>,
+    prove: impl Fn(&Budget) -> Proof,
+) -> (Searched<T>, Proof) {
+    // The prover's work is counted apart, as it is on a thread of its own.
+    let prove = |budget: &Budget| prove(&budget.racing(&Cancel::default(), 0));
+    if proof_use == Use::Needed {
+        // It may never end, so it leaves time for the search.
+        return match prove(&budget.halved()) {
+            Proof::NotFound => (search(budget), Proof::NotFound),
+            proof => (Searched { result: Err(Stop::Cancelled.into()), met_trace: false }, proof),
+        };
+    }
+    let searched = search(budget);
+    let proof = if still_wants_proof(&searched, proof_use) { prove(budget) } else { Proof::NotFound };
+    (searched, proof)
 }
 
 /// Whether a proof could still give the verdict. After a size limit it could, and it must get the time
@@ -202,6 +221,17 @@ mod tests {
         let budget = Budget::default();
         assert_eq!(race(&budget, Use::Alternative, too_large, slow_proof).unwrap(), Conclusion::Proved);
         assert!(matches!(race(&budget, Use::Alternative, too_large, |_| Proof::NotFound), Err(Halt::Stopped(..))));
+    }
+
+    #[test]
+    fn without_a_thread_a_proof_is_sought_wherever_it_can_give_the_verdict() {
+        let proof_after =
+            |proof_use, result| in_turn(&Budget::default(), proof_use, |_| ended(result), |_| Proof::Found).1;
+        assert_eq!(proof_after(Use::Needed, Ok(None)), Proof::Found);
+        assert_eq!(proof_after(Use::Alternative, Err(Halt::limit("too many gates".into()))), Proof::Found);
+        assert_eq!(proof_after(Use::Alternative, Ok(Some(()))), Proof::NotFound);
+        let (searched, _) = in_turn(&Budget::default(), Use::Needed, |_| ended(Ok(Some(()))), |_| Proof::NotFound);
+        assert!(searched.met_trace);
     }
 
     #[test]

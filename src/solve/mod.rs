@@ -29,12 +29,10 @@ pub use search::{OPEN_ENDED_STEPS, Search};
 pub use settings::{Settings, SolverChoice};
 pub use solution::{Count, Method, Solution, Stats, Verdict, describe_halt};
 
-use std::time::Instant;
-
 use self::induction::Conclusion;
 use self::search::Found;
 use self::shrink::Aim;
-use crate::budget::Budget;
+use crate::budget::{Budget, Instant};
 use crate::instance::Instance;
 use crate::problem::{self, Halt, Input, Problem};
 use crate::sat::Cnf;

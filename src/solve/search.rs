@@ -3,11 +3,11 @@
 //! A lasso can be unrolled into a longer one, so a length that has no instance clears all shorter
 //! ones too. The search therefore takes growing strides, and comes back only when it has found one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::induction::{self, Conclusion, Searched, Use};
 use super::{Stats, backbone};
-use crate::budget::Budget;
+use crate::budget::{Budget, Instant};
 use crate::circuit::{Circuit, Clausifier, Lit, Valuation};
 use crate::encode::{Cell, Encoder, Trace};
 use crate::instance::Instance;

@@ -13,7 +13,7 @@ pub use code::Code;
 pub use decode::{decode, edit_saved, is_binary};
 pub use diagnostic::{Diagnostic, Severity};
 pub use edit::{Edit, apply};
-pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, printable};
+pub use loader::{Disk, Loader, MAX_FILE_BYTES, Memory, normalize, portable, printable};
 pub use words::{closest, excerpt};
 
 /// The index of a file in its [`Sources`].

@@ -19,7 +19,9 @@ pub use markdown::{CodeBlock, code_blocks, has_code_block, is_markdown};
 pub use token::{Lexeme, Token};
 
 /// How deeply expressions may nest.
-pub const MAX_NESTING: u32 = 2000;
+///
+/// In a browser the stack is not ours to choose, and holds about 500 levels.
+pub const MAX_NESTING: u32 = if cfg!(target_family = "wasm") { 200 } else { 2000 };
 /// How long a name may be, with its qualifiers. Every atom and every copy of a field repeats it.
 const MAX_NAME_BYTES: usize = 1000;
 /// How many words and signs a file may have. More would take seconds to refuse by any later limit.

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::assets;
 use super::view::Shown;
 use crate::report::{self, Style, json};
-use crate::source::{Diagnostic, Sources, normalize};
+use crate::source::{Diagnostic, Sources, normalize, portable};
 
 /// The file holds this module, and all that it imports.
 const MAIN_MODULE: &str = "handout.js";
@@ -102,7 +102,7 @@ fn import_map() -> BTreeMap<String, String> {
 fn import_in<'a>(line: &'a str, importer: &str) -> Option<(&'a str, String)> {
     let (start, relative) = line.strip_suffix(".js\";")?.rsplit_once(" from \"")?;
     let path = normalize(&Path::new(importer).with_file_name(format!("{relative}.js")));
-    Some((start, path.iter().map(|part| part.display()).join("/")))
+    Some((start, portable(&path)))
 }
 
 fn module_url(text: &str) -> String {

@@ -1,19 +1,22 @@
-//! The workbench: a page in the browser, the local server behind it, and the same results as one HTML file.
+//! The workbench: a page in the browser, the local server or the static site behind it, and its results as one HTML file.
 //!
 //! The page is the ES modules in `page/`, embedded as they are, and CodeMirror if `build.rs` could bundle it. The
 //! routes serve that page alone. What it knows of their types, and of the language's keywords, is written by the
 //! tests in `generated`.
 
+#[cfg(not(target_family = "wasm"))]
 mod assets;
 mod assist;
 mod buffers;
 mod claims;
 mod explore;
+#[cfg(not(target_family = "wasm"))]
 mod export;
 mod folder;
 mod games;
 #[cfg(test)]
 mod generated;
+#[cfg(not(target_family = "wasm"))]
 mod http;
 mod kept;
 mod lessons;
@@ -21,12 +24,20 @@ mod models;
 mod reply;
 mod review;
 mod routes;
+#[cfg(not(target_family = "wasm"))]
 mod server;
+mod site;
 mod theme;
 mod view;
 
-pub use assets::has_full_editor;
-pub use export::{Handout, html};
-pub use folder::Folder;
-pub use server::{Loopback, Server};
-pub use view::Shown;
+#[cfg(target_family = "wasm")]
+pub use site::Worker;
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    assets::has_full_editor,
+    export::{Handout, html},
+    folder::Folder,
+    server::{Loopback, Server},
+    site::{CONTENTS_FILE, Site},
+    view::Shown,
+};

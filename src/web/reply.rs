@@ -23,6 +23,10 @@ impl Status {
         Refusal { status: self, cause: cause.to_string() }
     }
 
+    pub fn malformed(cause: impl Display) -> Refusal {
+        Status::BadRequest.because(format_args!("the request is malformed: {cause}"))
+    }
+
     pub fn no_such_page() -> Refusal {
         Status::NotFound.because("there is no such page")
     }

@@ -11,6 +11,7 @@ use super::models::Models;
 use super::reply::{Reply, Status};
 use crate::budget::Cancel;
 use crate::report::json;
+use crate::source::decode;
 
 /// In a test this is what describes a type to the page.
 #[cfg(not(test))]
@@ -36,6 +37,7 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     routes.route("read", Models::read);
     routes.route("save", Models::save);
     routes.route("changed", Models::changed);
+    routes.route("decode", |_, bytes: Vec<u8>, _| Ok(decode(&bytes)));
     routes.route("themes", Models::themes);
 
     // Editing
@@ -85,8 +87,7 @@ impl Visitor for Call<'_> {
         if name != self.name {
             return;
         }
-        let malformed = |error| Status::BadRequest.because(format_args!("the request is malformed: {error}"));
-        let asked = serde_json::from_slice(self.body).map_err(malformed);
+        let asked = serde_json::from_slice(self.body).map_err(Status::malformed);
         let answered = asked.and_then(|asked| handler(self.models, asked, self.cancel));
         self.reply = Some(answered.map(|value| json::line(&value)));
     }

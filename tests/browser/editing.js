@@ -19,7 +19,7 @@ function inspect(page, selection) {
       if (selection) element.setSelectionRange(selection.anchor, selection.head);
       return { text: element.value, caret: element.selectionEnd };
     }
-    const bundle = "/editor/codemirror.js";
+    const bundle = new URL("editor/codemirror.js", location.href).href;
     const view = (await import(bundle)).view.EditorView.findFromDOM(element);
     if (selection) view.dispatch({ selection, scrollIntoView: true });
     return { text: `${view.state.doc}`, caret: Number(view.state.selection.main.head) };

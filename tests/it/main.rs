@@ -32,6 +32,7 @@ mod recursion;
 mod repeat;
 mod serve;
 mod sizes;
+mod site;
 mod slips;
 mod solvers;
 mod synthesize;

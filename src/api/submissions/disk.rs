@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::archive;
 use super::entry::{Content, Entry, Kind, Saved, Stored, is_litter};
 use crate::source::Sources;
 
@@ -44,7 +43,7 @@ fn place(path: &Path, reference: &Path, ours: &BTreeSet<PathBuf>) -> Place {
         return Place { top: Some(named.clone()), named, entries };
     }
     if Kind::of(path) == Kind::Archive && path.is_file() {
-        let mut entries = archive::list(path, saved(path));
+        let mut entries = unzipped(path);
         let holds_all = |folder: &&Path| entries.iter().all(|entry| entry.path.starts_with(folder));
         let top = entries[0].path.ancestors().skip(1).find(holds_all).unwrap_or(path).to_owned();
         if !entries.iter().all(|entry| is_instructions(entry, &top)) {
@@ -108,9 +107,20 @@ fn walk(top: &Path, ours: &BTreeSet<PathBuf>) -> Vec<Entry> {
     found
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn unzipped(path: &Path) -> Vec<Entry> {
+    super::archive::list(path, saved(path))
+}
+
+/// The library for archives would need JavaScript of its own, and a browser has no disk to find one on.
+#[cfg(target_family = "wasm")]
+fn unzipped(path: &Path) -> Vec<Entry> {
+    vec![Entry::new(path, Content::Unreadable("an archive cannot be read in a browser".into()))]
+}
+
 fn file(path: &Path) -> Vec<Entry> {
     let content = match Kind::of(path) {
-        Kind::Archive => return archive::list(path, saved(path)),
+        Kind::Archive => return unzipped(path),
         Kind::Model => Content::Model(Stored::OnDisk),
         Kind::Markdown => Content::markdown(path, Stored::OnDisk),
         Kind::Other => Content::no_model(),

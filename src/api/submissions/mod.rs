@@ -5,6 +5,7 @@
 //! What cannot be graded, such as a PDF or an empty folder, is a submission with a refusal. A file is left out only
 //! where another one of the same student has a row, and it is then listed with the reason.
 
+#[cfg(not(target_family = "wasm"))]
 mod archive;
 mod disk;
 mod entry;

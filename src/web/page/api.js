@@ -26,6 +26,21 @@ function note(isUp) {
   connection.onchange();
 }
 
+/** @typedef {{ status: number, value: any }} Answer */
+/** @typedef {(route: string, body: unknown, signal?: AbortSignal) => Promise<Answer>} Send */
+
+/** @type {Send} */
+let send = async (route, body, signal) => {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(`/api/${route}`, { method: "POST", headers, body: JSON.stringify(body), signal });
+  return { status: response.status, value: await response.json() };
+};
+
+/** For a site, which has no server. @param {Send} other */
+export function sendBy(other) {
+  send = other;
+}
+
 /**
  * @template {keyof Routes} R
  * @param {R} route
@@ -34,17 +49,10 @@ function note(isUp) {
  * @returns {Promise<Routes[R][1]>}
  */
 export async function call(route, body, signal) {
-  const request = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    signal,
-  };
   try {
-    const response = await fetch(`/api/${route}`, request);
-    const value = await response.json();
+    const { status, value } = await send(route, body, signal);
     note(true);
-    if (!response.ok) throw new Refusal(value.error, response.status);
+    if (status !== 200) throw new Refusal(value.error, status);
     return value;
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -9,7 +9,7 @@ import { Listing } from "./source.js";
  * @param {string} label
  * @param {HTMLElement} form
  */
-function showDialog(label, form) {
+export function showDialog(label, form) {
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { "aria-label": label, onclose: () => dialog.remove() }, form);
   document.body.append(dialog);

@@ -90,6 +90,24 @@ export class Folder {
     this.#results,
   ];
 
+  /** The texts that are not saved, by path. */
+  get edits() {
+    return Object.fromEntries(this.#files?.unsaved.map((file) => [file.path, file.text]) ?? []);
+  }
+
+  /** Looks at once which files there are. */
+  refresh() {
+    return this.#list();
+  }
+
+  /** Drops the edits to a file, and takes what the folder now holds in its place. @param {string} path */
+  async forget(path) {
+    const file = this.#files?.get(path);
+    await file?.follow();
+    file?.discard();
+    await this.#list();
+  }
+
   get hasEdits() {
     return !!this.#files?.unsaved.length;
   }

@@ -7,6 +7,7 @@ type Routes = {
   save: [Save, Saved];
   changed: [{ [key in string]: string | null }, boolean];
   themes: [ReadThemes, Themes];
+  decode: [Array<number>, string];
   parse: [Draft, Parsed];
   hover: [Caret, Hover | null];
   definition: [Caret, Definition | null];
