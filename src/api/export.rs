@@ -144,8 +144,9 @@ impl Exported {
     }
 }
 
+/// On Windows this is the usual form, `C:\…`, since Alloy does not know the one that starts with `\\?\`.
 fn canonical(name: &str) -> String {
-    std::fs::canonicalize(name).map_or_else(|_| name.to_owned(), |path| path.display().to_string())
+    dunce::canonicalize(name).map_or_else(|_| name.to_owned(), |path| path.display().to_string())
 }
 
 fn is_folder(path: &Path) -> bool {

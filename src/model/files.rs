@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::library;
 use super::report::{Checked, Report, Reported};
 use crate::source::{
-    Code, Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, is_binary, normalize, printable,
+    Code, Diagnostic, FileId, Loader, MAX_FILE_BYTES, Sources, Span, closest, decode, is_binary, normalize, portable,
+    printable,
 };
 use crate::syntax::{self, Dialect, ast};
 
@@ -307,7 +308,9 @@ impl Reader<'_> {
             _ => None,
         };
         for path in stem.iter().flat_map(|stem| ["als", "md"].map(|extension| stem.with_extension(extension))) {
-            let (name, origin) = (printable(&path), from.opening(&path));
+            // The page finds a module by its name, so that has `/` on Windows too.
+            let name = printable(Path::new(&portable(&path)));
+            let origin = from.opening(&path);
             if let Some(known) = self.revisit(&origin, wanted) {
                 return known;
             }
@@ -325,7 +328,9 @@ impl Reader<'_> {
             return Err(self.missing(wanted, stem.filter(|_| !is_submitted)));
         };
         let origin = Origin::Library(wanted.text.to_string());
-        self.revisit(&origin, wanted).unwrap_or_else(|| self.add(origin, wanted.text.to_string(), text.to_owned()))
+        // A checkout on Windows may have given the library other line ends.
+        self.revisit(&origin, wanted)
+            .unwrap_or_else(|| self.add(origin, wanted.text.to_string(), decode(text.as_bytes())))
     }
 
     /// The file, if it has been read before.
