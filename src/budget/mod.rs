@@ -99,6 +99,8 @@ pub struct Budget {
     ration: Option<u64>,
     /// How many more times each of a solver's units counts.
     surcharge: u64,
+    /// The largest circuit that is worth building, if that is less than the encoder allows.
+    max_gates: Option<usize>,
 }
 
 impl Budget {
@@ -159,6 +161,15 @@ impl Budget {
     /// The same budget for a solver with this many clauses, whose every step costs more as they grow.
     pub fn for_clauses(&self, clauses: usize) -> Budget {
         Budget { surcharge: clauses as u64 / CLAUSES_PER_UNIT, ..self.clone() }
+    }
+
+    /// The same budget for a side task that gives up on a larger circuit. Gates cost time, but count as little work.
+    pub fn with_max_gates(&self, gates: usize) -> Budget {
+        Budget { max_gates: Some(gates), ..self.clone() }
+    }
+
+    pub fn max_gates(&self) -> Option<usize> {
+        self.max_gates
     }
 
     /// The units of work so far. One is about ten decisions of a solver.

@@ -65,8 +65,9 @@ impl Algebra {
 
     /// Fails unless there is room for so many more gates.
     pub fn expect_gates(&self, count: usize) -> Result<(), Halt> {
-        if self.circuit.size().saturating_add(count) > MAX_GATES {
-            return Err(Halt::limit(format!("the circuit needs more than the limit of {MAX_GATES} gates")));
+        let max_gates = self.budget.max_gates().map_or(MAX_GATES, |own| own.min(MAX_GATES));
+        if self.circuit.size().saturating_add(count) > max_gates {
+            return Err(Halt::limit(format!("the circuit needs more than the limit of {max_gates} gates")));
         }
         if self.circuit.wires() > MAX_WIRES {
             return Err(Halt::limit(format!("the circuit needs more than the limit of {MAX_WIRES} wires")));
@@ -248,5 +249,21 @@ impl Algebra {
             self.step(earlier.len())?;
         }
         Ok(guards)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_budget_can_lower_the_limit_on_gates_but_not_raise_it() {
+        let has_room = |max_gates, wanted| {
+            let budget = Budget::default().with_max_gates(max_gates).rationed(1);
+            Algebra::new(4, Tuning::default(), &budget).expect_gates(wanted).is_ok()
+        };
+        assert!(has_room(100, 50));
+        assert!(!has_room(100, 101));
+        assert!(!has_room(usize::MAX, MAX_GATES + 1));
     }
 }

@@ -19,6 +19,9 @@ use crate::solve::shrink::{Aim, shrink};
 use crate::solve::{Query, Settings};
 use crate::source::Span;
 
+/// A question may have so many gates for each unit of the ration. Building them takes about as long as the ration lasts.
+const GATES_PER_UNIT: u64 = 8;
+
 pub struct Probe<'a> {
     pub model: &'a Model,
     /// The model as a transition system, if it is written as one.
@@ -81,7 +84,9 @@ impl<'a> Probe<'a> {
             system,
             ladder,
             settings,
-            budget: outer.rationed(work),
+            budget: outer
+                .rationed(work)
+                .with_max_gates(usize::try_from(work.saturating_mul(GATES_PER_UNIT)).unwrap_or(usize::MAX)),
             outer,
             work,
             is_cut_short: Cell::default(),
