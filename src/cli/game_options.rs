@@ -18,11 +18,19 @@ pub struct GameOptions {
     /// The sizes of the signatures that are not enums, such as "4 but 2 Colour" [default: as in the first command]
     #[arg(long, value_name = "SCOPES")]
     scope: Option<String>,
+    /// Let a recursive predicate or function call itself N levels deep; it is an error if some position needs more
+    #[arg(long, value_name = "N")]
+    unroll: Option<u32>,
 }
 
 impl GameOptions {
     pub fn are_given(&self) -> bool {
-        self.draw_if.is_some() || self.win_if.is_some() || self.scope.is_some()
+        self.draw_if.is_some() || self.win_if.is_some() || self.scope.is_some() || self.unroll.is_some()
+    }
+
+    /// The service that is to load the file.
+    pub fn unrolling(&self, service: &Service) -> Service {
+        service.with(|request| request.unroll = self.unroll)
     }
 
     pub fn setup(&self, service: &Service, model: &mut Model) -> Result<Setup, Rejected> {

@@ -29,7 +29,7 @@ pub struct Arguments {
     /// Decide a check `start and strategy implies goal` on a model of traces as a game, within its scope
     #[arg(long, value_name = "NAME")]
     #[arg(conflicts_with_all = ["strategy", "from", "never_loses", "losing", "winning", "drawn", "lost", "up_to"])]
-    #[arg(conflicts_with_all = ["invariant", "measure", "draw_if", "win_if", "scope", "smt_out"])]
+    #[arg(conflicts_with_all = ["invariant", "measure", "draw_if", "win_if", "scope", "unroll", "smt_out"])]
     command: Option<String>,
     /// With --command: the strategy's side is to move when FORMULA holds [default: it moves first]
     #[arg(long, value_name = "FORMULA", requires = "command")]
@@ -115,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Status {
         let claim = trace::Options { turn: arguments.turn.clone(), proof, wants_game: arguments.show_game };
         return super::trace::run(&arguments.file, command, claim, &arguments.options);
     }
-    let service = arguments.options.service();
+    let service = arguments.rules.unrolling(&arguments.options.service());
     let Loaded { mut sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
     let mut verification = None;
     if let Some(mut model) = model {

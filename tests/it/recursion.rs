@@ -111,3 +111,28 @@ fn an_audit_unrolls_too_and_says_what_its_profile_rests_on() {
     assert!(plain.stdout.contains("deep enough") && !plain.stdout.contains("the profile may rest"), "{plain:?}");
     audit("fact { some c: Clerk | isEven[c] }").assert(1, &["the profile may rest on cutting off"]);
 }
+
+/// The player to move takes one bead, and loses at an even number. `isEven[6]` needs three calls of itself.
+const BEADS: &str = "
+    sig Position { beads: Int }
+    pred valid[p: Position] { p.beads >= 0 and p.beads <= 7 }
+    pred move[p, q: Position] { q.beads = minus[p.beads, 1] }
+    pred isEven[n: Int] { n = 0 or (n > 1 and isEven[minus[n, 2]]) }
+    pred even[p: Position] { isEven[p.beads] }
+    pred evenAndLarge[p: Position] { p.beads = 1 or (p.beads > 4 and even[p]) }
+";
+
+#[test]
+fn a_claim_about_a_game_never_rests_on_a_cut_off() {
+    let folder = Folder::with(&[("m.als", BEADS)]);
+    let verify =
+        |options: &str| folder.temper(&Vec::from_iter(["verify", "m.als"].into_iter().chain(options.split(' '))));
+    verify("--losing even").assert(2, &["calls itself", "--unroll N"]);
+    verify("--losing even --unroll 3").assert(0, &["holds"]);
+    verify("--losing even --unroll 3 --prove").assert(0, &["proved"]);
+    // The claim is false at 6 beads, where a cut-off that gives false would hide that.
+    verify("--winning evenAndLarge --unroll 3").assert(1, &["beads = 6"]);
+    for method in ["", " --prove"] {
+        verify(&format!("--winning evenAndLarge --unroll 2{method}")).assert(2, &["no-value", "at beads = 6"]);
+    }
+}

@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Status {
     let name = match &args.subject {
         Subject::File(path) => return file::plot::run(path, args).unwrap_or_else(|status| status),
         _ if args.from.is_some() || !args.fields.is_empty() || args.rules.are_given() => {
-            return fail("--from, --fields, --draw-if, --win-if and --scope are for a game in a file");
+            return fail("--from, --fields, --draw-if, --win-if, --scope and --unroll are for a game in a file");
         }
         Subject::Named(name) => *name,
     };

@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Status {
     let name = match &args.game {
         Subject::File(path) => return file::solve::run(path, args).unwrap_or_else(|status| status),
         _ if args.from.is_some() || args.up_to.is_some() || args.rules.are_given() => {
-            return fail("--from, --up-to, --draw-if, --win-if and --scope are for a game in a file");
+            return fail("--from, --up-to, --draw-if, --win-if, --scope and --unroll are for a game in a file");
         }
         _ if args.position.is_empty() => return fail("a <POSITION> is required, such as 8x10"),
         Subject::Named(name) => *name,

@@ -199,11 +199,22 @@ impl<'a> Lowerer<'a> {
         let model = self.model;
         if self.active.contains(&id) {
             let what = format!("recursion, and `{}` calls itself", model[id].name);
-            return Err(unsupported(&what, span, "use a quantifier, a `sum` or a closure"));
+            return Err(unsupported(
+                &what,
+                span,
+                "use a quantifier, a `sum` or a closure; or give a depth with `--unroll N`",
+            ));
         }
         self.active.push(id);
         let parameters = model[id].param_vars().zip(arguments.iter().cloned());
-        let result = self.with(parameters, |it| it.partial(|it| it.value(&model[id].body)));
+        let body = |it: &mut Self| {
+            // What a cut-off gives is made up, so no verdict may rest on it.
+            if model.unrolling.cut_offs.contains(&id) {
+                it.note_undefined(Undefined { when: Prop::TRUE, operation: Operation::CutOff, span });
+            }
+            it.value(&model[id].body)
+        };
+        let result = self.with(parameters, |it| it.partial(body));
         self.active.pop();
         result.map_err(|halt| match halt {
             Halt::Refused(error) if error.span.is_some_and(|at| model.sources.in_library(at)) => error.at(span).into(),

@@ -1,5 +1,5 @@
 //! Operations that have no value on mathematical integers: `>>>` of a negative number, and the count or the sum of
-//! infinitely many.
+//! infinitely many. Nor has a recursive call past the depth to which the model was unrolled.
 //!
 //! Terms are simplified as they are built, so such an operation can vanish from them, as in `x = x` and `mul[0, x]`.
 //! Its term is therefore a stand-in, and beside the terms goes the condition under which a stand-in matters. An
@@ -28,6 +28,7 @@ const FAR: i64 = 1 << 61;
 pub enum Operation {
     UnsignedShift,
     Sum,
+    CutOff,
 }
 
 /// That the expression at hand has no value where `when` holds, because of the operation at `span`.
@@ -234,6 +235,7 @@ impl Undefined {
             let what = match self.operation {
                 Operation::UnsignedShift => "`>>>` is never given a negative number",
                 Operation::Sum => "each count and sum is over finitely many integers",
+                Operation::CutOff => "the recursion is unrolled deep enough for every position",
             };
             return Err(Stop::Limit(format!("it could not be shown that {what}")));
         }
@@ -250,6 +252,10 @@ impl Undefined {
             Operation::Sum => (
                 "it adds up infinitely many integers",
                 "the integers of a game have no ends, so give the set a lower and an upper bound",
+            ),
+            Operation::CutOff => (
+                "the recursion goes deeper than it was unrolled",
+                "try a larger `--unroll`; if no depth is enough for all positions, bound them in `valid`",
             ),
         };
         let message = format!("`{}` has no value{place}: {cause}", sources.excerpt(self.span));

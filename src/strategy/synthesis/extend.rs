@@ -14,7 +14,10 @@ pub fn extended(model: &Model, dialect: Dialect, more: &str) -> Result<Model, St
     let own_files = model.sources.files().filter(|file| !file.library);
     let files = own_files.fold(Memory::default(), |files, file| files.with(&file.name, file.text.as_str()));
     let files = files.with(&main.name, format!("{}\n\n{more}", main.text));
-    let loaded = model::load(Path::new(&main.name), &files, dialect);
+    let mut loaded = model::load(Path::new(&main.name), &files, dialect);
+    if !model.unrolling.cut_offs.is_empty() {
+        loaded = loaded.unrolled(model.unrolling.depth);
+    }
     match loaded.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         Some(error) => Err(does_not_fit(error)),
         None => Ok(loaded.model.expect("a file without errors gives a model")),

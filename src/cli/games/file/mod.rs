@@ -69,7 +69,7 @@ struct GameFile {
 
 impl GameFile {
     fn open(service: &Service, path: &Path, options: &GameOptions, as_json: bool) -> Result<GameFile, Status> {
-        let Loaded { sources, diagnostics, model } = service.load(path, &Disk);
+        let Loaded { sources, diagnostics, model } = options.unrolling(service).load(path, &Disk);
         let Some(mut model) = model else { return Err(refuse(&sources, &diagnostics, as_json)) };
         match options.setup(service, &mut model) {
             Ok(setup) => Ok(GameFile { model, setup, warnings: diagnostics, as_json }),
