@@ -114,6 +114,24 @@ fn a_claim_that_does_not_fit_is_rejected_and_one_that_is_stopped_is_unknown() {
 }
 
 #[test]
+fn a_claim_may_be_about_draws() {
+    let game = model(
+        "sig Position { n: Int }
+        pred valid[p: Position] { p.n >= 0 }
+        pred move[p, q: Position] { q.n = minus[p.n, 2] }
+        pred odd[p: Position] { rem[p.n, 2] = 1 }
+        pred goOn[p, q: Position] {}",
+    );
+    let verdict = |claim: Claim| game.verify(&claim, &Method::up_to(9), &Options::default()).unwrap().verdict();
+    assert_eq!(verdict(Claim::drawn("odd")), ClaimVerdict::Fails);
+    assert_eq!(verdict(Claim::drawn("odd").draw_if("odd")), ClaimVerdict::Holds);
+    assert_eq!(verdict(Claim::drawn("odd").draw_if("odd").win_if("odd")), ClaimVerdict::Fails);
+    assert_eq!(verdict(Claim::lost("odd").draw_if("odd")), ClaimVerdict::Fails);
+    assert_eq!(verdict(Claim::never_loses_from("goOn", "odd").draw_if("odd")), ClaimVerdict::Holds);
+    assert_eq!(verdict(Claim::strategy_wins_from("goOn", "odd").draw_if("odd")), ClaimVerdict::Fails);
+}
+
+#[test]
 fn a_diff_depends_on_its_scope() {
     let (old, new) = (model("sig Seat {}"), model("sig Seat {} fact { #Seat < 3 }"));
     let at = |scope| old.diff(&new, &DiffOptions::default().scope(scope), &Options::default());

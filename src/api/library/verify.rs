@@ -34,6 +34,34 @@ impl Claim {
     pub fn winning(winning: &str) -> Claim {
         Claim(strategy::Claim { winning: Some(winning.to_owned()), ..strategy::Claim::default() })
     }
+
+    /// Every position that meets `drawn[p]` is a draw with best play.
+    pub fn drawn(drawn: &str) -> Claim {
+        Claim(strategy::Claim { drawn: Some(drawn.to_owned()), ..strategy::Claim::default() })
+    }
+
+    /// Every position that meets `lost[p]` is a loss. Others may be losses too.
+    pub fn lost(lost: &str) -> Claim {
+        Claim(strategy::Claim { lost: Some(lost.to_owned()), ..strategy::Claim::default() })
+    }
+
+    /// Like [`Claim::strategy_wins_from`], but a draw or endless play is good enough.
+    pub fn never_loses_from(strategy: &str, starts: &str) -> Claim {
+        Claim(strategy::Claim { never_loses: true, ..Claim::strategy_wins_from(strategy, starts).0 })
+    }
+
+    /// In this claim, a position with no move is a draw if it meets `predicate[p]`.
+    pub fn draw_if(mut self, predicate: &str) -> Claim {
+        self.0.setup.ending.draw_if = Some(predicate.to_owned());
+        self
+    }
+
+    /// In this claim, a position with no move is a win for the player to move if it meets `predicate[p]`. That goes
+    /// before [`Claim::draw_if`].
+    pub fn win_if(mut self, predicate: &str) -> Claim {
+        self.0.setup.ending.win_if = Some(predicate.to_owned());
+        self
+    }
 }
 
 /// How a claim is decided.
