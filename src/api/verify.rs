@@ -7,8 +7,8 @@ use crate::budget::Budget;
 use crate::model::{self, Model, ScopeSpec};
 use crate::source::Diagnostic;
 use crate::strategy::{
-    self, Claim, Extent, Induction, Method, Position, Setup, Solution, Start, Study, Synthesis, Table, Turn,
-    Verification,
+    self, Claim, Duel, Extent, Induction, Method, Openings, Position, Setup, Slice, Solution, Start, Study, Synthesis,
+    Table, Turn, Verification,
 };
 
 /// A search ends at its caps, but nothing else would end a proof whose arithmetic is too hard.
@@ -32,11 +32,21 @@ impl Service {
         })
     }
 
+    /// Only reads the game, for the errors and warnings that any answer about it would have. Gives its number of integers.
+    pub fn look_over(&self, model: &Model, setup: &Setup) -> Result<Study<usize>, Diagnostic> {
+        self.study(model, |budget| strategy::look_over(model, setup, budget))
+    }
+
     /// A rule for the losing positions, and a strategy. Its proof uses the request's solver.
-    pub fn synthesize(&self, model: &Model, mut induction: Induction) -> Result<Study<Synthesis>, Diagnostic> {
+    pub fn synthesize(
+        &self,
+        model: &Model,
+        setup: &Setup,
+        mut induction: Induction,
+    ) -> Result<Study<Synthesis>, Diagnostic> {
         induction.backend = self.request.settings().backend();
         let service = self.or_timeout(PROOF_TIMEOUT);
-        service.study(model, |budget| strategy::synthesize(model, &Setup::default(), &induction, self.dialect, budget))
+        service.study(model, |budget| strategy::synthesize(model, setup, &induction, self.dialect, budget))
     }
 
     /// The outcome of one position, and what each move from it is worth.
@@ -55,6 +65,11 @@ impl Service {
         self.study(model, |budget| strategy::tabulate(model, setup, extent, budget))
     }
 
+    /// The outcomes of the small positions whose integers after the first two have these values.
+    pub fn slice(&self, model: &Model, setup: &Setup, held: &[i64]) -> Result<Study<Slice>, Diagnostic> {
+        self.study(model, |budget| strategy::slice(model, setup, held, budget))
+    }
+
     /// Reads the text of `--scope`, which is what follows `for` in a command. It joins the model's sources.
     pub fn scopes(&self, model: &mut Model, text: &str) -> Result<ScopeSpec, Rejected> {
         let parsed = guarded(|| model::parse_scopes(model, "--scope", text));
@@ -62,20 +77,19 @@ impl Service {
         parsed.map_err(|diagnostics| Rejected { sources: model.sources.clone(), diagnostics })
     }
 
-    /// The smallest positions that meet `from` and lie within `radius` of zero; at most `most` of them.
-    pub fn starts(
-        &self,
-        model: &Model,
-        from: Option<&str>,
-        radius: u32,
-        most: usize,
-    ) -> Result<Vec<Position>, Diagnostic> {
-        self.in_game(|budget| strategy::starts(model, from, radius, most, budget))
+    /// The smallest positions that meet `from` and lie within `radius` of zero.
+    pub fn starts(&self, model: &Model, from: Option<&str>, radius: u32) -> Result<Vec<Position>, Diagnostic> {
+        self.in_game(|budget| strategy::starts(model, from, radius, budget))
     }
 
-    /// The legal moves at a position, and which of them the strategy permits.
-    pub fn turn(&self, model: &Model, strategy: Option<&str>, key: &[i64]) -> Result<Turn, Diagnostic> {
-        self.in_game(|budget| strategy::turn(model, strategy, key, budget))
+    /// Positions that meet `from`, in a range that suits the game, and one of them to start from.
+    pub fn openings(&self, model: &Model, setup: &Setup, from: Option<&str>) -> Result<Openings, Diagnostic> {
+        self.in_game(|budget| strategy::openings(model, setup, from, budget))
+    }
+
+    /// The legal moves at a position and, in a duel, what the strategy makes of them.
+    pub fn turn(&self, model: &Model, setup: &Setup, at: &Start, duel: Option<&Duel>) -> Result<Turn, Diagnostic> {
+        self.in_game(|budget| strategy::turn(model, setup, at, duel, budget))
     }
 
     fn study<T: Send>(

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::common::{self, Format, Progress, Status, style_of};
+use super::game_options::GameOptions;
 use super::options::ModelOptions;
 use super::proof_options::ProofOptions;
 use crate::model::Loaded;
@@ -25,29 +26,37 @@ pub struct Arguments {
     proof: ProofOptions,
     #[command(flatten)]
     options: ModelOptions,
+    #[command(flatten)]
+    rules: GameOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let service = arguments.options.service();
+    let service = arguments.rules.unrolling(&arguments.options.service());
     let format = arguments.options.format;
     let Loaded { sources, mut diagnostics, model } = service.load(&arguments.file, &Disk);
-    let Some(model) = model else { return refuse(&sources, &diagnostics, format) };
+    let Some(mut model) = model else { return refuse(&sources, &diagnostics, format) };
+    let setup = match arguments.rules.setup(&service, &mut model) {
+        Ok(setup) => setup,
+        Err(rejected) => return refuse(&rejected.sources, &rejected.diagnostics, format),
+    };
+    // They now hold the text of `--scope` too.
+    let sources = &model.sources;
     let progress = Progress::start("looking for a rule");
-    let study = service.synthesize(&model, arguments.proof.induction());
+    let study = service.synthesize(&model, &setup, arguments.proof.induction());
     drop(progress);
     let Study { result, rules, warnings } = match study {
         Ok(study) => study,
-        Err(error) => return refuse(&sources, &[diagnostics, vec![error]].concat(), format),
+        Err(error) => return refuse(sources, &[diagnostics, vec![error]].concat(), format),
     };
     diagnostics.extend(warnings);
     let found = result.unwrap_or_else(Synthesis::unknown);
     match format {
         Format::Json => {
-            common::print(json::line(&about(&sources, &diagnostics, rules.as_ref(), synthesis::json(&found))))
+            common::print(json::line(&about(sources, &diagnostics, rules.as_ref(), synthesis::json(&found))))
         }
         Format::Text => {
             let style = style_of(&std::io::stdout());
-            common::print(report::diagnostics(&sources, &diagnostics, style));
+            common::print(report::diagnostics(sources, &diagnostics, style));
             common::print(synthesis::text(&found, style));
         }
     }

@@ -26,6 +26,16 @@ pub enum Level {
 }
 
 impl Level {
+    /// In a game that a file defines, where every position is solved, how often the level makes a best move on purpose.
+    pub fn share_of_best_moves(self) -> f64 {
+        match self {
+            Level::Easy => 0.25,
+            Level::Medium => 0.6,
+            Level::Hard => 0.9,
+            Level::VeryHard => 1.0,
+        }
+    }
+
     /// The level knows the outcome of every position with at most this many tiles.
     fn horizon(self) -> usize {
         match self {

@@ -8,6 +8,7 @@ mod bounded;
 mod claim;
 mod game;
 mod logic;
+mod openings;
 mod outcome;
 mod play;
 mod proof;
@@ -19,12 +20,15 @@ mod tests;
 pub mod trace;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method};
-pub use game::{EndRule, Grid, Position, Roles, Setup, SignatureScope, Worth, roles, value_text};
+pub use game::{
+    EndRule, Fields, Grid, Position, Roles, Setup, SignatureScope, Worth, resembles_game, roles, value_text,
+};
+pub use openings::{Openings, openings, starts};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Rules, Standing, Verdict, Verification};
-pub use play::{Turn, starts, turn};
+pub use play::{Duel, Foresight, Turn, turn};
 pub use solution::{RatedMove, Solution, Start, solve};
-pub use synthesis::{Found, Synthesis, synthesize};
-pub use table::{Extent, Listed, Map, Period, Table, Value, tabulate};
+pub use synthesis::{Found, Synthesis, Words, synthesize};
+pub use table::{Axis, Extent, Listed, Map, Period, Slice, Table, Value, slice, tabulate};
 
 use crate::audit;
 use crate::budget::{Budget, Stop};
@@ -32,6 +36,9 @@ use crate::model::{Expr, ExprKind, Model, Order};
 use crate::source::{Code, Diagnostic};
 use claim::{Goal, Part};
 use game::Game;
+
+/// How many positions of a refuting play are laid out as boards.
+const MAX_GRIDS: usize = 60;
 
 /// Why work on a game ended early.
 #[derive(Clone, Debug)]
@@ -89,6 +96,11 @@ fn study<'a, T>(
     Ok(Study { result, rules, warnings })
 }
 
+/// Only reads the game, for the errors and warnings that any answer about it would have. Gives its number of integers.
+pub fn look_over(model: &Model, setup: &Setup, budget: &Budget) -> Result<Study<usize>, Diagnostic> {
+    study(model, setup, &[], budget, |game| Ok(game.numbers.len()))
+}
+
 /// Decides each part of a claim. An error means that the model is no game, or that the claim does not fit it.
 pub fn verify(model: &Model, claim: &Claim, method: &Method, budget: &Budget) -> Result<Verification, Diagnostic> {
     let parts = claim.parts(method)?;
@@ -106,10 +118,14 @@ fn decide_all(game: &mut Game, parts: &[Part], method: &Method) -> Result<Vec<Ou
     let goals: Vec<Goal> = parts.iter().map(|part| part.resolve(game)).collect::<Result<_, _>>()?;
     let mut outcomes = Vec::new();
     for goal in goals {
-        outcomes.push(match decide(game, goal, method) {
+        let mut outcome = match decide(game, goal, method) {
             Err(Halt::Stopped(stop)) => Outcome::unknown(stop),
             decided => decided?,
-        });
+        };
+        if let Some(failure) = &mut outcome.failure {
+            failure.grids = failure.play.iter().take(MAX_GRIDS).map_while(|it| game.grid(&it.key)).collect();
+        }
+        outcomes.push(outcome);
     }
     Ok(outcomes)
 }

@@ -50,6 +50,8 @@ pub struct Failure {
     pub loop_to: Option<usize>,
     /// The last position, if it is a board of cells.
     pub grid: Option<Grid>,
+    /// The first positions, if they are boards of cells.
+    pub grids: Vec<Grid>,
     pub explanation: String,
     /// What the strategy should have done, at the line that kept it from doing so.
     pub advice: Option<Diagnostic>,
@@ -57,7 +59,15 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(reason: Reason, play: Vec<Position>, explanation: impl Into<String>) -> Failure {
-        Failure { reason, play, loop_to: None, grid: None, explanation: explanation.into(), advice: None }
+        Failure {
+            reason,
+            play,
+            loop_to: None,
+            grid: None,
+            grids: Vec::new(),
+            explanation: explanation.into(),
+            advice: None,
+        }
     }
 
     /// Who is to move at a position of the play.

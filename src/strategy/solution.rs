@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use fastrand::Rng;
 use itertools::Itertools;
 
 use super::bounded::{self, Caps, Node, Solved, Starts};
-use super::game::{Game, Grid, Role, Setup, Worth};
+use super::game::{Fields, Game, Grid, Role, Setup, Worth};
 use super::logic::{Interval, Prop};
 use super::{Halt, Position, Study, study};
 use crate::budget::{Budget, Stop};
@@ -25,6 +26,18 @@ pub enum Start {
     Described { from: Option<String>, integers: Vec<i64> },
     /// By its [`Position::key`].
     Key(Vec<i64>),
+    /// By its [`Position::fields`].
+    Fields(Fields),
+}
+
+impl Start {
+    pub(super) fn key(&self, game: &mut Game) -> Result<Vec<i64>, Halt> {
+        match self {
+            Start::Described { from, integers } => only_position(game, from.as_deref(), integers),
+            Start::Key(key) => Ok(game.checked(key)?.to_vec()),
+            Start::Fields(fields) => game.locate(fields),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +77,16 @@ impl Solution {
     pub fn best_moves(&self) -> impl Iterator<Item = &RatedMove> {
         self.moves.iter().filter(|rated| rated.worth == Some(self.worth))
     }
+
+    /// The computer's move: one of the best with this probability, and otherwise any. `None` if the game is over.
+    pub fn choose(&self, share_of_best: f64, rng: &mut Rng) -> Option<&RatedMove> {
+        let best = self.moves.first()?;
+        // The quickest win is needed, since a move that merely keeps the win may go round in a cycle.
+        let is_as_good = |rated: &&RatedMove| (rated.worth, rated.length) == (best.worth, best.length);
+        let plays_well = rng.f64() < share_of_best;
+        let choices = if plays_well { self.moves.iter().take_while(is_as_good).count() } else { self.moves.len() };
+        self.moves.get(rng.u32(..choices as u32) as usize)
+    }
 }
 
 /// An error means that the model is no game, or that `start` does not pick one position. The Grundy value takes longer,
@@ -80,11 +103,7 @@ pub fn solve(
         _ => Vec::new(),
     };
     study(model, setup, &asked, budget, |game| {
-        let key = match start {
-            Start::Described { from, integers } => only_position(game, from.as_deref(), integers)?,
-            Start::Key(key) => game.checked(key)?.to_vec(),
-        };
-        let starts = Starts { keys: vec![key], shortfall: None, leads: Vec::new() };
+        let starts = Starts { keys: vec![start.key(game)?], shortfall: None, leads: Vec::new() };
         let solved = bounded::solve(game, &starts, Caps::FULL)?;
         let mut solution = solution(game, &solved)?;
         if wants_grundy && game.ending.is_normal() {

@@ -17,6 +17,10 @@ use crate::source::{Code, Diagnostic};
 
 /// The range for a game of one, two, three or more integers, unless one is given.
 const DEFAULT_RADII: [u32; 4] = [100, 20, 8, 4];
+/// The range of a slice along one integer, and along two. A map of that size fits on a page.
+const SLICE_RADII: [i64; 2] = [59, 15];
+/// Among how many positions the smallest is sought, for the integers that a slice holds still.
+const MAX_ORIGINS: usize = 2000;
 /// The most positions that each list holds.
 const MAX_LISTED: usize = 10_000;
 const MAX_MAP_CELLS: u64 = 1_000_000;
@@ -117,6 +121,43 @@ pub fn tabulate(model: &Model, setup: &Setup, extent: &Extent, budget: &Budget) 
             return Err(no_position(game, from, radius));
         }
         Ok(Table { range, ..table(game, &starts, &axes)? })
+    })
+}
+
+/// The small positions in which all integers but the first two have given values.
+#[derive(Clone, Debug)]
+pub struct Slice {
+    pub table: Table,
+    /// Those integers by name, with their values.
+    pub held: Vec<(String, i64)>,
+}
+
+/// If `values` do not have one for each integer after the first two, those of the smallest position are taken.
+pub fn slice(model: &Model, setup: &Setup, values: &[i64], budget: &Budget) -> Result<Study<Slice>, Diagnostic> {
+    study(model, setup, &[], budget, |game| {
+        let axes = axes(game, &[])?;
+        let others = game.numbers[axes.len()..].to_vec();
+        let radius = SLICE_RADII[axes.len().max(1) - 1];
+        let mut values = values.to_vec();
+        if values.len() != others.len() {
+            let listing = game.positions(Prop::TRUE, radius, MAX_ORIGINS);
+            let origin = listing.rows().min_by_key(|key| game.rank(key));
+            values = others.iter().map(|&place| origin.map_or(0, |key| key[place])).collect();
+        }
+        let along = axes.iter().map(|&(_, place)| (place, Interval::around_zero(radius)));
+        let still = others.iter().zip(&values).map(|(&place, &value)| (place, Interval::point(value)));
+        let mut bounds = Vec::new();
+        for (place, range) in along.chain(still) {
+            let num = game.terms.var(game.p[place]);
+            bounds.push(game.terms.within(num, range));
+        }
+        let property = game.terms.all(bounds);
+        let reach = values.iter().fold(radius, |reach, value| reach.max(value.abs()));
+        let starts = Starts::within(game, property, reach, Caps::FULL)?;
+        let range = (!axes.is_empty()).then_some(reach);
+        // A map needs a position to span its axes.
+        let table = Table { range, ..table(game, &starts, if starts.keys.is_empty() { &[] } else { &axes })? };
+        Ok(Slice { table, held: game.integer_names().into_iter().skip(axes.len()).zip(values).collect() })
     })
 }
 

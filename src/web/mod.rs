@@ -9,6 +9,7 @@ mod assets;
 mod assist;
 mod buffers;
 mod claims;
+mod duel;
 mod explore;
 #[cfg(not(target_family = "wasm"))]
 mod export;
@@ -24,6 +25,7 @@ mod models;
 mod reply;
 mod review;
 mod routes;
+mod rule;
 #[cfg(not(target_family = "wasm"))]
 mod server;
 mod site;

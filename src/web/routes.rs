@@ -64,9 +64,15 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     routes.route("grade", Models::grade);
 
     // A model that is a game
+    routes.route("look_over", Models::look_over);
     routes.route("verify", Models::verify);
+    routes.route("verify_command", Models::verify_command);
     routes.route("starts", Models::starts);
+    routes.route("openings", Models::openings);
     routes.route("turn", Models::turn);
+    routes.route("solve", Models::solve_position);
+    routes.route("synthesize", Models::synthesize);
+    routes.route("map", Models::map);
 
     // Chomp and the bar games
     routes.route("position", |models, asked, _| models.games.position(asked));

@@ -118,6 +118,9 @@ impl Exhibited {
 pub struct Outline {
     commands: Vec<Heading>,
     game: Option<strategy::Roles>,
+    /// Whether it seems to be meant as a game, even if it is none.
+    resembles_game: bool,
+    game_checks: Vec<strategy::trace::GameCheck>,
 }
 
 #[derive(Serialize)]
@@ -142,7 +145,12 @@ impl Outline {
                 place: written.map(|span| json::place(&model.sources, span)),
             }
         });
-        Outline { commands: commands.collect(), game: strategy::roles(model).ok() }
+        Outline {
+            commands: commands.collect(),
+            game: strategy::roles(model).ok(),
+            resembles_game: strategy::resembles_game(model),
+            game_checks: strategy::trace::game_checks(model),
+        }
     }
 }
 

@@ -344,6 +344,56 @@ fn a_claim_gives_what_verify_gives_and_a_turn_needs_a_real_position() {
 }
 
 #[test]
+fn the_routes_about_games_agree_with_the_command_line() {
+    let text = "
+        enum Jar { Left, Right }
+        sig Position { beans: Jar -> one Int }
+        pred valid[p: Position] { all j: Jar | p.beans[j] >= 0 }
+        pred move[p, q: Position] { some j: Jar | q.beans[j] < p.beans[j] and q.beans[Jar - j] = p.beans[Jar - j] }
+        pred one3[p: Position] { p.beans = Left -> 1 + Right -> 3 }
+        pred emptyLeft[p, q: Position] {
+          q.beans[Right] = p.beans[Right]
+          q.beans[Left] = 0
+        }";
+    let server = Server::start(&[("m.als", text)], &[]);
+    let ask = |route: &str, mut body: Value| {
+        body["path"] = json!("m.als");
+        body["text"] = json!(text);
+        server.call(route, body)
+    };
+    let temper = |words: &[&str]| server.folder.temper(&[words, &["--format", "json"]].concat()).json();
+
+    let (_, openings) = ask("openings", json!({ "from": "one3" }));
+    let start = &openings["starts"][0]["position"];
+    let (_, solved) = ask("solve", json!({ "position": start, "level": "very-hard", "seed": 1 }));
+    let expected = temper(&["solve", "m.als", "1,3"]);
+    assert_eq!(solved["outcome"], expected["outcome"]);
+    assert_eq!(each(&solved["best_moves"], "change"), each(&expected["best_moves"], "change"));
+    assert_eq!(solved["choice"]["change"], "beans[Right] = 1");
+
+    let verdict = temper(&["verify", "m.als", "--strategy", "emptyLeft", "--from", "one3"]);
+    let mut play = Vec::from_iter(verdict["play"].as_array().unwrap().iter().map(|step| step["position"].clone()));
+    let last = play.pop();
+    let (_, turn) = ask("turn", json!({ "strategy": "emptyLeft", "position": last, "before": play }));
+    assert_eq!(turn["advice"], verdict["advice"]);
+    assert_eq!(turn["advice"]["code"], "ruled-out");
+
+    for beans in [json!(3), json!([["Left", 1]]), json!([["Left", -1], ["Right", 1]]), json!([["Left", i64::MIN], []])]
+    {
+        assert_eq!(ask("turn", json!({ "position": { "beans": beans } })).0, 400, "{beans}");
+    }
+    assert_eq!(ask("turn", json!({ "position": {} })).0, 400);
+
+    let (_, rule) = ask("synthesize", json!({}));
+    let expected = temper(&["synthesize", "m.als"]);
+    assert_eq!(rule["verdict"], "proved");
+    assert_eq!(rule["found"]["text"], expected["text"]);
+    assert_eq!(rule["found"]["words"], expected["words"]);
+    let (_, small) = ask("map", json!({ "held": [] }));
+    assert_eq!(each(&small["map"]["cells"][1], "outcome")[..3], ["winning", "losing", "winning"]);
+}
+
+#[test]
 fn a_solve_that_runs_away_is_stopped_by_its_limit() {
     let server = Server::start(&[], &["--timeout", "0.3"]);
     let result = server.ok("run", command(&endless(), 0))["result"].take();

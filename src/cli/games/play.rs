@@ -86,6 +86,17 @@ pub(super) enum Strength {
     VeryHard,
 }
 
+impl From<Strength> for Level {
+    fn from(strength: Strength) -> Level {
+        match strength {
+            Strength::Easy => Level::Easy,
+            Strength::Medium => Level::Medium,
+            Strength::Hard => Level::Hard,
+            Strength::VeryHard => Level::VeryHard,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum First {
     #[value(alias = "me")]
@@ -106,7 +117,7 @@ pub fn run(args: &Args) -> Status {
     let name = match &args.game {
         Subject::File(path) => return file::play::run(path, args).unwrap_or_else(|status| status),
         _ if args.from.is_some() || args.rules.are_given() => {
-            return fail("--from, --draw-if, --win-if and --scope are for a game in a file");
+            return fail("--from, --draw-if, --win-if, --scope and --unroll are for a game in a file");
         }
         Subject::Named(name) => *name,
     };
@@ -114,12 +125,7 @@ pub fn run(args: &Args) -> Status {
         Ok(start) => start,
         Err(message) => return fail(message),
     };
-    let level = match args.level.unwrap_or(Strength::Medium) {
-        Strength::Easy => Level::Easy,
-        Strength::Medium => Level::Medium,
-        Strength::Hard => Level::Hard,
-        Strength::VeryHard => Level::VeryHard,
-    };
+    let level = args.level.map_or(Level::Medium, Level::from);
     let seats = args.seats();
     let played = Match { args, level, seats, history: vec![start], player: Player::default() }.play();
     played.map_or_else(|halt| no_answer(&halt, args.format == Format::Json), |()| Status::AsHoped)

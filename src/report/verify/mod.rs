@@ -9,7 +9,7 @@ mod text;
 pub mod trace;
 mod wire;
 
-pub use text::{coverage, text};
+pub use text::{Headline, coverage, tally, text};
 #[cfg(test)]
 pub use wire::Outcome as Decision;
-pub use wire::{Report, Verified, about, json};
+pub use wire::{Obligation, Report, Verified, about, json, obligation};

@@ -11,17 +11,27 @@ use crate::strategy::{Grid, Position, RatedMove, Solution, Worth};
 /// The text lists at most this many moves.
 const MAX_SHOWN_MOVES: usize = 30;
 
-pub fn text(solution: &Solution, shows_grundy: bool, style: Style) -> String {
-    let (ink, word, verb) = match solution.worth {
-        Worth::Winning => (Ink::Good, "winning", "wins"),
-        Worth::Drawn => (Ink::Doubtful, "drawn", "draws"),
-        Worth::Losing => (Ink::Bad, "losing", "loses"),
+/// How best play ends, as a sentence.
+pub fn outlook(solution: &Solution) -> String {
+    let verb = match solution.worth {
+        Worth::Winning => "wins",
+        Worth::Drawn => "draws",
+        Worth::Losing => "loses",
     };
-    let how = match solution.length {
+    match solution.length {
         _ if solution.moves.is_empty() => format!("the player to move has no move, and {verb}"),
         Some(length) => format!("the player to move {verb} in {}", counted(length as usize, "move")),
         None => "neither player can force a win".to_owned(),
+    }
+}
+
+pub fn text(solution: &Solution, shows_grundy: bool, style: Style) -> String {
+    let (ink, word) = match solution.worth {
+        Worth::Winning => (Ink::Good, "winning"),
+        Worth::Drawn => (Ink::Doubtful, "drawn"),
+        Worth::Losing => (Ink::Bad, "losing"),
     };
+    let how = outlook(solution);
     let mut paragraphs = vec![position_text(&solution.position, solution.grid.as_ref()), moves_text(solution)];
     if shows_grundy {
         paragraphs.push(match solution.grundy {

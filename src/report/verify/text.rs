@@ -1,6 +1,7 @@
 //! A verification as text: the verdict and its range, the obligations, and the refuting play.
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::position::{grid_text, rules_text};
 use crate::report::style::{Ink, Style, indent, padded};
@@ -19,16 +20,13 @@ pub fn text(sources: &Sources, verification: &Verification, style: Style) -> Str
 
 fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
     let failure = outcome.failure.as_ref();
-    let heading = match failure {
-        Some(failure) => refuted(&outcome.claim, reason_word(failure.reason), reason_clause(failure.reason), style),
-        None => not_refuted(&outcome.claim, outcome.verdict, style),
-    };
+    let heading = Headline::of(outcome).text(&outcome.claim, style);
     let paragraphs = [
         coverage(outcome),
         failure.map(|failure| play_text(failure, style)).unwrap_or_default(),
         failure.and_then(|failure| failure.grid.as_ref()).map(grid_text).unwrap_or_default(),
         diagnostics(sources, failure.map_or(&[], |failure| failure.advice.as_slice()), style),
-        outcome.census.as_ref().map(|census| census_text(census, outcome.range)).unwrap_or_default(),
+        census_text(outcome).unwrap_or_default(),
         outcome.obligations.iter().map(|obligation| obligation_text(obligation, style)).collect(),
         diagnostics(sources, &outcome.notes, style),
     ];
@@ -37,18 +35,49 @@ fn outcome_text(sources: &Sources, outcome: &Outcome, style: Style) -> String {
     format!("{heading}\n{gap}{}", indent(&body))
 }
 
-/// A false claim stands on a line of its own, so that nobody reads it as the answer.
-pub(super) fn refuted(claim: &str, word: &str, clause: &str, style: Style) -> String {
-    format!("Claim: {claim}\n{}: {clause}", style.paint(Ink::Bad, &format!("✗ False ({word})")))
+/// A verdict on a claim, in words.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Headline {
+    verdict: Verdict,
+    /// As in `holds` and `False (stuck)`.
+    word: String,
+    /// How a false claim fails.
+    clause: Option<&'static str>,
 }
 
-pub(super) fn not_refuted(claim: &str, verdict: Verdict, style: Style) -> String {
-    let (ink, word) = match verdict {
-        Verdict::Proved => (Ink::Good, "✓ proved"),
-        Verdict::Holds => (Ink::Good, "✓ holds"),
-        _ => (Ink::Doubtful, "? unknown"),
-    };
-    format!("{}: {claim}", style.paint(ink, word))
+impl Headline {
+    pub fn of(outcome: &Outcome) -> Headline {
+        match &outcome.failure {
+            Some(failure) => Headline::refuted(reason_word(failure.reason), reason_clause(failure.reason)),
+            None => Headline::not_refuted(outcome.verdict),
+        }
+    }
+
+    pub(super) fn refuted(reason: &str, clause: &'static str) -> Headline {
+        Headline { verdict: Verdict::Fails, word: format!("False ({reason})"), clause: Some(clause) }
+    }
+
+    pub(super) fn not_refuted(verdict: Verdict) -> Headline {
+        let word = match verdict {
+            Verdict::Proved => "proved",
+            Verdict::Holds => "holds",
+            _ => "unknown",
+        };
+        Headline { verdict, word: word.to_owned(), clause: None }
+    }
+
+    /// A false claim stands on a line of its own, so that nobody reads it as the answer.
+    pub(super) fn text(&self, claim: &str, style: Style) -> String {
+        let word = &self.word;
+        match (self.clause, self.verdict) {
+            (Some(clause), _) => format!("Claim: {claim}\n{}: {clause}", style.paint(Ink::Bad, &format!("✗ {word}"))),
+            (None, Verdict::Proved | Verdict::Holds) => {
+                format!("{}: {claim}", style.paint(Ink::Good, &format!("✓ {word}")))
+            }
+            (None, _) => format!("{}: {claim}", style.paint(Ink::Doubtful, &format!("? {word}"))),
+        }
+    }
 }
 
 pub(super) fn reason_clause(reason: Reason) -> &'static str {
@@ -115,21 +144,29 @@ fn play_text(failure: &Failure, style: Style) -> String {
     shown.map(line).collect::<String>() + &style.paint(Ink::Strong, &failure.explanation)
 }
 
-fn census_text(census: &Census, range: Option<i64>) -> String {
-    let Census { starts, is_partial, failing, undecided, ref first_failing } = *census;
-    let all = format!("{}{}", if is_partial { "the first " } else { "" }, counted(starts, "start"));
+/// How many of the starts fail or are undecided; `None` if there is nothing to tell.
+pub fn tally(outcome: &Outcome) -> Option<String> {
+    let &Census { starts, is_partial, failing, undecided, .. } = outcome.census.as_ref()?;
+    let first = if is_partial { "the first " } else { "" };
+    let all = format!("{first}{}{}", counted(starts, "start"), within(outcome.range));
     let verb = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
     let open = if undecided > 0 { format!(" and {} undecided", verb(undecided, "is", "are")) } else { String::new() };
     match failing {
-        0 if starts == 0 || (undecided == 0 && !is_partial) => String::new(),
-        0 => format!("of {all}{}, none is known to fail{open}", within(range)),
-        _ => {
-            let rows =
-                first_failing.iter().map(|(start, reason)| format!("  {}  ({})\n", start.text, reason_word(*reason)));
-            let more = if failing > first_failing.len() { "  …" } else { "" };
-            format!("of {all}{}, {}{open}:\n{}{more}", within(range), verb(failing, "fails", "fail"), rows.format(""))
-        }
+        0 if starts == 0 || (undecided == 0 && !is_partial) => None,
+        0 => Some(format!("of {all}, none is known to fail{open}")),
+        _ => Some(format!("of {all}, {}{open}", verb(failing, "fails", "fail"))),
     }
+}
+
+fn census_text(outcome: &Outcome) -> Option<String> {
+    let tally = tally(outcome)?;
+    let Census { failing, first_failing, .. } = outcome.census.as_ref()?;
+    if *failing == 0 {
+        return Some(tally);
+    }
+    let rows = first_failing.iter().map(|(start, reason)| format!("  {}  ({})\n", start.text, reason_word(*reason)));
+    let more = if *failing > first_failing.len() { "  …" } else { "" };
+    Some(format!("{tally}:\n{}{more}", rows.format("")))
 }
 
 pub(super) fn obligation_text(obligation: &Obligation, style: Style) -> String {

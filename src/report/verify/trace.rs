@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::text::{not_refuted, obligation_text, reason_clause, refuted, within};
+use super::text::{Headline, obligation_text, reason_clause, within};
 use super::wire::{self, About};
 use crate::model::{Command, Model};
 use crate::report::style::{Ink, Style, indent};
@@ -26,20 +26,23 @@ fn claim(command: &Command, reading: Option<&Reading>) -> String {
     format!("{strategy} {verb} `{}` from every start{start}", reading.goal)
 }
 
+pub fn headline(ruling: &Ruling) -> Headline {
+    match ruling.refutation.as_ref().map(|it| it.fault) {
+        Some(Fault::Stuck) => Headline::refuted("stuck", reason_clause(Reason::Stuck)),
+        Some(Fault::Loses) => Headline::refuted("loses", reason_clause(Reason::Loses)),
+        Some(Fault::BindsOpponent) => {
+            Headline::refuted("binds-opponent", "the premise forbids a legal reply of the opponent")
+        }
+        None => Headline::not_refuted(ruling.verdict),
+    }
+}
+
 pub fn text(model: &Model, command: &Command, ruling: &Ruling, style: Style) -> String {
     let refutation = ruling.refutation.as_ref();
-    let claim = claim(command, ruling.reading.as_ref());
-    let heading = match refutation.map(|it| it.fault) {
-        Some(Fault::Stuck) => refuted(&claim, "stuck", reason_clause(Reason::Stuck), style),
-        Some(Fault::Loses) => refuted(&claim, "loses", reason_clause(Reason::Loses), style),
-        Some(Fault::BindsOpponent) => {
-            refuted(&claim, "binds-opponent", "the premise forbids a legal reply of the opponent", style)
-        }
-        None => not_refuted(&claim, ruling.verdict, style),
-    };
+    let heading = headline(ruling).text(&claim(command, ruling.reading.as_ref()), style);
     let notes = refutation.map(|it| &it.blame).into_iter().chain(&ruling.doubt).cloned().collect_vec();
     let paragraphs = [
-        ruling.reading.as_ref().map(|reading| coverage(model, command, ruling, reading)).unwrap_or_default(),
+        coverage(model, command, ruling).join("\n"),
         refutation.map(|it| play_text(it, style)).unwrap_or_default(),
         ruling.obligations.iter().map(|obligation| obligation_text(obligation, style)).collect(),
         diagnostics(&model.sources, &notes, style),
@@ -49,7 +52,8 @@ pub fn text(model: &Model, command: &Command, ruling: &Ruling, style: Style) -> 
 }
 
 /// What the verdict covers, and how the check was read.
-fn coverage(model: &Model, command: &Command, ruling: &Ruling, reading: &Reading) -> String {
+pub fn coverage(model: &Model, command: &Command, ruling: &Ruling) -> Vec<String> {
+    let Some(reading) = &ruling.reading else { return Vec::new() };
     let mut lines = Vec::new();
     let scope = command.scopes.written_text(model);
     match ruling.verdict {
@@ -70,7 +74,7 @@ fn coverage(model: &Model, command: &Command, ruling: &Ruling, reading: &Reading
     if !reading.rules.is_empty() {
         lines.push(format!("the rules are the facts and {}", quoted(&reading.rules)));
     }
-    lines.join("\n")
+    lines
 }
 
 fn play_text(refutation: &Refutation, style: Style) -> String {
@@ -86,48 +90,47 @@ fn play_text(refutation: &Refutation, style: Style) -> String {
 
 /// A field may be added, but none may go or change.
 #[derive(Serialize)]
-pub struct Ruled<'a> {
-    command: &'a str,
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckRuling"))]
+pub struct Ruled {
+    command: String,
     claim: String,
     verdict: Verdict,
     reason: Option<Fault>,
-    explanation: Option<&'a str>,
-    play: &'a [State],
+    explanation: Option<String>,
+    play: Vec<State>,
     loop_to: Option<usize>,
-    setting: Option<&'a str>,
+    setting: Option<String>,
     advice: Option<json::Diagnostic>,
     cut_off: bool,
     holds_in_scope: bool,
-    reading: Option<&'a Reading>,
+    reading: Option<Reading>,
     range: Option<i64>,
     obligations: Vec<wire::Obligation>,
-    game: Option<&'a str>,
+    game: Option<String>,
 }
 
-pub fn json<'a>(
-    sources: &Sources,
-    of_file: &[Diagnostic],
-    command: &'a Command,
-    ruling: &'a Ruling,
-) -> About<Ruled<'a>> {
+pub fn ruled(sources: &Sources, command: &Command, ruling: &Ruling) -> Ruled {
     let refutation = ruling.refutation.as_ref();
-    let doubt = ruling.doubt.as_ref().map(|doubt| doubt.message.as_str());
-    let ruled = Ruled {
-        command: &command.label,
+    let doubt = ruling.doubt.as_ref().map(|doubt| &doubt.message);
+    Ruled {
+        command: command.label.clone(),
         claim: claim(command, ruling.reading.as_ref()),
         verdict: ruling.verdict,
         reason: refutation.map(|it| it.fault),
-        explanation: refutation.map(|it| it.explanation.as_str()).or(doubt),
-        play: refutation.map_or(&[], |it| &it.play),
+        explanation: refutation.map(|it| &it.explanation).or(doubt).cloned(),
+        play: refutation.map(|it| it.play.clone()).unwrap_or_default(),
         loop_to: refutation.and_then(|it| it.loop_to),
-        setting: refutation.and_then(|it| it.setting.as_deref()),
+        setting: refutation.and_then(|it| it.setting.clone()),
         advice: refutation.and_then(|it| json::diagnostics(sources, std::slice::from_ref(&it.blame), None).pop()),
         cut_off: ruling.is_cut_off,
         holds_in_scope: ruling.holds_in_scope,
-        reading: ruling.reading.as_ref(),
+        reading: ruling.reading.clone(),
         range: ruling.range,
         obligations: ruling.obligations.iter().map(wire::obligation).collect(),
-        game: ruling.game.as_deref(),
-    };
-    wire::about(sources, &[of_file, ruling.doubt.as_slice()].concat(), None, ruled)
+        game: ruling.game.clone(),
+    }
+}
+
+pub fn json(sources: &Sources, of_file: &[Diagnostic], command: &Command, ruling: &Ruling) -> About<Ruled> {
+    wire::about(sources, &[of_file, ruling.doubt.as_slice()].concat(), None, ruled(sources, command, ruling))
 }

@@ -99,7 +99,7 @@ struct FailingStart {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Obligation {
+pub struct Obligation {
     name: &'static str,
     statement: String,
     verdict: Standing,
@@ -158,7 +158,7 @@ fn census(census: &strategy::Census) -> Census {
     }
 }
 
-pub(super) fn obligation(obligation: &strategy::Obligation) -> Obligation {
+pub fn obligation(obligation: &strategy::Obligation) -> Obligation {
     Obligation {
         name: obligation.name,
         statement: obligation.statement.clone(),

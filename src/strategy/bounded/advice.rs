@@ -73,16 +73,17 @@ impl Review {
 }
 
 /// The last turn at which the result was given away. Failing that, why the strategy is stuck, or that nothing helps.
+/// `leads` are as in [`Starts`].
 pub fn advise(
     game: &mut Game,
     strategy: Predicate,
     least: Worth,
     failure: &Failure,
-    starts: &Starts,
+    leads: &[Vec<i64>],
 ) -> Option<Diagnostic> {
     let play = &failure.play;
     let keys = play.iter().map(|position| position.key.clone()).unique().collect_vec();
-    let along = Starts { keys, shortfall: None, leads: starts.leads.clone() };
+    let along = Starts { keys, shortfall: None, leads: leads.to_vec() };
     let solved = explore(game, &[game.legal], &along, Caps::SIDE, |graph, pace| {
         let values = Values::of(graph, pace)?;
         let is_enough = (0..along.keys.len() as Node).all(|node| values.worth(node).is_some());

@@ -89,6 +89,64 @@ fn looping(graph: &Graph, reversed: &Reversed, pace: &mut Pace) -> Result<Vec<bo
     Ok(moves_left.into_iter().map(|moves| moves > 0).collect())
 }
 
+/// Lists the plays that follow the strategy, until the fate of each start is known or a cap is passed.
+fn explore_plays(
+    game: &mut Game,
+    strategy: Predicate,
+    least: Worth,
+    starts: &Starts,
+    caps: Caps,
+) -> Result<(Graph, Prospects), Stop> {
+    let permitted = game.terms.all([game.legal, strategy.prop]);
+    explore(game, &[permitted, game.legal], starts, caps, |graph, pace| {
+        let prospects = Prospects::of(graph, least, pace)?;
+        let is_large = graph.size() > MAX_SHORTENED_SIZE;
+        let is_enough = (0..starts.keys.len()).all(|it| prospects.is_final(it) || (is_large && prospects.fails(it)));
+        Ok(Assessment { result: prospects, is_enough })
+    })
+}
+
+/// How the strategy can be made to fail from one start.
+pub struct Downfall {
+    pub reason: Reason,
+    /// The fewest moves that it takes; for endless play, `u32::MAX`.
+    pub length: u32,
+    /// The key after the first of them.
+    pub next: Option<Vec<i64>>,
+}
+
+pub struct Foreseen {
+    /// One for each start.
+    pub downfalls: Vec<Option<Downfall>>,
+    /// Whether the starts without one are known to be good.
+    pub is_complete: bool,
+}
+
+/// As [`follow`], but it gives the beginning of a failing play for every bad start.
+pub fn foresee(
+    game: &mut Game,
+    strategy: Predicate,
+    least: Worth,
+    starts: &Starts,
+    caps: Caps,
+) -> Result<Foreseen, Stop> {
+    let (graph, prospects) = explore_plays(game, strategy, least, starts, caps)?;
+    let findings = Plays { game, graph: &graph, prospects: &prospects, least }.findings(starts);
+    let downfall = |(start, finding): (Node, &Finding)| {
+        let &Finding::Bad(reason) = finding else { return None };
+        let next = match reason {
+            Reason::Endless => shortest_loop(&graph, &prospects.may_loop, start).get(1).copied(),
+            _ => prospects.closer(game, &graph, start),
+        };
+        let length = prospects.fault[start as usize].unwrap_or(u32::MAX);
+        Some(Downfall { reason, length, next: next.map(|node| graph.key(node)) })
+    };
+    Ok(Foreseen {
+        downfalls: (0..).zip(&findings).map(downfall).collect(),
+        is_complete: !findings.contains(&Finding::Undecided),
+    })
+}
+
 /// That the strategy gets at least this result, a win or a draw, from each start.
 pub(super) fn follow(
     game: &mut Game,
@@ -97,28 +155,15 @@ pub(super) fn follow(
     starts: &Starts,
     caps: Caps,
 ) -> Result<Findings, Stop> {
-    let permitted = game.terms.all([game.legal, strategy.prop]);
-    let (graph, prospects) = explore(game, &[permitted, game.legal], starts, caps, |graph, pace| {
-        let prospects = Prospects::of(graph, least, pace)?;
-        let is_large = graph.size() > MAX_SHORTENED_SIZE;
-        let is_enough = (0..starts.keys.len()).all(|it| prospects.is_final(it) || (is_large && prospects.fails(it)));
-        Ok(Assessment { result: prospects, is_enough })
-    })?;
+    let (graph, prospects) = explore_plays(game, strategy, least, starts, caps)?;
     let plays = Plays { game, graph: &graph, prospects: &prospects, least };
-    let mut reasons = FxHashMap::default();
-    let finding = |start: usize| match prospects.fault[start] {
-        Some(_) => Finding::Bad(plays.reason(start as Node, &mut reasons)),
-        None if prospects.may_loop[start] => Finding::Bad(Reason::Endless),
-        None if prospects.open[start].is_some() => Finding::Undecided,
-        None => Finding::Good,
-    };
-    let each: Vec<Finding> = (0..starts.keys.len()).map(finding).collect();
+    let each = plays.findings(starts);
     let mut failure = (0..).zip(&each).find_map(|(start, finding)| match *finding {
         Finding::Bad(reason) => Some(plays.failure(start, reason, strategy.name)),
         _ => None,
     });
     if let Some(failure) = &mut failure {
-        failure.advice = advise(game, strategy, least, failure, starts);
+        failure.advice = advise(game, strategy, least, failure, &starts.leads);
     }
     Ok(Findings { each, failure, shortfall: graph.shortfall })
 }
@@ -132,6 +177,18 @@ struct Plays<'a> {
 }
 
 impl Plays<'_> {
+    fn findings(&self, starts: &Starts) -> Vec<Finding> {
+        let prospects = self.prospects;
+        let mut reasons = FxHashMap::default();
+        let finding = |start: usize| match prospects.fault[start] {
+            Some(_) => Finding::Bad(self.reason(start as Node, &mut reasons)),
+            None if prospects.may_loop[start] => Finding::Bad(Reason::Endless),
+            None if prospects.open[start].is_some() => Finding::Undecided,
+            None => Finding::Good,
+        };
+        (0..starts.keys.len()).map(finding).collect()
+    }
+
     /// Why the shortest play to a fault fails. Plays merge, so each node's reason is remembered.
     fn reason(&self, start: Node, known: &mut FxHashMap<Node, Reason>) -> Reason {
         let mut way = Vec::new();

@@ -16,7 +16,9 @@ mod solve;
 mod starts;
 mod values;
 
+pub use advice::advise;
 pub use caps::Caps;
+pub use follow::{Downfall, foresee};
 pub use graph::Node;
 pub use solve::{Solved, solve};
 pub use starts::Starts;

@@ -18,6 +18,7 @@ const MARK: &str = "temper:";
 
 /// What a position is worth to the player to move, from the worst to the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Worth {
     Losing,

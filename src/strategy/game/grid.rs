@@ -30,6 +30,25 @@ pub struct Grid {
     pub rest: Vec<String>,
 }
 
+impl Grid {
+    /// The cells that a move fills or empties, or else those whose mark it changes. Marks that only change sides, as
+    /// when they are `mine` and `theirs`, say nothing of where the move was made.
+    pub fn cells_moved(&self, after: &Grid) -> Vec<[usize; 2]> {
+        let mut filled_or_emptied = Vec::new();
+        let mut marked_anew = Vec::new();
+        for (row, (old_cells, new_cells)) in self.cells.iter().zip(&after.cells).enumerate() {
+            for (column, (old, new)) in old_cells.iter().zip(new_cells).enumerate() {
+                if (old == EMPTY_CELL) != (new == EMPTY_CELL) {
+                    filled_or_emptied.push([row, column]);
+                } else if old != new {
+                    marked_anew.push([row, column]);
+                }
+            }
+        }
+        if filled_or_emptied.is_empty() { marked_anew } else { filled_or_emptied }
+    }
+}
+
 /// Where each cell lies. A cell is the first one or two elements of a tuple.
 struct Board {
     rows: Vec<String>,

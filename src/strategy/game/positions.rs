@@ -11,7 +11,7 @@ use crate::strategy::Halt;
 use crate::strategy::logic::{Interval, Listing, Prop, Ranges, Var, fixed};
 
 /// A key that comes from outside holds no number this large.
-const MAX_GIVEN_VALUE: u64 = 1 << 62;
+pub(super) const MAX_GIVEN_VALUE: u64 = 1 << 62;
 
 impl Game<'_> {
     /// The variables of a position that hold the model's integers.

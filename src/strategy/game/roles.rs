@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::model::{FuncId, Model, Multiplicity, SigId, Type};
+use crate::model::{Func, FuncId, Model, Multiplicity, SigId, Type};
 use crate::source::{Code, Diagnostic, closest};
 
 const SKELETON: &str = "a game has this shape:
@@ -29,6 +29,16 @@ pub struct Roles {
     /// For `from`, `losing`, `winning` and `invariant`.
     pub properties: Vec<String>,
     pub measures: Vec<String>,
+    pub misfits: Vec<Misfit>,
+}
+
+/// A predicate or function on positions that may have been meant as a strategy, but has another shape.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Misfit {
+    pub name: String,
+    /// Why it is no strategy, as a clause.
+    pub reason: String,
 }
 
 /// An error if the model is no game.
@@ -40,7 +50,48 @@ pub fn roles(model: &Model) -> Result<Roles, Diagnostic> {
         let others = fitting(model, position, role).map(|id| model[id].name.clone());
         others.filter(|name| name != "valid" && name != "move").unique().collect()
     };
-    Ok(Roles { strategies: names(Role::Step), properties: names(Role::Property), measures: names(Role::Measure) })
+    let unused = own_funcs(model).filter(|func| find_any(model, position, &func.name).is_none());
+    let misfits = unused.filter_map(|func| misfit(model, position, func)).unique_by(|it| it.name.clone());
+    Ok(Roles {
+        strategies: names(Role::Step),
+        properties: names(Role::Property),
+        measures: names(Role::Measure),
+        misfits: misfits.collect(),
+    })
+}
+
+fn own_funcs(model: &Model) -> impl Iterator<Item = &Func> {
+    model.funcs.iter().filter(|func| !model.sources.in_library(func.span))
+}
+
+/// `None` for what has nothing of a strategy, such as a function from a position to its free cells.
+fn misfit(model: &Model, position: SigId, func: &Func) -> Option<Misfit> {
+    let is_position = |ty: &Type| *ty == Type::of(position);
+    let parameters = func.param_vars().map(|var| &model[var]).collect_vec();
+    let positions = parameters.iter().filter(|parameter| is_position(&parameter.ty)).count();
+    let is_predicate = func.body.ty == Type::Formula;
+    if positions == 0 || !(is_predicate || positions > 1 || is_position(&func.body.ty)) {
+        return None;
+    }
+    let reason = match parameters.iter().find(|parameter| !is_position(&parameter.ty)) {
+        _ if !is_predicate => "it is a function, not a predicate".to_owned(),
+        _ if parameters.len() > 2 => format!("it has {} parameters, not 2", parameters.len()),
+        Some(other) => format!("`{}` is not a `Position`", other.name),
+        None => "a parameter is not declared as exactly one `Position`".to_owned(),
+    };
+    Some(Misfit { name: func.name.clone(), reason })
+}
+
+/// Whether the model seems to be meant as a game, though it may be none: it has two of `Position`, `valid` and `move`,
+/// and they fit each other.
+pub fn resembles_game(model: &Model) -> bool {
+    let subject_of = |name: &str| {
+        let func = own_funcs(model).find(|func| func.name == name && func.body.ty == Type::Formula)?;
+        func.param_vars().next().map(|var| &model[var].ty)
+    };
+    let position = model.sig_ids().find(|&id| model[id].name == "Position").map(Type::of);
+    let subjects = [position.as_ref(), subject_of("valid"), subject_of("move")];
+    subjects.into_iter().flatten().array_combinations().any(|[one, other]| one == other)
 }
 
 pub fn position(model: &Model) -> Result<SigId, Diagnostic> {

@@ -9,13 +9,16 @@ use super::relation::{Element, Relation};
 use crate::model::{FieldBody, FieldId, SigKind};
 use crate::strategy::logic::{Ranges, fixed};
 
+/// The value of each field of a position, by its name.
+pub type Fields = Map<String, Value>;
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "GamePosition"))]
 pub struct Position {
     /// A number or a name for a single value, and a list for a set or a relation.
     #[serde(rename = "position")]
     #[cfg_attr(test, ts(type = "Record<string, unknown>"))]
-    pub fields: Map<String, Value>,
+    pub fields: Fields,
     /// As in `rows = 3, cols = 5`.
     pub text: String,
     /// Tells it from the other positions of the same game.
@@ -121,7 +124,7 @@ impl Game<'_> {
 
     pub fn show(&self, key: &[i64]) -> Position {
         let given = fixed(&self.p, key);
-        let fields: Map<String, Value> =
+        let fields: Fields =
             self.shown.iter().map(|shown| (shown.name.clone(), self.shown_value(shown, &given))).collect();
         let text = match fields.is_empty() {
             true => "the only position".to_owned(),

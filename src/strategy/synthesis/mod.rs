@@ -20,6 +20,9 @@ mod rule;
 mod samples;
 mod targets;
 mod term;
+mod words;
+
+pub use words::Words;
 
 use super::claim::{Goal, Induction, no_position};
 use super::game::{Game, Predicate, Role, Setup};
@@ -63,6 +66,7 @@ pub struct Synthesis {
 #[derive(Clone, Debug)]
 pub struct Found {
     pub text: String,
+    pub words: Words,
     pub losing: String,
     /// `None` unless the verdict is about the strategy too.
     pub strategy: Option<String>,
@@ -84,6 +88,7 @@ impl Found {
         let strategy_text = if with_strategy { format!("\n{}", printed.strategy_text) } else { String::new() };
         Found {
             text: printed.rule.clone() + &strategy_text,
+            words: printed.words.clone(),
             losing: printed.losing.clone(),
             strategy: with_strategy.then(|| printed.strategy.clone()),
         }

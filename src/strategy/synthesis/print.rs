@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::plan::{Branch, Plan};
 use super::rule::{Case, Literal, Rule, Test};
 use super::term::{Digits, Term};
+use super::words::{Words, words};
 use crate::model::Model;
 use crate::strategy::game::{Reading, ReadingKind};
 
@@ -17,6 +18,7 @@ const ROWS_PER_LINE: usize = 10;
 #[derive(Clone)]
 pub struct Printed {
     pub rule: String,
+    pub words: Words,
     pub losing: String,
     pub strategy_text: String,
     pub strategy: String,
@@ -34,6 +36,7 @@ struct Printer<'p> {
 pub fn print(rule: &Rule, plan: Option<&Plan>, model: &Model, readings: &[Reading], width: u32) -> Printed {
     let mut printer = Printer { model, readings, width, helpers: BTreeMap::new() };
     let body = printer.rule(rule);
+    let words = words(rule, readings);
     let losing = printer.unused("isLosing");
     let strategy = printer.unused(if plan.is_some() { "winningMove" } else { "leaveLosing" });
     let strategy_text = match plan {
@@ -48,7 +51,7 @@ pub fn print(rule: &Rule, plan: Option<&Plan>, model: &Model, readings: &[Readin
     };
     let helpers = printer.helpers.values().map(|helper| format!("{helper}\n\n")).join("");
     let rule = format!("{helpers}// The player to move loses.\npred {losing}[p: Position] {{\n  {body}\n}}\n");
-    Printed { rule, losing, strategy_text, strategy }
+    Printed { rule, words, losing, strategy_text, strategy }
 }
 
 fn call(function: &str, a: &str, b: &str) -> String {

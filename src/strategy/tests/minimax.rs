@@ -9,7 +9,7 @@ use super::formulas::{Formula, Term, apply, pick};
 use super::{for_seeds, load, minimax_of, names, won_by};
 use crate::budget::Budget;
 use crate::source::Code;
-use crate::strategy::{Claim, Failure, Induction, Method, Outcome, Reason, Verdict, turn, verify};
+use crate::strategy::{Claim, Duel, Failure, Induction, Method, Outcome, Reason, Setup, Start, Verdict, turn, verify};
 
 type Place = [i64; 2];
 type Places = BTreeSet<Place>;
@@ -245,13 +245,23 @@ fn a_turn_lists_the_legal_and_the_permitted_moves() {
     for_seeds(30, |seed, rng| {
         let sample = Sample::random(rng);
         let (model, budget, at) = (load(&sample.text), Budget::default(), [rng.i64(1..=TOP), rng.i64(1..=TOP)]);
-        let found = turn(&model, Some("plan"), &at, &budget).unwrap();
+        let duel = Duel {
+            strategy: "plan".to_owned(),
+            never_loses: false,
+            is_strategys_turn: true,
+            before: Vec::new(),
+            foresight: None,
+        };
+        let ask = |start| turn(&model, &Setup::default(), &start, Some(&duel), &budget);
+        let found = ask(Start::Key(at.to_vec())).unwrap();
+        assert_eq!(ask(Start::Fields(found.position.fields.clone())).unwrap().position.key, at, "seed {seed}");
         let listed = found.moves.iter().map(|it| ([it.to.key[0], it.to.key[1]], it.permitted)).sorted().collect_vec();
         let expected = sample.moves[&at].iter().map(|to| (*to, sample.permitted[&at].contains(to))).collect_vec();
         assert_eq!(listed, expected, "seed {seed} in\n{}", sample.text);
-        assert_eq!(found.ruled_out_by.is_some(), !expected.is_empty() && sample.permitted[&at].is_empty());
+        assert_eq!(found.is_stuck, !expected.is_empty() && sample.permitted[&at].is_empty());
+        assert!(!found.is_stuck || found.advice.is_some_and(|advice| advice.span.is_some()), "seed {seed}");
         for key in [&[-2, 1][..], &[1], &[i64::MIN, 1]] {
-            assert_eq!(turn(&model, None, key, &budget).unwrap_err().code, Code::NoPosition);
+            assert_eq!(ask(Start::Key(key.to_vec())).unwrap_err().code, Code::NoPosition);
         }
     });
 }

@@ -15,6 +15,7 @@ mod local;
 mod original;
 mod outcome;
 mod prove;
+mod resemble;
 mod search;
 mod show;
 mod stage;
@@ -26,11 +27,12 @@ mod witness;
 use itertools::Itertools;
 
 pub use outcome::{Fault, Reading, Refutation, Ruling, State};
+pub use resemble::{GameCheck, game_checks};
 pub use warning::excluded_play;
 
 use super::{Induction, Verdict};
 use crate::model::machine::Time;
-use crate::model::{Command, CommandKind, FieldId, SigId};
+use crate::model::{Command, CommandKind, Expr, FieldId, SigId};
 use crate::problem::Halt;
 use crate::solve::{Query, describe_halt};
 use crate::source::{Code, Diagnostic, Severity, Span};
@@ -83,6 +85,11 @@ fn time_of<'a>(query: &Query<'a>, command: &Command) -> Result<Time<'a>, Halt> {
 
 /// Fills in the ruling as far as it gets.
 fn rule(query: &Query, command: &Command, options: &Options, ruling: &mut Ruling) -> Result<(), Halt> {
+    // A cut-off gives a made-up value, and nothing here keeps track of which plays rest on one.
+    let is_cut_off = |node: &&Expr| node.callee().is_some_and(|func| query.model.unrolling.cut_offs.contains(&func));
+    if let Some(call) = query.reached().into_iter().find(is_cut_off) {
+        return Err(obstacle("a check that uses recursion cannot be read as a game", call.span));
+    }
     let claim = Claim::of(query.model, command)?;
     let layout = Layout::of(&time_of(query, command)?, false)?;
     let given = options.turn.as_ref().map(|text| turn::parse_turn(&layout, text)).transpose()?;

@@ -8,6 +8,7 @@ use crate::source::Diagnostic;
 use crate::strategy::{Obligation, Player, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckFault"))]
 #[serde(rename_all = "kebab-case")]
 pub enum Fault {
     /// The rules allow a move, and the strategy permits none.
@@ -19,8 +20,10 @@ pub enum Fault {
 
 /// One state of a play.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckState"))]
 pub struct State {
     /// A number or a name for a single value, and a list for a set or a relation.
+    #[cfg_attr(test, ts(type = "Record<string, unknown>"))]
     pub position: Map<String, Value>,
     /// As in `rows = 3, cols = 5`.
     pub text: String,
@@ -63,6 +66,7 @@ impl Refutation {
 
 /// How the check was read.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckReading"))]
 pub struct Reading {
     /// The premises that were taken as rules, beside the facts.
     pub rules: Vec<String>,

@@ -49,7 +49,7 @@ pub fn excluded_play(query: &Query, command: &Command, has_start_warning: bool) 
 }
 
 /// Whether a slot could be the turn, and the goal mentions it or one of its values.
-fn speaks_of_players(layout: &Layout, goal: &Expr, slot: usize) -> bool {
+pub(super) fn speaks_of_players(layout: &Layout, goal: &Expr, slot: usize) -> bool {
     let (model, slot) = (layout.model, &layout.slots[slot]);
     let mentions = |node: &&Expr| match node.kind {
         ExprKind::Field(field) => slot.part == Part::Field(field),

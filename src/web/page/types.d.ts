@@ -23,9 +23,15 @@ type Routes = {
   prose: [Markdown, Prose];
   courses: [Nothing, Array<Course>];
   grade: [Draft, Feedback];
+  look_over: [GameDraft, LookedOver];
   verify: [Verify, Verification];
+  verify_command: [VerifyCommand, CommandVerified];
   starts: [Starts, Array<GamePosition>];
+  openings: [OpeningsRequest, Openings];
   turn: [TurnRequest, Turn];
+  solve: [SolveRequest, SolvedPosition];
+  synthesize: [GameDraft, RuleSought];
+  map: [MapRequest, SmallPositions];
   position: [After, Position];
   reply: [ReplyRequest, Chosen];
   hint: [Board, Hint];
@@ -109,6 +115,47 @@ unroll?: number, };
 
 type Census = { count: number, complete: boolean, failing: number, undecided: number, first_failing: Array<FailingStart>, };
 
+type CheckFault = "stuck" | "binds-opponent" | "loses";
+
+/**
+ * How the check was read.
+ */
+type CheckReading = {
+/**
+ * The premises that were taken as rules, beside the facts.
+ */
+rules: Array<string>, start: Array<string>, strategy: Array<string>, goal: string,
+/**
+ * Says when the strategy's side is to move.
+ */
+turn: string,
+/**
+ * The most moves that the scope has room for.
+ */
+moves: number, };
+
+/**
+ * A field may be added, but none may go or change.
+ */
+type CheckRuling = { command: string, claim: string, verdict: ClaimVerdict, reason: CheckFault | null, explanation: string | null, play: Array<CheckState>, loop_to: number | null, setting: string | null, advice: Diagnostic | null, cut_off: boolean, holds_in_scope: boolean, reading: CheckReading | null, range: number | null, obligations: Array<Obligation>, game: string | null, };
+
+/**
+ * One state of a play.
+ */
+type CheckState = {
+/**
+ * A number or a name for a single value, and a list for a set or a relation.
+ */
+position: Record<string, unknown>,
+/**
+ * As in `rows = 3, cols = 5`.
+ */
+text: string,
+/**
+ * The fields of the move that led here, in a model that has a signature of moves.
+ */
+move: string | null, to_move: Player, };
+
 type Chosen = {
 /**
  * `None` once the game is over.
@@ -136,6 +183,15 @@ place: Place | null, };
  * Whether a command looks for an instance or for a counterexample.
  */
 type CommandKind = "run" | "check";
+
+/**
+ * The JSON of `temper verify --command`, with what its text adds.
+ */
+type CommandVerified = {
+/**
+ * `None` after an error.
+ */
+ruling: CheckRuling | null, headline: Headline | null, coverage: Array<string>, diagnostics: Array<Diagnostic>, seconds: number, };
 
 type Completion = { label: string, kind: Kind, detail: string, };
 
@@ -236,6 +292,11 @@ end_column: number,
  */
 text: string, };
 
+/**
+ * The rule by the names of its predicates. It displays as a sentence without a full stop.
+ */
+type EndRule = { win_if: string | null, draw_if: string | null, };
+
 type Evaluate = { result: number, instance: number, state: number, expression: string, };
 
 type Evaluation = { value: string | null, diagnostics: Array<Diagnostic>, };
@@ -327,9 +388,43 @@ type FieldSchema = { path: string, name: string, label: string, owner: string, v
  */
 changing: boolean, };
 
+type Foresight = "quick" | "full";
+
 type Format = { path: string, text: string, };
 
 type Formatted = { text: string, };
+
+type FoundRule = { claim: string, words: RuleInWords,
+/**
+ * The Alloy to append to the model, and the names of its predicates.
+ */
+text: string, losing: string, strategy: string | null, };
+
+/**
+ * A check of the form `premises implies goal`, on states with a part that could say whose turn it is.
+ */
+type GameCheck = {
+/**
+ * Among the commands.
+ */
+index: number,
+/**
+ * Whether that part holds one of two named atoms, as it does in most games.
+ */
+has_two_players: boolean, };
+
+/**
+ * A model that is a game, and what a position with no move is worth where its comments do not say.
+ */
+type GameDraft = { draw_if?: string, win_if?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
 
 type GameName = "chomp" | "halving" | "break";
 
@@ -388,6 +483,19 @@ type Handout = { file: string,
  * The text of each of the user's files, by name.
  */
 sources: { [key in string]: string }, diagnostics: Array<Diagnostic>, results: Array<Result>, };
+
+/**
+ * A verdict on a claim, in words.
+ */
+type Headline = { verdict: ClaimVerdict,
+/**
+ * As in `holds` and `False (stuck)`.
+ */
+word: string,
+/**
+ * How a false claim fails.
+ */
+clause: string | null, };
 
 type Hint = {
 /**
@@ -462,6 +570,41 @@ type Listed = { folder: string, files: Array<string>, };
  */
 type Look = { schema: Schema, instance: Instance, };
 
+/**
+ * What any answer about the game would say of its rules.
+ */
+type LookedOver = { diagnostics: Array<Diagnostic>,
+/**
+ * `None` if the game was not read to its end.
+ */
+ending: EndRule | null,
+/**
+ * How play ends, and the scopes, as sentences.
+ */
+rules: Array<string>, has_integers: boolean, };
+
+type MapAxis = { name: string, first: number, };
+
+type MapCell = {
+/**
+ * `None` if it is not known, or depends on other fields.
+ */
+outcome: Worth | null, };
+
+type MapRequest = {
+/**
+ * The values of the integers after the first two. If there are none, those of the smallest position.
+ */
+held: Array<number>, draw_if?: string, win_if?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
+
 type Markdown = { text: string, };
 
 type Member = { role: Role, negated?: boolean, remark?: string, doubtful?: boolean, event?: string,
@@ -489,6 +632,15 @@ end_column: number,
  * The source text.
  */
 text: string, };
+
+/**
+ * A predicate or function on positions that may have been meant as a strategy, but has another shape.
+ */
+type Misfit = { name: string,
+/**
+ * Why it is no strategy, as a clause.
+ */
+reason: string, };
 
 type Mutants = {
 /**
@@ -557,10 +709,44 @@ state: number, look: Look,
  */
 slips: Array<Slip>, };
 
+type Openings = {
+/**
+ * The smallest first; never empty.
+ */
+starts: Array<GamePosition>,
+/**
+ * The index of one that promises a real game.
+ */
+suggested: number, };
+
+type OpeningsRequest = { from?: string, draw_if?: string, win_if?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
+
+type OutcomeMap = {
+/**
+ * `None` in a game of one integer.
+ */
+rows: MapAxis | null, columns: MapAxis,
+/**
+ * Row by row; `None` where there is no position.
+ */
+cells: Array<Array<MapCell | null>>, };
+
 /**
  * What can be run, and what can be claimed if the model is a game.
  */
-type Outline = { commands: Array<Command>, game: Roles | null, };
+type Outline = { commands: Array<Command>, game: Roles | null,
+/**
+ * Whether it seems to be meant as a game, even if it is none.
+ */
+resembles_game: boolean, game_checks: Array<GameCheck>, };
 
 type Parsed = { diagnostics: Array<Diagnostic>, outline: Outline | null,
 /**
@@ -699,12 +885,38 @@ type Roles = { strategies: Array<string>,
 /**
  * For `from`, `losing`, `winning` and `invariant`.
  */
-properties: Array<string>, measures: Array<string>, };
+properties: Array<string>, measures: Array<string>, misfits: Array<Misfit>, };
 
 /**
  * What a position without a move is worth.
  */
 type Rule = { text: string, win_if: string | null, draw_if: string | null, };
+
+/**
+ * A rule as a sentence whose cases can be set as a list. Names from the model are in backquotes.
+ */
+type RuleInWords = {
+/**
+ * As in "the player to move loses exactly when".
+ */
+lead: string,
+/**
+ * The lead speaks of one of these being true.
+ */
+cases: Array<string>, };
+
+/**
+ * What `temper synthesize` says.
+ */
+type RuleSought = {
+/**
+ * `None` after an error.
+ */
+verdict: ClaimVerdict | null, found: FoundRule | null,
+/**
+ * What the verdict covers, or why there is no rule.
+ */
+coverage: string, obligations: Array<Obligation>, rules: Array<string>, diagnostics: Array<Diagnostic>, seconds: number, };
 
 type Run = { command: number,
 /**
@@ -794,6 +1006,76 @@ type Slip = { place: Place,
 edited: string | null, };
 
 /**
+ * The outcomes of the small positions.
+ */
+type SmallPositions = {
+/**
+ * How many there are of each outcome, as a sentence.
+ */
+summary: string,
+/**
+ * Why some are undecided or missing.
+ */
+doubt: string | null,
+/**
+ * The integers that the map does not run along, with their values.
+ */
+held: Array<[string, number]>, map: OutcomeMap | null, };
+
+type SolveRequest = { position: Record<string, unknown>,
+/**
+ * How well the `choice` is made.
+ */
+level: Level, seed: number, draw_if?: string, win_if?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
+
+type SolvedMove = { change: string,
+/**
+ * The number of moves in best play, with this one.
+ */
+length: number | null,
+/**
+ * A number or a name for a single value, and a list for a set or a relation.
+ */
+position: Record<string, unknown>,
+/**
+ * As in `rows = 3, cols = 5`.
+ */
+text: string,
+/**
+ * Tells it from the other positions of the same game.
+ */
+key: Array<number>, };
+
+/**
+ * What `temper solve` says of one position.
+ */
+type SolvedPosition = {
+/**
+ * `None` if a limit was reached first.
+ */
+outcome: Worth | null,
+/**
+ * How best play ends, or else why that is not known.
+ */
+explanation: string,
+/**
+ * The moves that keep the outcome, the best first.
+ */
+best_moves: Array<SolvedMove>,
+/**
+ * The computer's move.
+ */
+choice: SolvedMove | null, };
+
+/**
  * The lengths of the rows. There is at least one, and none is 0.
  */
 type Staircase = Array<number>;
@@ -847,6 +1129,14 @@ type Successor = {
  * Whether the strategy permits it; true if there is no strategy.
  */
 permitted: boolean,
+/**
+ * On a board, the row and the column of each cell by which a person would name the move.
+ */
+cells: Array<[number, number]>,
+/**
+ * How the strategy fails after it, if it lies on a shortest play to a failure.
+ */
+refutes: Reason | null,
 /**
  * A number or a name for a single value, and a list for a set or a relation.
  */
@@ -921,7 +1211,19 @@ type Transition = { from: number, to: number, events: Array<Occurrence>,
  */
 decided: boolean, };
 
-type Turn = { ruled_out_by: Place | null,
+type Turn = {
+/**
+ * What each move changes, in the order of `moves`.
+ */
+changes: Array<string>,
+/**
+ * If the strategy has just failed, what a verdict on this play would say of it.
+ */
+advice: Diagnostic | null,
+/**
+ * If it is stuck, the place of that advice.
+ */
+ruled_out_by: Place | null, grid: Grid | null,
 /**
  * The legal moves, the smallest first.
  */
@@ -930,6 +1232,18 @@ moves: Array<Successor>,
  * Whether some legal moves may be missing.
  */
 is_partial: boolean,
+/**
+ * Whether there are legal moves, and it is certain that the strategy permits none.
+ */
+is_stuck: boolean,
+/**
+ * If the game is over, what it is worth to the player to move.
+ */
+ending: Worth | null,
+/**
+ * Whether it is known of each move whether the strategy can be made to fail after it.
+ */
+is_foreseen: boolean,
 /**
  * A number or a name for a single value, and a list for a set or a relation.
  */
@@ -943,7 +1257,18 @@ text: string,
  */
 key: Array<number>, };
 
-type TurnRequest = { strategy: string, key: Array<number>, path: string, text: string,
+/**
+ * It names its position by `position`, or else by `key`. The fields after `strategy` are about a game against that.
+ */
+type TurnRequest = { position?: Record<string, unknown>, key?: Array<number>, strategy?: string, never_loses?: boolean,
+/**
+ * Without it, the strategy is to move.
+ */
+is_opponents_turn?: boolean,
+/**
+ * The earlier positions, for as long as the strategy has been followed.
+ */
+before?: Record<string, unknown>[], foresight?: Foresight, draw_if?: string, win_if?: string, path: string, text: string,
 /**
  * The texts of other files, which are read in place of what the disk holds.
  */
@@ -963,12 +1288,37 @@ type Verdict = "sat" | "unsat" | "unknown" | "error";
 /**
  * The JSON of `temper verify`, with what its text adds.
  */
-type Verification = { coverage: string | null, seconds: number, file: string | null, rule: Rule | null, scopes: Array<SignatureScope>, diagnostics: Array<Diagnostic>, } & Partial<Omit<Decision, "verdict">> & { verdict: Decision["verdict"] | "error", claims?: Decision[] };
+type Verification = { headline: Headline | null, coverage: string | null,
+/**
+ * How the starts fared, as a sentence.
+ */
+tally: string | null, rules: Array<string>,
+/**
+ * The first positions of the play, if they are boards of cells.
+ */
+grids: Array<Grid>, seconds: number, file: string | null, rule: Rule | null, scopes: Array<SignatureScope>, diagnostics: Array<Diagnostic>, } & Partial<Omit<Decision, "verdict">> & { verdict: Decision["verdict"] | "error", claims?: Decision[] };
 
 /**
- * The options of `temper verify`. Without `up_to`, the claim is to be proved.
+ * The options of `temper verify`. Without `up_to` or `every_start`, the claim is to be proved.
  */
-type Verify = { strategy?: string, from?: string, losing?: string, winning?: string, invariant?: string, measure?: string, up_to?: number, path: string, text: string,
+type Verify = { strategy?: string, from?: string, never_loses?: boolean, losing?: string, winning?: string, drawn?: string, lost?: string, invariant?: string, measure?: string, up_to?: number, every_start?: boolean, draw_if?: string, win_if?: string, path: string, text: string,
+/**
+ * The texts of other files, which are read in place of what the disk holds.
+ */
+drafts?: { [key in string]: string },
+/**
+ * The depth to which recursion is unrolled.
+ */
+unroll?: number, };
+
+/**
+ * The options of `temper verify --command`.
+ */
+type VerifyCommand = {
+/**
+ * Its name, or its number.
+ */
+command: string, turn?: string, prove?: boolean, path: string, text: string,
 /**
  * The texts of other files, which are read in place of what the disk holds.
  */
@@ -982,6 +1332,11 @@ unroll?: number, };
  * What is wanted in place of the shown instance. A position counts the states of the unrolled trace from 0.
  */
 type Wish = { "kind": "configuration" } | { "kind": "trace" } | { "kind": "first-state" } | { "kind": "fork", position: number, } | { "kind": "event", position: number, number: number, } | { "kind": "smaller" } | { "kind": "richer" };
+
+/**
+ * What a position is worth to the player to move, from the worst to the best.
+ */
+type Worth = "losing" | "drawn" | "winning";
 
 type WriteTest = { result: number, instance: number,
 /**

@@ -11,10 +11,11 @@ use crate::api::Service;
 use crate::budget::Cancel;
 use crate::cli::common::{Format, Progress, Status, fail};
 use crate::cli::games::console::{Request, Seat, read_command, say, undo};
-use crate::cli::games::play::{Args, Strength};
+use crate::cli::games::play::Args;
+use crate::games::Level;
 use crate::report::verify::position::{change_text, position_text, rules_text};
 use crate::report::verify::solution::moves_text;
-use crate::strategy::{Position, RatedMove, Solution, Start, Worth};
+use crate::strategy::{Position, Solution, Start, Worth};
 
 const HELP: &str = "Type the number of a move. Other commands: hint, undo, help, quit.";
 
@@ -119,18 +120,9 @@ impl Match<'_> {
 
     /// One of the best moves or, at a lower level, now and then any move.
     fn reply(&mut self) -> Position {
-        let share_of_best = match self.args.level.unwrap_or(Strength::VeryHard) {
-            Strength::Easy => 0.25,
-            Strength::Medium => 0.6,
-            Strength::Hard => 0.9,
-            Strength::VeryHard => 1.0,
-        };
-        let moves = &self.history.last().expect("the start is never undone").moves;
-        // The quickest win is needed, since a move that merely keeps the win may go round in a cycle.
-        let is_as_good = |rated: &&RatedMove| (rated.worth, rated.length) == (moves[0].worth, moves[0].length);
-        let choices =
-            if self.rng.f64() < share_of_best { moves.iter().take_while(is_as_good).count() } else { moves.len() };
-        moves[self.rng.u32(..choices as u32) as usize].to.clone()
+        let level = self.args.level.map_or(Level::VeryHard, Level::from);
+        let present = self.history.last().expect("the start is never undone");
+        present.choose(level.share_of_best_moves(), &mut self.rng).expect("the game is not over").to.clone()
     }
 
     fn choose(&mut self, command: &str) -> Result<(), Status> {

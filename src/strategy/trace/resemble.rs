@@ -1,0 +1,58 @@
+//! Takes a model; gives the checks that look like claims about a game. It asks no solver, so it only guesses, and
+//! suits a list that is made again as one types.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::claim::Claim;
+use super::layout::{Layout, Slot, root_of};
+use super::stage::has_nameless_atoms;
+use super::warning::speaks_of_players;
+use crate::model::machine::Time;
+use crate::model::{CommandKind, Model, Multiplicity, SigId, Type};
+use crate::problem::Reach;
+
+/// A check of the form `premises implies goal`, on states with a part that could say whose turn it is.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GameCheck {
+    /// Among the commands.
+    pub index: usize,
+    /// Whether that part holds one of two named atoms, as it does in most games.
+    pub has_two_players: bool,
+}
+
+pub fn game_checks(model: &Model) -> Vec<GameCheck> {
+    let checks = model.commands.iter().positions(|command| command.kind == CommandKind::Check).collect_vec();
+    if checks.is_empty() {
+        return Vec::new();
+    }
+    let layouts = Time::candidates(model).iter().filter_map(|time| Layout::of(time, false).ok()).collect_vec();
+    let has_two_players = layouts.iter().flat_map(|layout| &layout.slots).any(|slot| names_two(model, slot));
+    let is_game_check = |&index: &usize| {
+        let command = &model.commands[index];
+        // `Reach` refuses recursion, which a claim cannot be read through.
+        if layouts.is_empty() || Reach::of(model, &command.formula).is_err() {
+            return false;
+        }
+        let Ok(claim) = Claim::of(model, command) else { return false };
+        let has_turn_in_goal = |layout: &Layout| {
+            let could_be_turn = |slot: &Slot| slot.is_single() || slot.ty == Type::Formula;
+            layout.slots.iter().positions(could_be_turn).any(|slot| speaks_of_players(layout, &claim.goal, slot))
+        };
+        has_two_players || layouts.iter().any(has_turn_in_goal)
+    };
+    checks.into_iter().filter(is_game_check).map(|index| GameCheck { index, has_two_players }).collect()
+}
+
+/// Whether the slot ranges over exactly two atoms, which have names.
+fn names_two(model: &Model, slot: &Slot) -> bool {
+    let is_named =
+        |sig: SigId| !sig.is_builtin() && root_of(model, sig).is_some_and(|root| !has_nameless_atoms(model, root));
+    if slot.is_of_move || slot.ty.arity() != 1 || !slot.ty.products().iter().all(|product| is_named(product[0])) {
+        return false;
+    }
+    let is_value =
+        |&id: &SigId| model[id].multiplicity == Multiplicity::One && model.may_overlap(&Type::of(id), &slot.ty);
+    model.sig_ids().filter(is_value).count() == 2
+}
