@@ -51,8 +51,29 @@ test("the hardest level wins from a losing position", async (t) => {
   await sees(page.getByRole("status"), "Your move");
 });
 
+test("a tap takes the nearest groove, and the game outlasts another opponent and a reload", async (t) => {
+  const page = await table(t, { Game: "Break the bar", Opponent: "Another person" }, [4, 5]);
+  const box = await page.locator(".board").boundingBox();
+  assert(box);
+  const tile = box.height / 4;
+  // The second click lands on a groove too, if the first has been answered by then.
+  await page.mouse.dblclick(box.x + 2.25 * tile, box.y + 3 * tile, { delay: 100 });
+  await sees(page.locator(".moves"), "Player 1 Leave 3×5");
+  await page.mouse.click(box.x + 4 * tile, box.y + 1.25 * tile);
+  await sees(page.locator(".moves"), "Player 2 Leave 3×4");
+
+  await choose(page, { Opponent: "Very hard" });
+  await sees(page.getByRole("status"), "Your move");
+  await page.reload();
+  await page.getByLabel("Board with rows of 4, 4, 4 tiles").waitFor();
+  assert.equal(await page.locator(".moves li").count(), 2);
+  await page.getByRole("button", { name: "leave 3×3" }).click(GROOVE_END);
+  await sees(page.locator(".moves"), "The computer");
+});
+
 test("two people play from the keyboard", async (t) => {
   const page = await table(t, { Opponent: "Another person" }, [3, 3]);
+  assert.deepEqual(await page.locator(".ruler").allTextContents(), ["1", "2", "3", "1", "2", "3"]);
   await page.locator(".board [tabindex='0']").focus();
   for (const key of ["ArrowUp", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
   await sees(page.locator(".moves"), "Player 1 Bite 2,2");

@@ -9,10 +9,6 @@ const CONTROLS = [
   ["a larger `--unroll`", `the button “${OFFERS.deeper}”`],
   ["`--unroll`", "a depth to unroll it to"],
   ["`--prove`", `the button “${OFFERS.prove}”`],
-  ["`--strategy`", "the list “Strategy”"],
-  ["`--from`", "the list “From”"],
-  ["`--invariant`", "the list “Invariant”"],
-  ["`--measure`", "the list “Measure”"],
 ];
 
 /** @param {string} text */

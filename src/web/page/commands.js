@@ -194,7 +194,7 @@ export class Commands {
    * @param {Result} result
    * @param {Routes["run"][0]} request
    */
-  #offers(result, { core, sweep, prove, unroll }) {
+  #offers(result, { command, core, sweep, prove, unroll }) {
     const again = (/** @type {Extras} */ extra) => this.#rerun(this.question, { core, sweep, prove, ...extra });
     const deepen = () => {
       this.#unroll = unroll ? 2 * unroll : FIRST_UNROLL_DEPTH;
@@ -208,6 +208,7 @@ export class Commands {
       { class: "actions" },
       holds && !result.core && !core && button("Show why it holds", () => again({ core: true })),
       result.verdict !== "error" && !sweep && button("Try other scopes", () => again({ sweep: true })),
+      result.verdict !== "error" && this.#bench.claims.offerFor(command),
       isUnbounded && !prove && button(OFFERS.prove, () => again({ prove: true })),
       has("recursion") && button(OFFERS.unroll, deepen),
       has("recursion-cut-off") && button(OFFERS.deeper, deepen),

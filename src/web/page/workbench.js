@@ -32,7 +32,6 @@ function allMarks(path, text, findings) {
 export class Workbench {
   /** Says why nothing ran, and covers the old result until that is mended. @type {HTMLElement | undefined} */
   refusal;
-  #isGame = false;
   /** The panel that the user or the model's first reading has chosen. @type {Tab | undefined} */
   #tab;
   #files;
@@ -58,7 +57,7 @@ export class Workbench {
       () => this.#onread(),
     );
     this.commands = new Commands(this);
-    this.claims = new Claims(this);
+    this.claims = new Claims(this, files.root);
     this.reading = new Reading(this);
     this.exercise = new Exercise(this);
     this.profile = profilePanel(this);
@@ -83,7 +82,7 @@ export class Workbench {
       lesson ? "Lesson" : isMarkdown(file.path, file.text) && "Text",
       !!lesson?.reference && "Exercise",
       "Commands",
-      this.#isGame && "Claims",
+      this.claims.isOffered && "Claims",
       "Profile",
       "Mutants",
     ];
@@ -236,7 +235,11 @@ export class Workbench {
   /** The problems and the shown findings, in one of the model's files as it stands. @param {ModelFile} file */
   marksIn({ path, text }) {
     const { latest } = this.reader;
-    const sources = [latest && { snapshot: latest.snapshot, findings: latest }, this.panel.question?.answer];
+    const sources = [
+      latest && { snapshot: latest.snapshot, findings: latest },
+      this.claims.shownProblems,
+      this.panel.question?.answer,
+    ];
     return sources.flatMap((it) => {
       const then = it && textIn(it.snapshot, path);
       return it?.findings && then !== undefined ? carry(allMarks(path, then, it.findings), then, text) : [];
@@ -251,28 +254,29 @@ export class Workbench {
 
   #onread() {
     const { latest, failure } = this.reader;
-    if (latest?.outline && !failure) this.#take(latest.outline, latest.snapshot.text);
+    if (latest?.outline && !failure) this.#take(latest.outline, latest.snapshot);
     this.redraw();
   }
 
   /**
-   * A game opens on its claims, unless it has prose or commands of its own.
+   * A game opens on its claims, unless it has prose or commands of its own and is not being played.
    * @param {Outline} outline
-   * @param {string} text
+   * @param {Snapshot} snapshot
    */
-  #take(outline, text) {
+  #take(outline, snapshot) {
     this.refusal = undefined;
-    this.commands.setOutline(outline, text);
-    this.#isGame = !!outline.game;
-    if (!outline.game) return;
-    this.claims.setRoles(outline.game);
-    if (this.panel !== this.reading)
+    this.commands.setOutline(outline, snapshot.text);
+    this.claims.setOutline(outline, snapshot);
+    if (!outline.resembles_game) return;
+    if (this.claims.hasGameInProgress) this.#tab ??= "Claims";
+    else if (this.panel !== this.reading)
       this.#tab ??= outline.commands.some(({ line }) => line !== null) ? "Commands" : "Claims";
   }
 
   #renderProblems() {
     const { latest, failure } = this.reader;
-    const list = latest && diagnostics(latest.diagnostics, this.hostFor(latest.snapshot));
+    const ofGame = this.claims.shownProblems?.findings.diagnostics ?? [];
+    const list = latest && diagnostics([...latest.diagnostics, ...ofGame], this.hostFor(latest.snapshot));
     const cause = isOutage(failure) ? "The model has not been checked." : causeOf(failure);
     refill(this.problems, failure ? h("p", {}, prose(cause)) : list || h("p", {}, latest && "No problems"));
   }

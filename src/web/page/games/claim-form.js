@@ -1,117 +1,157 @@
-// The form that states a claim about a game, with the predicates of the model to choose from.
+// The claim that the form states, and the controls for it, with the predicates of the model to choose from.
 
-import { h, refill } from "../dom.js";
+import { numberIn, optionsFor } from "./form.js";
 
-const KINDS = { strategy: "A strategy wins", losing: "Exactly these lose", winning: "These all win" };
+/** @import { Form, Option } from "./form.js" */
 
-/** @typedef {"strategy" | "from" | "losing" | "winning" | "invariant" | "measure"} Part */
+/**
+ * What the model offers to a claim.
+ * @typedef {object} Offered
+ * @property {Roles | null} roles Nothing unless it is a game.
+ * @property {string[]} checks Those that may be read as a game, each by a name or a number that only it has.
+ * @property {boolean} hasIntegers
+ */
 
-/** The claim as options of `temper verify`. @param {Claim} claim */
-export function optionsOf({ up_to, ...names }) {
-  const flags = Object.entries(names).map(([part, name]) => `--${part} ${name}`);
-  return [...flags, up_to === undefined ? "--prove" : `--up-to ${up_to}`].join(" ");
-}
+const KINDS = {
+  strategy: "A strategy wins",
+  never_loses: "A strategy never loses",
+  losing: "Exactly these lose",
+  winning: "These all win",
+  drawn: "These all draw",
+  lost: "These all lose",
+  command: "A check wins as a game",
+};
+/** The label of the list that holds the predicate, for each claim about a kind of position. */
+const SUBJECTS = { losing: "Losing", winning: "Winning", drawn: "Drawn", lost: "Lost" };
+const METHODS = { search: "Every play", proof: "Proof" };
+const DEFAULT_RANGE = "10";
+/** @type {Roles} */
+const NO_ROLES = { strategies: [], properties: [], measures: [], misfits: [] };
+
+/** @typedef {keyof typeof KINDS} Kind */
 
 export class ClaimForm {
-  /** @type {Roles} */
-  #roles = { strategies: [], properties: [], measures: [] };
-  /** What was chosen in each list. It counts only while the list offers it. @type {Map<string, string>} */
-  #chosen = new Map();
-  #radius = h("input", {
-    type: "number",
-    min: 0,
-    max: 2 ** 31,
-    value: 10,
-    required: true,
-    oninput: () => this.onchange(),
-  });
-  /** The names that the lists in sight hold. @type {Partial<Record<Part, string>>} */
-  #names = {};
+  #form;
+  #offered;
 
   /**
-   * @param {() => void} onchange
-   * @param {() => void} submit
+   * @param {Form} form
+   * @param {Offered} offered
    */
-  constructor(onchange, submit) {
-    this.onchange = onchange;
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      submit();
-    };
-    this.element = h("form", { class: "claim", "aria-label": "Claim", onsubmit });
+  constructor(form, offered) {
+    this.#form = form;
+    this.#offered = offered;
   }
 
-  /** @param {Roles} roles */
-  offer(roles) {
-    if (this.element.firstChild && JSON.stringify(roles) === JSON.stringify(this.#roles)) return;
-    this.#roles = roles;
-    this.#render();
+  get #kinds() {
+    const { roles, checks } = this.#offered;
+    const isOffered = (/** @type {Kind} */ kind) => (kind === "command" ? checks.length > 0 : !!roles);
+    const all = /** @type {Kind[]} */ (Object.keys(KINDS));
+    return all.filter((kind) => isOffered(kind) || kind === this.#form.values.kind);
   }
 
-  /** @returns {Claim} */
+  get kind() {
+    return this.#kinds.find((it) => it === this.#form.values.kind) ?? this.#kinds[0] ?? "strategy";
+  }
+
+  get #isProof() {
+    return this.#form.values.method === "proof";
+  }
+
+  /** The key of the name that the claim cannot do without, and the names that fit. */
+  get #subject() {
+    const { kind } = this;
+    const { strategies, properties } = this.#offered.roles ?? NO_ROLES;
+    if (kind === "command") return { key: kind, names: this.#offered.checks };
+    if (kind === "strategy" || kind === "never_loses") return { key: "strategy", names: strategies };
+    return { key: kind, names: properties };
+  }
+
+  get #name() {
+    const { key, names } = this.#subject;
+    return this.#form.values[key] || names[0] || "";
+  }
+
+  /** Turns the defaults into choices, which then stay through edits of the model. */
+  pin() {
+    this.#form.set({ kind: this.kind, [this.#subject.key]: this.#name });
+  }
+
+  /** @returns {Claim | CheckClaim} */
   get claim() {
-    const range = this.element.contains(this.#radius) ? { up_to: this.#radius.valueAsNumber } : {};
-    return { ...this.#names, ...range };
+    const { kind } = this;
+    const { values } = this.#form;
+    const optional = (/** @type {string} */ key) => values[key] || undefined;
+    if (kind === "command") {
+      return { command: this.#name, turn: values.turn?.trim() || undefined, prove: this.#isProof || undefined };
+    }
+    const isOfStrategy = this.#subject.key === "strategy";
+    /** @type {Claim} */
+    const claim = { [this.#subject.key]: this.#name };
+    if (isOfStrategy) claim.from = optional("from");
+    if (kind === "never_loses") claim.never_loses = true;
+    if (kind === "losing") claim.strategy = optional("helper");
+    if (this.#isProof) {
+      if (isOfStrategy) claim.invariant = optional("invariant");
+      if (kind !== "never_loses") claim.measure = optional("measure");
+    } else {
+      if (this.#offered.hasIntegers) claim.up_to = numberIn(values.up_to ?? DEFAULT_RANGE);
+      if (claim.up_to === undefined) claim.every_start = true;
+    }
+    return claim;
   }
 
-  /** Nothing if the form is incomplete, and it then says why. @returns {Claim | undefined} */
-  read() {
-    return this.element.reportValidity() ? this.claim : undefined;
+  controls() {
+    const { kind } = this;
+    const form = this.#form;
+    const kinds = this.#kinds.map((it) => /** @type {Option} */ ([it, KINDS[it]]));
+    return [
+      form.list("kind", "Claim", kind, kinds),
+      ...this.#subjectControls(),
+      form.list("method", "Method", this.#isProof ? "proof" : "search", Object.entries(METHODS)),
+      ...(kind === "command" ? [] : this.#methodControls()),
+    ];
   }
 
-  /**
-   * @param {string} label
-   * @param {[value: string, text: string][]} choices
-   * @param {boolean} [required]
-   */
-  #list(label, choices, required) {
-    const value = (choices.find(([it]) => it === this.#chosen.get(label)) ?? choices[0])?.[0] ?? "";
-    const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
-      this.#chosen.set(label, target.value);
-      this.#render();
-      this.onchange();
-    };
-    const options = choices.map(([it, text]) => h("option", { value: it, selected: it === value }, text));
-    return { value, element: h("label", {}, label, h("select", { "data-key": label, required, onchange }, options)) };
+  #subjectControls() {
+    const { kind } = this;
+    const form = this.#form;
+    const { strategies, properties, misfits } = this.#offered.roles ?? NO_ROLES;
+    const options = optionsFor(this.#subject.names);
+    if (kind === "command") {
+      const attributes = { class: "formula", placeholder: "it moves first", spellcheck: "false", autocomplete: "off" };
+      return [
+        form.list(kind, "Check", this.#name, options),
+        form.input("turn", "Strategy's turn", form.values.turn ?? "", attributes),
+      ];
+    }
+    if (kind === "strategy" || kind === "never_loses") {
+      /** @type {Option[]} */
+      const wrong = misfits.map(({ name, reason }) => [name, `${name}: ${reason.replaceAll("`", "")}`]);
+      return [
+        form.list("strategy", "Strategy", this.#name, options, [{ label: "Of the wrong shape", options: wrong }]),
+        form.optionalName("from", "From", properties, "anywhere"),
+      ];
+    }
+    return [
+      form.list(kind, SUBJECTS[kind], this.#name, options),
+      kind === "losing" && form.optionalName("helper", "Helped by", strategies, "no strategy"),
+    ];
   }
 
-  /**
-   * @param {Part} part
-   * @param {string} label
-   * @param {string[]} names
-   * @param {string} [otherwise] What choosing no name means, if that is allowed.
-   */
-  #nameList(part, label, names, otherwise) {
-    const none = otherwise ?? (names.length === 0 && "none in the model");
-    /** @type {[string, string][]} */
-    const choices = names.map((name) => [name, name]);
-    const { value, element } = this.#list(label, none ? [["", none], ...choices] : choices, !otherwise);
-    if (value) this.#names[part] = value;
-    return element;
-  }
-
-  #render() {
-    const { strategies, properties, measures } = this.#roles;
-    this.#names = {};
-    const kind = this.#list("Claim", Object.entries(KINDS));
-    const methods = Object.entries({ search: "Every play", proof: "Proof" });
-    const method = this.#list("Method", kind.value === "winning" ? methods.slice(0, 1) : methods);
-    const isProof = method.value === "proof";
-    const subjects =
-      kind.value === "strategy"
-        ? [this.#nameList("strategy", "Strategy", strategies), this.#nameList("from", "From", properties, "anywhere")]
-        : kind.value === "losing"
-          ? [
-              this.#nameList("losing", "Losing", properties),
-              isProof && this.#nameList("strategy", "Helped by", strategies, "no strategy"),
-            ]
-          : [this.#nameList("winning", "Winning", properties)];
-    const means = isProof
-      ? [
-          kind.value === "strategy" && this.#nameList("invariant", "Invariant", properties, "as at the start"),
-          measures.length > 0 && this.#nameList("measure", "Measure", measures, "find one"),
-        ]
-      : [h("label", {}, "Up to", this.#radius)];
-    refill(this.element, kind.element, subjects, method.element, means);
+  #methodControls() {
+    const form = this.#form;
+    const { properties, measures } = this.#offered.roles ?? NO_ROLES;
+    if (!this.#isProof) {
+      const attributes = { type: "number", min: 0, max: 2 ** 31, placeholder: "all" };
+      return [
+        this.#offered.hasIntegers && form.input("up_to", "Up to", form.values.up_to ?? DEFAULT_RANGE, attributes),
+      ];
+    }
+    const hasMeasure = this.kind !== "never_loses" && (measures.length > 0 || !!form.values.measure);
+    return [
+      this.#subject.key === "strategy" && form.optionalName("invariant", "Invariant", properties, "as at the start"),
+      hasMeasure && form.optionalName("measure", "Measure", measures, "find one"),
+    ];
   }
 }

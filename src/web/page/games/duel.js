@@ -1,180 +1,282 @@
-// A game against the strategy of a model. The strategy moves first, and the user replies.
+// One game of those that a model defines: its positions so far, the opponent's replies, and the hints.
+//
+// It names a position by the values of its fields. So it can go on in a model that has been edited.
 
-import { call, Latest } from "../api.js";
-import { button, causeOf, counted, h, prose, refill } from "../dom.js";
-import { placeLink } from "../reasons.js";
-import { verdict } from "../result.js";
-import { snippet } from "../source.js";
-import { board, LONGEST_SIDE, pause } from "./board.js";
-import { playList, sidesOf } from "./verification.js";
+import { call, Latest, Refusal } from "../api.js";
+import { causeOf } from "../dom.js";
+import { Job } from "../jobs.js";
+import { inGameWords } from "./command-line.js";
+import { pause } from "./moves.js";
+import { identityOf } from "./shape.js";
 
-/** Past this many moves, a box appears to narrow them down. */
-const MANY_MOVES = 24;
-
-/** @type {(one?: GamePosition, other?: GamePosition) => boolean} */
-const same = (one, other) => `${one?.key}` === `${other?.key}`;
+/** @import { Fields } from "./shape.js" */
 
 /**
- * The moves as grooves of a bar, if that is what they all are.
- * @param {Turn[]} turns
- * @param {((to: GamePosition) => void) | false} choose
+ * A position of the game, with the move that led to it.
+ * @typedef {object} Step
+ * @property {Fields} position
+ * @property {string} [change]
+ * @property {string} [by] Who made the move.
+ * @property {string} [strategy] The strategy that made it, if one did.
  */
-function barBoard(turns, choose) {
-  const [turn, bars] = [turns.at(-1), turns.flatMap((it) => sidesOf(it) ?? [])];
-  const [first, now] = [bars[0], bars.at(-1)];
-  if (!turn || !first || !now || Object.keys(turn.position).length > 2) return;
-  const fits = (/** @type {number} */ side, /** @type {number} */ room) => side >= 1 && side <= room;
-  if (!bars.every((it) => fits(it.rows, Math.min(first.rows, LONGEST_SIDE)))) return;
-  if (!bars.every((it) => fits(it.cols, Math.min(first.cols, LONGEST_SIDE)))) return;
-  /** @type {(Position["moves"][number] & { to: GamePosition })[]} */
-  const moves = [];
-  for (const to of turn.moves) {
-    const { rows, cols } = sidesOf(to) ?? now;
-    if (cols === now.cols && fits(rows, now.rows - 1)) moves.push({ to, move: [rows, cols], eats: [rows + 1, 1] });
-    else if (rows === now.rows && fits(cols, now.cols - 1)) moves.push({ to, move: [rows, cols], eats: [1, cols + 1] });
-    else return;
-  }
-  const lengths = ({ rows, cols } = now) => Array(rows).fill(cols);
-  const view = { start: lengths(first), before: lengths(bars.at(-2)), position: { rows: lengths(), moves } };
-  const make = choose && ((/** @type {Pair} */ move) => choose(moves.find((it) => it.move === move)?.to ?? turn));
-  return h("div", { class: "table" }, board({ game: "break", winning: [], choose: make, ...view }));
-}
 
 /**
- * @param {Turn} turn
- * @param {(to: GamePosition) => void} choose
+ * Who plays. Without a level or a strategy, two people do.
+ * @typedef {object} Seating
+ * @property {Level} [level]
+ * @property {string} [strategy]
+ * @property {boolean} opponentBegins
+ * @property {boolean} wantsHints
  */
-function moveButtons({ moves, is_partial }, choose) {
-  const buttons = moves.map((to, at) => button(to.text, () => choose(to), { tabindex: at === 0 ? 0 : null }));
-  const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
-    const bare = (/** @type {string} */ text) => text.replaceAll(" ", "").toLowerCase();
-    for (const it of buttons) it.hidden = !bare(it.textContent).includes(bare(target.value));
-  };
-  return [
-    moves.length > MANY_MOVES && h("input", { "aria-label": "Find a move", placeholder: "Find a move", oninput }),
-    h("div", { class: "replies", role: "group", "aria-label": "Your moves" }, buttons),
-    is_partial && h("small", {}, "There may be more moves than these."),
-  ];
-}
+
+/**
+ * What is kept of a game over a reload.
+ * @typedef {object} GameRecord
+ * @property {Step[]} steps
+ * @property {number} seed
+ * @property {boolean} mustWin Whether a draw counts against a strategy.
+ * @property {boolean} isRefuted Whether a verdict says that the strategy fails from the start.
+ */
+
+/** @typedef {{ solved?: SolvedPosition, foreseen?: Turn }} Hints */
 
 export class Duel {
-  /** Every position so far. The strategy is to move at the even ones. @type {Turn[]} */
-  #turns = [];
-  #trouble = "";
+  /** The present position, with its moves. @type {Turn | undefined} */
+  turn;
+  /** The board before the last move. @type {Grid | undefined} */
+  earlierGrid;
+  /** @type {Hints} */
+  hints = {};
+  /** Why the game does not go on, or the hints do not come. */
+  trouble = "";
+  /** Set from when a move is picked until its position is there. */
+  isMoving = false;
   #work = new Latest();
-  #status = h("div");
-  #field = h("section");
-  #record = h("section");
+  #setup;
 
   /**
+   * @param {GameRecord} record
    * @param {object} setup
-   * @param {Draft & { strategy: string }} setup.request
-   * @param {GamePosition[]} setup.starts
-   * @param {GamePosition[]} setup.refutation A play in which the strategy fails. It chooses as it did there.
-   * @param {import("../result.js").Links} setup.host
-   * @param {(place: Place | null) => void} setup.onblame Is told what leaves the strategy stuck, if anything does.
-   * @param {() => void} [setup.leave]
+   * @param {Snapshot & GameRules} setup.game
+   * @param {() => Seating} setup.seating
+   * @param {import("../jobs.js").Jobs} setup.jobs
+   * @param {() => void} setup.onchange
    */
-  constructor(setup) {
-    this.setup = setup;
-    this.element = h("article", { class: "result duel" }, this.#status, this.#field, this.#record);
+  constructor(record, setup) {
+    this.record = record;
+    this.#setup = setup;
   }
 
-  /** By default from where the strategy fails, or from a start that is not the very smallest. @param {GamePosition} [start] */
-  begin(start) {
-    const { starts, refutation } = this.setup;
-    const first = start ?? refutation[0] ?? starts[Math.min(starts.length, 2 * MANY_MOVES) - 1];
-    if (!first) throw new Error("no position within this range is a start of the claim");
-    if (!starts.some((it) => same(it, first))) starts.push(first);
-    this.#advance([], first);
+  get seating() {
+    return this.#setup.seating();
+  }
+
+  /** Whether the computer or a strategy moves at the position with this index. @param {number} index */
+  isOpponents(index) {
+    const { level, strategy, opponentBegins } = this.seating;
+    return !!(level || strategy) && index % 2 === (opponentBegins ? 0 : 1);
+  }
+
+  /** Who moves at the position with this index. @param {number} index */
+  seat(index) {
+    const { level, strategy } = this.seating;
+    if (!level && !strategy) return `Player ${(index % 2) + 1}`;
+    if (!this.isOpponents(index)) return "You";
+    return strategy ? "The strategy" : "The computer";
+  }
+
+  /** The index of the last earlier position at which a person chose a move; -1 if there is none. */
+  get lastChoice() {
+    return this.record.steps.slice(0, -1).findLastIndex((_, index) => !this.isOpponents(index));
   }
 
   /**
-   * Goes on from these turns to a position, and lets the strategy reply.
-   * @param {Turn[]} turns
-   * @param {GamePosition} to
+   * Drops the moves from the first one on that the model does not allow. It fails if the start is no position.
    * @param {AbortSignal} signal
    */
-  async #advance(turns, to, signal = this.#work.start()) {
-    const { request, refutation } = this.setup;
+  async replay(signal) {
+    const { steps } = this.record;
+    for (const [index, { position }] of steps.entries()) {
+      const next = steps[index + 1];
+      const asked = { ...this.#setup.game, position };
+      if (!next && index > 0) return;
+      const turn = await call("turn", { ...asked, strategy: next?.strategy }, signal).catch((error) => {
+        // The strategy that made the move may be gone.
+        if (!next?.strategy || !(error instanceof Refusal && error.status === 400)) throw error;
+      });
+      const move = next && turn?.moves.find((it) => identityOf(it.position) === identityOf(next.position));
+      if (move ? !move.permitted : !turn?.is_partial) {
+        this.record.steps = steps.slice(0, index + 1);
+        return;
+      }
+    }
+  }
+
+  /** Takes up the present position again, as after a change of the seating. */
+  resume() {
+    this.#advance(this.record.steps);
+  }
+
+  /** @param {Fields} position */
+  restart(position) {
+    this.#advance([{ position }]);
+  }
+
+  undo() {
+    this.#advance(this.record.steps.slice(0, this.lastChoice + 1));
+  }
+
+  /**
+   * A person's move.
+   * @param {GamePosition} to
+   * @param {string} change
+   */
+  make(to, change) {
+    if (!this.isMoving) this.#advance(this.#after(to, change));
+  }
+
+  stop() {
+    this.#work.stop();
+  }
+
+  /**
+   * @param {GamePosition} to
+   * @param {string} change
+   * @returns {Step[]}
+   */
+  #after({ position }, change) {
+    const { steps } = this.record;
+    const index = steps.length - 1;
+    const strategy = this.isOpponents(index) ? this.seating.strategy : undefined;
+    return [...steps, { position, change, by: this.seat(index), strategy }];
+  }
+
+  /**
+   * Goes to the last of these positions, lets the opponent reply, and finds the hints if they are wanted.
+   * @param {Step[]} steps
+   */
+  async #advance(steps) {
+    const signal = this.#work.start();
     try {
-      const turn = await call("turn", { ...request, key: to.key }, signal);
-      [this.#turns, this.#trouble] = [[...turns, turn], ""];
-      this.#render();
-      const permitted = turns.length % 2 === 0 ? turn.moves.filter((it) => it.permitted) : [];
-      const planned = refutation.find((_, at) => at % 2 === 1 && same(refutation[at - 1], turn));
-      const reply = permitted.find((it) => same(it, planned)) ?? permitted[0];
-      if (!reply) return;
-      await pause();
-      await this.#advance([...turns, turn], reply, signal);
+      let turn = await this.#enter(steps, signal);
+      const reply = this.isOpponents(steps.length - 1) && turn.moves.length > 0 && (await this.#reply(turn, signal));
+      if (reply) turn = await this.#enter(this.#after(reply.to, reply.change), signal);
+      const isPersons = !this.isOpponents(this.record.steps.length - 1);
+      if (this.seating.wantsHints && isPersons && turn.moves.length > 0) await this.#findHints(turn, signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.#trouble = causeOf(error);
-      this.#render();
+      this.isMoving = false;
+      this.trouble = inGameWords(causeOf(error));
+      this.#setup.onchange();
     }
   }
 
   /**
-   * @param {Turn} turn
-   * @param {boolean} isMine
-   * @returns {[import("../dom.js").Icon, string, string]}
+   * @param {Step[]} steps
+   * @param {AbortSignal} signal
    */
-  #standing(turn, isMine) {
-    const { moves, is_partial, text } = turn;
-    const [name, at] = [`\`${this.setup.request.strategy}\``, `At \`${text}\``];
-    const permitted = moves.filter((it) => it.permitted).length;
-    const earlier = this.#turns.slice(0, -1).filter((_, index) => index % 2 === Number(isMine));
-    const again = earlier.some((it) => same(it, turn)) ? " This position has come up before." : "";
-    if (isMine && moves.length > 0) return ["run", "Your move", `${at}.${again}`];
-    if (permitted > 0) return ["busy", "The strategy moves…", `${at}, it permits ${counted(permitted, "move")}.`];
-    if (is_partial) return ["doubtful", "No move was found", `${at}, not all moves could be listed.`];
-    if (isMine) return ["good", "The strategy wins", `${at}, you have no legal move.`];
-    if (moves.length === 0) return ["bad", "You win", `${at}, the strategy has no legal move.`];
-    return [
-      "bad",
-      "The strategy is stuck",
-      `${at}, it has ${counted(moves.length, "legal move")}, but ${name} permits none.`,
-    ];
+  async #enter(steps, signal) {
+    this.isMoving = true;
+    const turn = await call("turn", this.#turnRequest(steps), signal);
+    signal.throwIfAborted();
+    if (steps !== this.record.steps) {
+      this.earlierGrid = steps.length > this.record.steps.length ? (this.turn?.grid ?? undefined) : undefined;
+    }
+    this.record.steps = steps;
+    this.turn = turn;
+    this.hints = {};
+    this.trouble = "";
+    this.isMoving = false;
+    this.#setup.onchange();
+    return turn;
   }
 
-  #render() {
-    const [turns, { starts, host, onblame, leave }] = [this.#turns, this.setup];
-    const [turn, isMine] = [turns.at(-1), turns.length % 2 === 0];
-    if (this.#trouble || !turn) refill(this.#status, verdict("bad", prose(this.#trouble)));
-    if (!turn) return;
-    const [mood, title, detail] = this.#standing(turn, isMine);
-    if (!this.#trouble) refill(this.#status, verdict(mood, title, h("p", {}, prose(detail))));
-
-    const choose = isMine && ((/** @type {GamePosition} */ to) => this.#advance(turns, to));
-    const blamed = isMine ? null : turn.ruled_out_by;
-    onblame(blamed);
-    const blame = blamed && h("li", { class: "suspect" }, placeLink(blamed, host), snippet(blamed));
-    blame?.append(h("small", {}, `rules out ${turn.moves[0]?.text}`));
-    refill(
-      this.#field,
-      blame && h("ol", { class: "members core" }, blame),
-      barBoard(turns, choose) ?? (choose && moveButtons(turn, choose)),
+  /**
+   * @param {Step[]} steps
+   * @returns {TurnRequest}
+   */
+  #turnRequest(steps) {
+    const { strategy } = this.seating;
+    const asked = { ...this.#setup.game, position: steps.at(-1)?.position };
+    if (!strategy) return asked;
+    // The strategy is not to blame for the moves that another opponent made on its side.
+    const since = steps.findLastIndex(
+      (it, index) => index > 0 && this.isOpponents(index - 1) && it.strategy !== strategy,
     );
+    const before = steps.slice(Math.max(since, 0), -1).map((it) => it.position);
+    const is_opponents_turn = !this.isOpponents(steps.length - 1);
+    return { ...asked, strategy, before, is_opponents_turn, never_loses: !this.record.mustWin };
+  }
 
-    const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
-      this.begin(starts[target.selectedIndex]);
-    const options = starts.map((it) => h("option", { selected: same(it, turns[0]) }, it.text));
-    const lastChoice = turns.findLastIndex((_, index) => index % 2 === 1 && index < turns.length - 1);
-    const undone = turns[lastChoice];
-    refill(
-      this.#record,
-      h(
-        "div",
-        { class: "actions" },
-        h("small", {}, "Start"),
-        h("select", { "aria-label": "Start", "data-key": "start", onchange }, options),
-        button("Undo", undone && (() => this.#advance(turns.slice(0, lastChoice), undone))),
-        button("Start again", () => this.begin(turns[0])),
-        leave && button("Back to the verdict", leave),
-      ),
-      playList(turns, (index) =>
-        index ? `${index}. ${index % 2 ? "The strategy moves" : "You move"} to` : "Start at",
-      ),
-    );
+  /** The present position again, with the moves marked after which the strategy fails. @param {AbortSignal} signal */
+  #foresee(signal) {
+    const foresight = this.record.isRefuted ? "full" : "quick";
+    return call("turn", { ...this.#turnRequest(this.record.steps), foresight }, signal);
+  }
+
+  /**
+   * @param {Turn} turn
+   * @param {AbortSignal} signal
+   */
+  #solve({ position }, signal) {
+    const { seed, steps } = this.record;
+    const level = this.seating.level ?? "very-hard";
+    return call("solve", { ...this.#setup.game, position, level, seed: seed + steps.length }, signal);
+  }
+
+  /**
+   * Nothing if the strategy permits no move.
+   * @param {Turn} turn
+   * @param {AbortSignal} signal
+   */
+  async #reply(turn, signal) {
+    const permitted = turn.moves.filter((it) => it.permitted);
+    if (permitted.length === 0) return;
+    const waited = pause();
+    const reply = await this.#asJob("the opponent's move", signal, async (signal) => {
+      if (!this.seating.strategy) {
+        const { choice, explanation } = await this.#solve(turn, signal);
+        if (!choice) throw new Error(`the computer cannot solve this position: ${explanation}`);
+        return { to: choice, change: choice.change };
+      }
+      // A strategy claims that every move it permits is good, so it makes the worst.
+      const { moves, changes } = permitted.length > 1 ? await this.#foresee(signal) : turn;
+      const worst = moves.findIndex((it) => it.refutes);
+      const index = worst < 0 ? moves.findIndex((it) => it.permitted) : worst;
+      const to = moves[index];
+      return to && { to, change: changes[index] ?? "" };
+    });
+    await waited;
+    signal.throwIfAborted();
+    return reply;
+  }
+
+  /**
+   * @param {Turn} turn
+   * @param {AbortSignal} signal
+   */
+  #findHints(turn, signal) {
+    const show = (/** @type {Hints} */ found) => {
+      signal.throwIfAborted();
+      this.hints = { ...this.hints, ...found };
+      this.#setup.onchange();
+    };
+    return this.#asJob("the best moves", signal, async (signal) => {
+      if (this.seating.strategy) show({ foreseen: await this.#foresee(signal) });
+      show({ solved: await this.#solve(turn, signal) });
+    });
+  }
+
+  /**
+   * Work that may take long. The top bar shows it, and can cancel it.
+   * @template T
+   * @param {string} title
+   * @param {AbortSignal} signal
+   * @param {(signal: AbortSignal) => Promise<T>} work
+   */
+  #asJob(title, signal, work) {
+    const job = new Job(title, this.#setup.game.path);
+    signal.addEventListener("abort", () => job.cancel());
+    return this.#setup.jobs.run(job, work);
   }
 }

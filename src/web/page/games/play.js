@@ -2,7 +2,11 @@
 
 import { call, Latest } from "../api.js";
 import { button, causeOf, h, refill, sentence } from "../dom.js";
-import { board, describe, LONGEST_SIDE, pause } from "./board.js";
+import { board, describe, LONGEST_SIDE } from "./board.js";
+import { Memory, recordIn, stringsIn } from "./memory.js";
+import { pause } from "./moves.js";
+
+/** @typedef {{ position: Position, move?: Pair, by?: string }} Entry */
 
 const RULES = {
   chomp: "Bite a tile, and eat it with all tiles below it and to its right. Whoever is left with the soap loses.",
@@ -30,7 +34,7 @@ export class Play {
   #rules = h("p", { class: "rules" });
   #form = h(
     "form",
-    { onchange: () => this.#restart(), onsubmit: (/** @type {Event} */ event) => event.preventDefault() },
+    { onchange: this.#onchange.bind(this), onsubmit: (/** @type {Event} */ event) => event.preventDefault() },
     h("label", {}, "Game", this.#game),
     this.#rules,
     h("div", { class: "pair" }, h("label", {}, "Rows", this.#rows), h("label", {}, "Columns", this.#columns)),
@@ -49,9 +53,12 @@ export class Play {
     h("section", {}, h("header", {}, this.#status, this.#advice), this.#table, this.#actions),
   );
 
+  #controls = { game: this.#game, rows: this.#rows, columns: this.#columns, level: this.#level, first: this.#first };
+  #memory = new Memory("play");
+
   /** The form as it was when the game began. */
-  #setup = { game: /** @type {GameName} */ ("chomp"), level: "", seats: [""], seed: 0 };
-  /** Every position so far, with the move that led to it. @type {{ position: Position, move?: Pair }[]} */
+  #setup = { game: /** @type {GameName} */ ("chomp"), computerBegins: false, seed: 0 };
+  /** Every position so far, with the move that led to it and who made that. @type {Entry[]} */
   #history = [];
   #showsHints = false;
   /** The winning moves of the present position, once they are known. @type {Pair[] | undefined} */
@@ -59,16 +66,33 @@ export class Play {
   #trouble = "";
   #work = new Latest();
 
-  constructor() {
-    this.#level.value = "medium";
+  /** The first time, it takes up the game from before a reload. */
+  show() {
+    if (this.#history.length > 0) return;
+    const { form, moves, seed, hints } = this.#memory.recall();
+    const values = { level: "medium", ...stringsIn(form) };
+    for (const [name, control] of Object.entries(this.#controls)) {
+      const earlier = control.value;
+      control.value = /** @type {Record<string, string>} */ (values)[name] ?? earlier;
+      if (!control.checkValidity() || (control instanceof HTMLSelectElement && control.selectedIndex < 0)) {
+        control.value = earlier;
+      }
+    }
+    this.#showsHints = hints === true;
+    this.#restart(Array.isArray(moves) ? moves : [], Number.isSafeInteger(seed) ? Math.abs(Number(seed)) : undefined);
   }
 
-  show() {
-    if (this.#history.length === 0) this.#restart();
+  /** Another opponent takes over the game as it stands. @param {Event} event */
+  #onchange({ target }) {
+    if (target === this.#level && this.#history.length > 0) this.#advance(() => {});
+    else this.#restart();
   }
 
   /** @param {number} turn Counted from 0. */
-  #seat = (turn) => this.#setup.seats[turn % 2] ?? "";
+  #seat(turn) {
+    if (!this.#level.value) return `Player ${(turn % 2) + 1}`;
+    return turn % 2 === (this.#setup.computerBegins ? 0 : 1) ? "The computer" : "You";
+  }
 
   get #isComputersTurn() {
     return this.#seat(this.#history.length - 1) === "The computer";
@@ -79,21 +103,24 @@ export class Play {
     return { game: this.#setup.game, rows: this.#history.at(-1)?.position.rows ?? [] };
   }
 
-  #restart() {
+  /** @param {unknown[]} kept Moves to make again, for as long as they are legal. */
+  #restart(kept = [], seed = Math.floor(Math.random() * 2 ** 32)) {
     if (!this.#form.reportValidity()) return;
-    const [game, level] = [/** @type {GameName} */ (this.#game.value), this.#level.value];
-    const against = this.#first.value === "you" ? ["You", "The computer"] : ["The computer", "You"];
+    const game = /** @type {GameName} */ (this.#game.value);
     const rows = Array(this.#rows.valueAsNumber).fill(this.#columns.valueAsNumber);
-    this.#first.disabled = !level;
     this.#rules.textContent = RULES[game];
     this.#advance(async (signal) => {
-      this.#history = [{ position: await call("position", { game, rows }, signal) }];
-      this.#setup = {
-        game,
-        level,
-        seats: level ? against : ["Player 1", "Player 2"],
-        seed: Math.floor(Math.random() * 2 ** 32),
-      };
+      let position = await call("position", { game, rows }, signal);
+      /** @type {Entry[]} */
+      const history = [{ position }];
+      for (const entry of kept.map(recordIn)) {
+        const move = position.moves.find((it) => `${it.move}` === `${entry.move}`)?.move;
+        if (!move) break;
+        position = await call("position", { game, rows: position.rows, chosen: move }, signal);
+        history.push({ position, move, by: `${entry.by}` });
+      }
+      this.#history = history;
+      this.#setup = { game, computerBegins: this.#first.value === "computer", seed };
     });
   }
 
@@ -102,7 +129,17 @@ export class Play {
    * @param {AbortSignal} signal
    */
   async #make(move, signal) {
-    this.#history.push({ position: await call("position", { ...this.#board, chosen: move }, signal), move });
+    const by = this.#seat(this.#history.length - 1);
+    this.#history.push({ position: await call("position", { ...this.#board, chosen: move }, signal), move, by });
+  }
+
+  #remember() {
+    const start = this.#history[0]?.position.rows ?? [];
+    const { game, computerBegins, seed } = this.#setup;
+    const first = computerBegins ? "computer" : "you";
+    const form = { game, rows: `${start.length}`, columns: `${start[0]}`, level: this.#level.value, first };
+    const moves = this.#history.slice(1).map(({ move, by }) => ({ move, by }));
+    this.#memory.keep({ form, moves, seed, hints: this.#showsHints });
   }
 
   /**
@@ -113,10 +150,11 @@ export class Play {
     const signal = this.#work.start();
     try {
       await change(signal);
-      [this.#winning, this.#trouble] = [undefined, ""];
+      this.#winning = undefined;
+      this.#trouble = "";
       this.#render();
       if (this.#isComputersTurn && this.#history.at(-1)?.position.moves.length) {
-        const asked = { ...this.#board, level: /** @type {Level} */ (this.#setup.level), seed: this.#setup.seed };
+        const asked = { ...this.#board, level: /** @type {Level} */ (this.#level.value), seed: this.#setup.seed };
         const [{ move }] = await Promise.all([call("reply", asked, signal), pause()]);
         if (move) await this.#make(move, signal);
         this.#render();
@@ -131,15 +169,17 @@ export class Play {
   }
 
   #render() {
-    const [history, { game, level }] = [this.#history, this.#setup];
+    const history = this.#history;
+    const { game } = this.#setup;
+    const level = this.#level.value;
     const position = history.at(-1)?.position;
     this.#advice.textContent = this.#trouble;
+    this.#first.disabled = !level;
     if (!position) return;
-    const [mover, other, isOver] = [
-      this.#seat(history.length - 1),
-      this.#seat(history.length),
-      position.moves.length === 0,
-    ];
+    this.#remember();
+    const mover = this.#seat(history.length - 1);
+    const other = this.#seat(history.length);
+    const isOver = position.moves.length === 0;
     const turn =
       mover === "You" ? "Your move" : this.#isComputersTurn ? "The computer is thinking…" : `${mover} to move`;
     this.#status.textContent = isOver
@@ -153,7 +193,8 @@ export class Play {
 
     const choose =
       !this.#isComputersTurn && ((/** @type {Pair} */ move) => this.#advance((signal) => this.#make(move, signal)));
-    const [start, before] = [history[0]?.position.rows ?? [], history.at(-2)?.position.rows ?? []];
+    const start = history[0]?.position.rows ?? [];
+    const before = history.at(-2)?.position.rows ?? [];
     refill(this.#table, board({ game, start, before, position, winning: this.#winning ?? [], choose }));
 
     const taken = level && !this.#isComputersTurn ? 2 : 1;
@@ -166,8 +207,8 @@ export class Play {
       button("Show winning moves", () => this.#advance(toggleHints), { "aria-pressed": this.#showsHints }),
       button("New game", () => this.#restart(), { class: isOver ? "primary" : null }),
     );
-    const entries = history.flatMap(({ move }, at) =>
-      move ? h("li", {}, h("small", {}, this.#seat(at - 1)), " ", sentence(describe(game, move))) : [],
+    const entries = history.flatMap(({ move, by }) =>
+      move ? h("li", {}, h("small", {}, by), " ", sentence(describe(game, move))) : [],
     );
     refill(this.#log, entries);
     this.#log.scrollTop = this.#log.scrollHeight;

@@ -12,6 +12,7 @@ const SUBCOMMANDS = {
   synthesize: askClaims,
   solve: askClaims,
   plot: askClaims,
+  play: askClaims,
 };
 
 /**
@@ -56,8 +57,13 @@ async function runCommands(bench, words) {
 
 /**
  * @param {Workbench} bench
- * @param {string[]} _words
+ * @param {string[]} words
  */
-function askClaims(bench, _words) {
-  return () => bench.show("Claims");
+function askClaims(bench, words) {
+  return async () => {
+    const snapshot = await bench.settle();
+    if (!snapshot) return;
+    bench.claims.ask(snapshot, words);
+    bench.show("Claims");
+  };
 }
