@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::draw::sheet;
 use super::files::{refuse_model, replace};
 use super::{Service, guarded};
 use crate::answer::{self, Outcome};
 use crate::instance::example::Spelling;
 use crate::model::Model;
+use crate::report::drawing::theme::Theme;
 use crate::report::{self, Checked};
 use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, printable};
@@ -21,6 +23,7 @@ const MAX_LABEL_CHARS: usize = 40;
 pub struct Exports {
     pub xml: Option<PathBuf>,
     pub dot: Option<PathBuf>,
+    pub svg: Option<PathBuf>,
     pub test: Option<PathBuf>,
     pub dimacs: Option<PathBuf>,
     /// One page for the whole run, which the front end makes.
@@ -54,8 +57,8 @@ impl Exports {
                 return Err(format!("{flag} writes one file, and {} is a folder", printable(folder)));
             }
         }
-        let given = [&self.xml, &self.dot, &self.test, &self.dimacs, &self.html, &self.junit].into_iter().flatten();
-        let mut files = given.filter(|path| !is_folder(path));
+        let given = [&self.xml, &self.dot, &self.svg, &self.test, &self.dimacs, &self.html, &self.junit];
+        let mut files = given.into_iter().flatten().filter(|path| !is_folder(path));
         if let Some(twice) = files.clone().duplicates_by(|path| std::path::absolute(path).ok()).next() {
             return Err(format!("two exports would both be written to {}", printable(twice)));
         }
@@ -65,16 +68,23 @@ impl Exports {
 
 impl Service {
     /// Writes the instances and the formula of one command, as far as they were asked for.
-    pub fn export(&self, exports: &Exports, checked: Checked, setting: &Setting) -> Exported {
+    pub fn export(&self, exports: &Exports, checked: Checked, theme: &Theme, setting: &Setting) -> Exported {
         let mut exported = Exported::default();
-        let written = guarded(|| self.write_all(exports, checked, setting, &mut exported));
+        let written = guarded(|| self.write_all(exports, checked, theme, setting, &mut exported));
         if let Err(bug) = written {
             exported.diagnostics.push(bug.diagnostic("an export"));
         }
         exported
     }
 
-    fn write_all(&self, exports: &Exports, checked: Checked, setting: &Setting, exported: &mut Exported) {
+    fn write_all(
+        &self,
+        exports: &Exports,
+        checked: Checked,
+        theme: &Theme,
+        setting: &Setting,
+        exported: &mut Exported,
+    ) {
         let tests = exports.test.as_ref().map(|given| (given, Spelling::of(checked.model)));
         let mut written = 0;
         for (instance, number) in checked.instances().zip(1..) {
@@ -88,12 +98,19 @@ impl Service {
                 let path = target(given, "dot", checked, setting, number);
                 exported.write(&path, &report::dot(checked, instance), setting);
             }
+            if let Some(given) = &exports.svg {
+                let path = target(given, "svg", checked, setting, number);
+                exported.write(&path, &sheet(checked, instance, theme), setting);
+            }
             if let Some((given, spelling)) = &tests {
                 let path = target(given, "als", checked, setting, number);
                 exported.write(&path, &report::example(checked, spelling, instance, number), setting);
             }
         }
-        if exports.xml.is_some() || exports.dot.is_some() || exports.test.is_some() {
+        if let Some((given, near_miss)) = exports.svg.as_ref().zip(checked.near_miss()) {
+            exported.write(&target(given, "svg", checked, setting, None), &sheet(checked, near_miss, theme), setting);
+        }
+        if [&exports.xml, &exports.dot, &exports.svg, &exports.test].iter().any(|given| given.is_some()) {
             exported.diagnostics.extend(checked.cut_short(written));
         }
         if let Some(given) = &exports.dimacs

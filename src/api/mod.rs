@@ -10,6 +10,7 @@ mod assist;
 mod audit;
 mod check;
 mod diff;
+mod draw;
 mod eval;
 mod explore;
 mod export;

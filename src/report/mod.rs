@@ -9,6 +9,7 @@ mod dot;
 pub mod drawing;
 pub mod events;
 mod example;
+pub mod functions;
 pub mod games;
 pub mod grade;
 mod inert;
@@ -108,6 +109,16 @@ impl<'a> Checked<'a> {
         let budget = self.budget;
         let (first, others) = self.outcome.instances.split_at(self.outcome.instances.len().min(1));
         first.iter().chain(others.iter().take_while(move |_| budget.is_none_or(|budget| budget.check().is_ok())))
+    }
+
+    /// The instances, or the near miss alone.
+    pub fn drawn(&self) -> impl Iterator<Item = &'a Instance> + use<'a> {
+        self.instances().chain(self.near_miss())
+    }
+
+    /// What is shown in place of an instance, if there is none.
+    pub fn near_miss(&self) -> Option<&'a Instance> {
+        Some(&self.outcome.core.as_ref()?.near_miss.as_ref()?.instance)
     }
 
     /// The warning for a report that holds only this many of the instances.

@@ -12,13 +12,14 @@ use serde_json::json;
 
 use super::assets;
 use super::view::Shown;
+use crate::report::drawing::theme::Theme;
 use crate::report::{self, Style, json};
 use crate::source::{Diagnostic, Sources, normalize, portable};
 
 /// The file holds this module, and all that it imports.
 const MAIN_MODULE: &str = "handout.js";
 /// The style sheets of a result.
-const STYLES: [&str; 4] = ["base.css", "source.css", "results.css", "pictures.css"];
+const STYLES: [&str; 5] = ["base.css", "drawing.css", "source.css", "results.css", "pictures.css"];
 
 /// One model with its results.
 #[derive(Serialize)]
@@ -29,13 +30,20 @@ pub struct Handout {
     sources: BTreeMap<String, String>,
     diagnostics: Vec<json::Diagnostic>,
     results: Vec<Shown>,
+    theme: Theme,
     #[serde(skip)]
     text: String,
 }
 
 impl Handout {
     /// Each result comes with its plain text.
-    pub fn new(file: String, sources: &Sources, diagnostics: &[Diagnostic], results: Vec<(Shown, String)>) -> Handout {
+    pub fn new(
+        file: String,
+        sources: &Sources,
+        diagnostics: &[Diagnostic],
+        theme: Theme,
+        results: Vec<(Shown, String)>,
+    ) -> Handout {
         let (results, texts): (_, String) = results.into_iter().unzip();
         let own = sources.files().filter(|source| !source.library);
         Handout {
@@ -46,6 +54,7 @@ impl Handout {
             sources: own.map(|source| (source.name.clone(), source.text.clone())).collect(),
             diagnostics: json::diagnostics(sources, diagnostics, None),
             results,
+            theme,
         }
     }
 }

@@ -9,6 +9,7 @@ mod assets;
 mod assist;
 mod buffers;
 mod claims;
+mod draw;
 mod duel;
 mod explore;
 #[cfg(not(target_family = "wasm"))]

@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::buffers::Buffers;
+use super::draw::Drawings;
 use super::folder::{Folder, Versions};
 use super::games::Games;
 use super::kept::Kept;
@@ -37,6 +38,7 @@ pub struct Models {
     pub(super) solves: Slots,
     pub(super) reads: Slots,
     pub(super) kept: Kept,
+    pub(super) drawings: Drawings,
 }
 
 /// The body of a request that has nothing to say.
@@ -171,6 +173,7 @@ impl Models {
             solves: Slots::new(MAX_SOLVES),
             reads: Slots::new(MAX_READS),
             kept: Kept::default(),
+            drawings: Drawings::default(),
         }
     }
 

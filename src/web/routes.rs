@@ -48,6 +48,7 @@ pub(super) fn visit(routes: &mut impl Visitor) {
     routes.route("format", Models::format);
 
     // Commands and their instances
+    routes.route("draw", Models::draw);
     routes.route("run", Models::run);
     routes.route("evaluate", Models::evaluate);
     routes.route("explore", Models::explore);

@@ -1,5 +1,7 @@
 //! What the page is told of a model and of a result. `page/types.d.ts` describes the same values.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::api::Subject;
@@ -7,8 +9,9 @@ use crate::audit::Exhibit;
 use crate::instance::Instance;
 use crate::model::machine::{Machine, Part, Time};
 use crate::model::{Command, CommandKind, Model, Multiplicity};
+use crate::report::drawing::{Album, default_projection};
 use crate::report::names::{family, field_name, field_path, is_constant, is_node, shown_fields, shown_sigs, sig_name};
-use crate::report::{self, Checked, blame, json};
+use crate::report::{self, Checked, Names, blame, functions, json};
 use crate::source::Diagnostic;
 use crate::strategy;
 
@@ -20,6 +23,14 @@ pub struct Shown {
     command: json::Command,
     answer: String,
     scope: Vec<String>,
+    /// For each instance, or for the near miss: the tuples of each function without parameters in each state.
+    functions: Vec<BTreeMap<String, Vec<json::Tuples>>>,
+    /// Likewise, what it is projected over unless the user has chosen.
+    projected: Vec<Vec<String>>,
+    /// Likewise, only in a page that has no server.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pictures: Option<Vec<Album>>,
     core_heading: Option<String>,
     schema: Schema,
     /// Why each counterexample after the first is one.
@@ -28,6 +39,10 @@ pub struct Shown {
 }
 
 impl Shown {
+    pub fn with_pictures(self, pictures: Option<Vec<Album>>) -> Shown {
+        Shown { pictures, ..self }
+    }
+
     pub fn new(checked: Checked) -> Shown {
         let Checked { model, outcome, .. } = checked;
         let further = outcome.instances.iter().skip(1).zip(&outcome.further_blame);
@@ -47,6 +62,9 @@ impl Shown {
                 .as_ref()
                 .map(|scopes| report::scope_words(model, &checked.command().scopes, scopes, checked.no_overflow))
                 .unwrap_or_default(),
+            functions: checked.drawn().map(|instance| functions::wire(model, instance, checked.no_overflow)).collect(),
+            projected: checked.drawn().map(|instance| default_projection(Names { model, instance })).collect(),
+            pictures: None,
             core_heading: outcome.core.as_ref().map(report::core_heading),
             schema: Schema::new(model, Some(checked.command())),
         }

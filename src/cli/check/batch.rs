@@ -13,6 +13,7 @@ use crate::api::{self, Exports, Input, Pending, Queue, Service, Setting};
 use crate::budget::{Budget, Cancel};
 use crate::cli::common::{Format, Status, style_of};
 use crate::model::{Loaded, Model};
+use crate::report::drawing::theme::Theme;
 use crate::report::junit::Case;
 use crate::report::{self, Checked, Style, Times, json};
 use crate::solve::Verdict;
@@ -53,6 +54,8 @@ pub struct Opened {
     pub commands: Vec<(Position, String, Pending<Answered>)>,
     /// The warnings about the model as a whole.
     pub slips: Option<Pending<Vec<Diagnostic>>>,
+    /// The look of its pictures.
+    pub theme: Arc<Theme>,
 }
 
 pub struct Answered {
@@ -153,6 +156,12 @@ impl Batch {
         let parsing = start.elapsed();
         let mut opened = Opened { sources, diagnostics, ..Opened::default() };
         let Some((model, selected)) = commands.filter(|(_, selected)| !selected.is_empty()) else { return opened };
+        if self.arguments.draws() {
+            let (theme, warnings) =
+                api::theme::of_model(&self.inputs[file].path, self.arguments.exports.theme.as_deref());
+            opened.theme = Arc::new(theme);
+            opened.diagnostics.extend(warnings);
+        }
         let model = Arc::new(model);
         let service = self.service.clone();
         let audited = model.clone();
@@ -162,16 +171,17 @@ impl Batch {
             let title = report::title(&model.commands[index]);
             let batch = self.clone();
             let model = model.clone();
+            let theme = opened.theme.clone();
             let work = move || {
                 let setting = Setting { inputs: &batch.export_names, file, has_siblings };
-                batch.answer(model, index, parsing, &setting)
+                batch.answer(model, index, parsing, &theme, &setting)
             };
             opened.commands.push(((file, index), title, queue.submit((file, 1 + index), work)));
         }
         opened
     }
 
-    fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, setting: &Setting) -> Answered {
+    fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, theme: &Theme, setting: &Setting) -> Answered {
         let start = Instant::now();
         let tell = |outcome: &Outcome| {
             if self.arguments.options.format == Format::Text && !self.stale.is_cancelled() {
@@ -184,7 +194,12 @@ impl Batch {
         let budget = self.service.report_budget(times.total);
         let mut result = Unprinted { model, index, outcome, times, exports: Vec::new() };
 
-        let exported = self.service.export(&self.exports, self.checked(&result, &budget), setting);
+        let mut exported = self.service.export(&self.exports, self.checked(&result, &budget), theme, setting);
+        let albums = self.exports.html.as_ref().map(|_| self.service.albums(self.checked(&result, &budget), theme));
+        let albums = albums.transpose().unwrap_or_else(|bug| {
+            exported.diagnostics.push(bug.diagnostic("a picture"));
+            None
+        });
         let export_failed = exported.diagnostics.iter().any(Diagnostic::is_error);
         result.outcome.diagnostics.extend(exported.diagnostics);
         result.exports = exported.paths;
@@ -196,7 +211,7 @@ impl Batch {
             Some(false) => Status::NotAsHoped,
             None => Status::NoAnswer,
         };
-        let show = || (Shown::new(checked), report::command_text(checked, true, Style::Plain));
+        let show = || (Shown::new(checked).with_pictures(albums), report::command_text(checked, true, Style::Plain));
         let shown = self.exports.html.is_some().then(show);
         let details = !self.arguments.verdict_only;
         let case = self.exports.junit.is_some().then(|| Case::of_command(checked, details, times.total));

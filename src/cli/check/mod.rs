@@ -100,6 +100,12 @@ struct ExportOptions {
     /// Write each instance as a Graphviz graph
     #[arg(long, value_name = "PATH")]
     dot: Option<PathBuf>,
+    /// Draw each instance as an SVG picture, with a panel for each state of a trace
+    #[arg(long, value_name = "PATH")]
+    svg: Option<PathBuf>,
+    /// Take the look of --svg and --html from this .theme.json or .thm, and not from the one beside the model
+    #[arg(long, value_name = "FILE")]
+    theme: Option<PathBuf>,
     /// Write each instance as a test to append to the model: a `run … expect 1` in plain Alloy
     #[arg(long, value_name = "PATH")]
     test: Option<PathBuf>,
@@ -108,7 +114,7 @@ struct ExportOptions {
     dimacs: Option<PathBuf>,
     /// Answer nothing, and split each formula of --dimacs into N that can be solved apart
     #[arg(long, value_name = "N", requires = "dimacs", value_parser = clap::value_parser!(u16).range(1..=MAX_CUBES))]
-    #[arg(conflicts_with_all = ["xml", "dot", "test", "html", "junit", "watch", "core", "sweep", "repeat", "count", "certify", "prove"])]
+    #[arg(conflicts_with_all = ["xml", "dot", "svg", "test", "html", "junit", "watch", "core", "sweep", "repeat", "count", "certify", "prove"])]
     cubes: Option<u16>,
     /// Write all results, with their models and pictures, as one page that needs no server
     #[arg(long, value_name = "FILE")]
@@ -174,12 +180,19 @@ impl Arguments {
         if let Some(stream) = self.files.iter().find(is_stream).filter(|_| self.watch) {
             return Err(format!("{} cannot be watched, since it is no file or folder", printable(stream)));
         }
+        if self.exports.theme.is_some() && !self.draws() {
+            return Err("--theme is the look of a picture, so it needs --svg or --html".into());
+        }
         self.exports().validate(&self.files)
     }
 
+    fn draws(&self) -> bool {
+        self.exports.svg.is_some() || self.exports.html.is_some()
+    }
+
     fn exports(&self) -> Exports {
-        let ExportOptions { xml, dot, test, dimacs, cubes: _, html, junit } = self.exports.clone();
-        Exports { xml, dot, test, dimacs, html, junit }
+        let ExportOptions { xml, dot, svg, theme: _, test, dimacs, cubes: _, html, junit } = self.exports.clone();
+        Exports { xml, dot, svg, test, dimacs, html, junit }
     }
 
     fn overrides(&self) -> Overrides {

@@ -1,6 +1,7 @@
 //! Takes the results of `temper check` in order, prints them, and keeps the tally and the exit status.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::batch::{Batch, Opened, Report};
 use crate::api::{Pending, Pool};
@@ -43,7 +44,7 @@ impl<'a> Printer<'a> {
             opened.unwrap_or_else(|bug| Opened { diagnostics: vec![bug.diagnostic(&name)], ..Opened::default() });
         self.heading(&name, &opened);
 
-        let Opened { sources, mut diagnostics, commands, slips } = opened;
+        let Opened { sources, mut diagnostics, commands, slips, theme } = opened;
         let mut reports = Vec::new();
         let mut shown = Vec::new();
         let mut cases = Vec::new();
@@ -90,7 +91,7 @@ impl<'a> Printer<'a> {
             self.add_suite(&name, cases, &sources, &[diagnostics.as_slice(), &told].concat());
         }
         if self.batch.exports.html.is_some() {
-            self.handouts.push(Handout::new(name, &sources, &diagnostics, shown));
+            self.handouts.push(Handout::new(name, &sources, &diagnostics, Arc::unwrap_or_clone(theme), shown));
         }
         if self.prints(Format::Json) {
             let diagnostics = json::diagnostics(&sources, &diagnostics, None);

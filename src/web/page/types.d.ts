@@ -13,6 +13,7 @@ type Routes = {
   definition: [Caret, Definition | null];
   complete: [Caret, Completions];
   format: [Format, Formatted];
+  draw: [Draw, Picture];
   run: [Run, Ran];
   evaluate: [Evaluate, Evaluation];
   explore: [Explore, Explored];
@@ -43,6 +44,18 @@ type After = {
  */
 chosen?: [number, number], game: GameName, rows: Array<number>, };
 
+type Album = {
+/**
+ * Of the first moment, with nothing marked.
+ */
+first: Picture,
+/**
+ * Each other moment with nothing marked, and each moment against those from which one step leads to it.
+ */
+frames: Array<AlbumFrame>, };
+
+type AlbumFrame = { at: Moment, before: Moment | null, svg: string, width: number, height: number, };
+
 type Align = "left" | "center" | "right";
 
 /**
@@ -63,6 +76,10 @@ drafts?: { [key in string]: string },
  * The depth to which recursion is unrolled.
  */
 unroll?: number, };
+
+type Axis = { sig: string, atoms: Array<AxisAtom>, };
+
+type AxisAtom = { atom: string, label: string, };
 
 type Blocker = {
 /**
@@ -262,6 +279,12 @@ drafts?: { [key in string]: string },
  * The depth to which recursion is unrolled.
  */
 unroll?: number, };
+
+type Draw = { result: number, instance: number, at: Moment,
+/**
+ * What differs from this is marked.
+ */
+before?: Moment, theme?: Theme, };
 
 /**
  * Puts the replacement where the text of the place stands.
@@ -482,7 +505,7 @@ type Handout = { file: string,
 /**
  * The text of each of the user's files, by name.
  */
-sources: { [key in string]: string }, diagnostics: Array<Diagnostic>, results: Array<Result>, };
+sources: { [key in string]: string }, diagnostics: Array<Diagnostic>, results: Array<Result>, theme: Theme, };
 
 /**
  * A verdict on a claim, in words.
@@ -642,6 +665,15 @@ type Misfit = { name: string,
  */
 reason: string, };
 
+/**
+ * A moment as the page names it.
+ */
+type Moment = { state: number,
+/**
+ * The atom of each signature that is projected over. Where none is named, it is the first.
+ */
+projection?: { [key in string]: string }, };
+
 type Mutants = {
 /**
  * What the instances of the tests are kept under, in their order, if there are any.
@@ -763,6 +795,29 @@ sources: { [key in string]: string },
 settings: string, };
 
 /**
+ * One moment of an instance.
+ */
+type Picture = { svg: string, width: number, height: number,
+/**
+ * Where to centre a view that cannot hold it all, in the units of the SVG.
+ */
+focus: PicturePoint,
+/**
+ * The size of the smallest text that there may be, at scale 1.
+ */
+least_font: number,
+/**
+ * The signatures that are projected over.
+ */
+axes: Array<Axis>,
+/**
+ * Each is followed by those that extend it. Subset signatures come last.
+ */
+sigs: Array<SigLegend>, relations: Array<RelationLegend>, };
+
+type PicturePoint = { x: number, y: number, };
+
+/**
  * A stretch of a model's source.
  */
 type Place = {
@@ -863,6 +918,18 @@ type Reason = "stuck" | "loses" | "draws" | "endless" | "misclassified";
 
 type RelationChoices = { show?: Show, colour?: Colour, label?: string, };
 
+type RelationKind = "field" | "order" | "subset" | "function" | "skolem" | "board";
+
+type RelationLegend = { key: string, label: string, kind: RelationKind,
+/**
+ * The number of columns that are left after projecting.
+ */
+arity: number,
+/**
+ * For a board, `label` is the grid, and the others give a graph.
+ */
+show: Show, colour: Colour, };
+
 type Repeat = { instances: Array<Instance>, exhausted: boolean, };
 
 type ReplyRequest = { level: Level, seed: number, game: GameName, rows: Array<number>, };
@@ -870,7 +937,19 @@ type ReplyRequest = { level: Level, seed: number, game: GameName, rows: Array<nu
 /**
  * A command's JSON, with the sentences of the text report and what it takes to draw its instances.
  */
-type Result = { answer: string, scope: Array<string>, core_heading: string | null, schema: Schema,
+type Result = { answer: string, scope: Array<string>,
+/**
+ * For each instance, or for the near miss: the tuples of each function without parameters in each state.
+ */
+functions: Array<{ [key in string]: Array<Array<Array<Atom>>> }>,
+/**
+ * Likewise, what it is projected over unless the user has chosen.
+ */
+projected: Array<Array<string>>,
+/**
+ * Likewise, only in a page that has no server.
+ */
+pictures?: Array<Album>, core_heading: string | null, schema: Schema,
 /**
  * Why each counterexample after the first is one.
  */
@@ -983,6 +1062,12 @@ hide_unconnected?: boolean, colour?: Colour, shape?: Shape,
  * Stands for the signature's name in the names of its atoms.
  */
 label?: string, };
+
+type SigLegend = { key: string, label: string,
+/**
+ * How many signatures it extends, directly or not.
+ */
+depth: number, hidden: boolean, colour: Colour, shape: Shape, projectable: boolean, };
 
 type SigSchema = { name: string,
 /**
