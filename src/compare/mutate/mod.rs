@@ -26,6 +26,7 @@ pub use self::suite::{Lapse, Notice, Suite};
 use super::Finding;
 use super::edits::Edit;
 use crate::answer::Request;
+use crate::budget::Stop;
 use crate::instance::example::Spelling;
 use crate::model::{Command, Dialect, Expr, Model, ScopeSpec};
 use crate::source::{Code, Diagnostic, FileId, Span};
@@ -83,6 +84,12 @@ impl Mutation {
         let mut offers = Vec::new();
         let mut fates = Vec::new();
         for edit in &self.lines[line] {
+            // A search would stop at once, but just making the mutants of a large model takes long.
+            if self.request.cancel.is_cancelled() {
+                let why = Diagnostic::warning(Code::Interrupted, Stop::Cancelled.to_string());
+                fates.push((edit.clone(), Fate::Unknown(why.into())));
+                continue;
+            }
             let Some(mutant) = self.mutator.mutant(&self.model, edit) else { continue };
             let pair = Pair::new(&self.model, &mutant);
             let fate = match suite.run(&mutant, &|command| pair.may_affect(command)) {
