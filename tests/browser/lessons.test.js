@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { openFile, putCaretBefore, retype } from "./editing.js";
+import { openFile, putCaretBefore, retype, standsBefore } from "./editing.js";
 import {
   becomes,
   click,
@@ -151,6 +151,19 @@ test("an answer that reaches a limit is not shown as correct", async (t) => {
   await sees(standing(page), "Not decided");
   await click(page, "All lessons");
   await sees(page.locator(".course"), "0 of 1 done");
+});
+
+test("find goes round the Alloy of a Markdown model, and passes over its prose", async (t) => {
+  const { page } = await workbench(t, {
+    "m.md": `Cup\n\n${block("sig Cup {}")}\nCup\n\n${block("run { no Cup }")}\nCup\n`,
+  });
+  await putCaretBefore(page, "sig");
+  await page.keyboard.press("Control+f");
+  await page.keyboard.type("Cup");
+  for (const ahead of [" {}", " }", " {}"]) {
+    await page.keyboard.press("Enter");
+    await standsBefore(page, ahead);
+  }
 });
 
 inBothEditors("only the Alloy of a Markdown model is edited, and the whole file is saved", async (t) => {

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { blocksIn, Excerpt, intoBlock, withinBlocks } from "./blocks.js";
-import { state, view } from "./codemirror.js";
+import { search, state, view } from "./codemirror.js";
 
 /** @import { EditorState, Transaction } from "@codemirror/state" */
 /** @import { Change } from "../diff.js" */
@@ -82,8 +82,19 @@ function withoutProse(copied, editor) {
   return empty ? copied : code.text.slice(code.fromWhole(from), code.fromWhole(to));
 }
 
+/** @type {NonNullable<import("@codemirror/search").SearchQuery["test"]>} */
+const isShown = (_match, editor, from, to) =>
+  editor.field(blocks, false)?.some(({ start, end }) => start <= from && to <= end) ?? true;
+
+/** Find would otherwise stop at matches that cannot be seen. */
+const findInCode = state.EditorState.transactionExtender.of(({ effects }) => {
+  const query = effects.findLast((effect) => effect.is(search.setSearchQuery))?.value;
+  return query ? { effects: search.setSearchQuery.of(new search.SearchQuery({ ...query, test: isShown })) } : null;
+});
+
 export const codeOnly = [
   blocks,
+  findInCode,
   takeLines,
   view.EditorView.decorations.compute([blocks], hiddenLines),
   state.EditorState.transactionFilter.of((it) => (it.docChanged ? confineEdit(it) : confineCaret(it))),
