@@ -9,7 +9,7 @@ use crate::api::{Grader, Rejected, Service, Subject, Submission};
 use crate::budget::Cancel;
 use crate::compare::grade::{Exercise, Fault, Grade, Mark};
 use crate::model::{Loaded, Model};
-use crate::report::{self, json};
+use crate::report::{self, Names, json};
 use crate::source::printable;
 use crate::web::folder::Versions;
 use crate::web::models::{Draft, Models};
@@ -45,6 +45,7 @@ struct Answer {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Evidence {
     complaint: String,
+    arguments: Vec<String>,
     /// Where in the trace it shows, if every state was compared.
     state: Option<usize>,
     /// Its place among the kept instances.
@@ -90,7 +91,9 @@ fn answer(model: &Model, exercise: &Exercise, mark: &Mark, subjects: &mut Vec<Su
         let look = Look::of_subject(model, &subject);
         subjects.push(subject);
         let complaint = report::grade::complaint(model, exercise, fault);
-        Evidence { complaint, state: fault.state, instance: subjects.len() - 1, look }
+        let names = Names { model, instance: &fault.instance };
+        let arguments = fault.arguments.iter().map(|it| format!("{} = {}", it.name, names.value(&it.value))).collect();
+        Evidence { complaint, arguments, state: fault.state, instance: subjects.len() - 1, look }
     };
     let scopes =
         exercise.scopes.iter().map(|it| report::scope_words(model, &it.written, &it.derived, false).join(", "));

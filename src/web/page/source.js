@@ -6,7 +6,7 @@ import { highlight, isMarkdown, shared } from "./highlight.js";
 /** @import { Mark, Piece } from "./highlight.js" */
 
 /** @param {Piece[]} pieces */
-const spans = (pieces) => pieces.map(([text, style]) => (style ? h("span", { class: style }, text) : text));
+export const spans = (pieces) => pieces.map(([text, style]) => (style ? h("span", { class: style }, text) : text));
 
 /** A few lines of Alloy, without their common indent. @param {{ text: string }} place */
 export function snippet({ text }) {

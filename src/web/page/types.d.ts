@@ -326,7 +326,7 @@ type Evaluation = { value: string | null, diagnostics: Array<Diagnostic>, };
 
 type EventStanding = "enabled" | "leaves-goal" | "no-argument" | "guard" | "impossible" | "forbidden" | "dead-end" | "unknown";
 
-type Evidence = { complaint: string,
+type Evidence = { complaint: string, arguments: Array<string>,
 /**
  * Where in the trace it shows, if every state was compared.
  */

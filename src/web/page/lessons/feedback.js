@@ -42,11 +42,11 @@ export function summaryOf({ answers }) {
  * @param {Links} links
  */
 export function feedbackView(feedback, bench, links) {
-  const evidence = (/** @type {Evidence} */ { complaint, look, instance }) =>
+  const evidence = (/** @type {Evidence} */ { complaint, look, instance, arguments: given }) =>
     h(
       "section",
       { "aria-label": sentence(complaint) },
-      h("h3", {}, sentence(complaint), h("small", {}, prose(argumentsIn(look.instance)))),
+      h("h3", {}, sentence(complaint), given.length > 0 && h("small", {}, prose(`with \`${given.join("`, `")}\``))),
       keptView(look, { result: feedback.id ?? 0, instance }, bench),
     );
   const answer = (/** @type {GradedAnswer} */ it) => [
@@ -60,13 +60,6 @@ export function feedbackView(feedback, bench, links) {
   const others = feedback.answers.filter(({ grade }) => grade !== "correct");
   const notes = feedback.diagnostics.filter(({ severity }) => severity !== "warning");
   return h("article", { class: "result" }, diagnostics(notes, links), right.map(answer), others.map(answer));
-}
-
-/** As in "with `b = Bike$0`". A view may leave them out, as the bars do with a number. @param {Instance} instance */
-function argumentsIn({ skolems }) {
-  const spelt = (/** @type {Tuple[]} */ tuples) => tuples.map((tuple) => tuple.join("->")).join(" + ") || "none";
-  const equations = Object.entries(skolems).map(([name, tuples]) => `\`${name} = ${spelt(tuples)}\``);
-  return equations.length > 0 ? `with ${equations.join(", ")}` : "";
 }
 
 /** @param {GradedAnswer} answer */

@@ -2,6 +2,7 @@
 
 import { button, h } from "../dom.js";
 import { highlight } from "../highlight.js";
+import { spans } from "../source.js";
 import { transcript } from "./transcript.js";
 
 /**
@@ -152,8 +153,6 @@ function toSection(slug) {
  * @param {Reader} reader
  */
 function model(code, { first, last }, { reveal }) {
-  const spans = (/** @type {import("../highlight.js").Piece[]} */ pieces) =>
-    pieces.map(([text, style]) => h("span", { class: style }, text));
   const lines = highlight(code.trim(), false, []).map(spans);
   if (!reveal) return block(h("code", { class: "snippet" }, ...lines.map((line) => [line, "\n"])));
   const where = first === last ? `Line ${first}` : `Lines ${first}–${last}`;

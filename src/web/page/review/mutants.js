@@ -2,11 +2,14 @@
 
 import { inPageTerms } from "../advice.js";
 import { call } from "../api.js";
+import { differences } from "../diff.js";
 import { button, counted, h, prose, refill, sentence } from "../dom.js";
+import { highlight } from "../highlight.js";
 import { keptView } from "../instance/kept.js";
+import { textIn } from "../reader.js";
 import { placeLink } from "../reasons.js";
 import { diagnostics, verdict } from "../result.js";
-import { snippet } from "../source.js";
+import { snippet, spans } from "../source.js";
 import { folded, Review } from "./review.js";
 
 /** @import { Links } from "../result.js" */
@@ -26,8 +29,14 @@ export const mutantsPanel = (bench) =>
       const mutants = await call("mutate", snapshot, signal);
       const warnings = mutants.diagnostics.map(inPageTerms);
       const links = bench.hostFor(snapshot);
+      const listOf = (/** @type {Slip[]} */ slips) =>
+        h(
+          "ul",
+          { class: "slips" },
+          slips.map((slip) => slipItem(slip, snapshot, links)),
+        );
       const cards = mutants.tests.map((test, instance) =>
-        card(test, { result: mutants.id ?? 0, instance }, bench, links),
+        card(test, { result: mutants.id ?? 0, instance }, bench, listOf(test.slips)),
       );
       const view = h(
         "article",
@@ -37,7 +46,7 @@ export const mutantsPanel = (bench) =>
         cards.length > 0 &&
           h("h3", {}, "No command notices these slips ", h("small", {}, "The most telling come first.")),
         cards.map(({ element }) => element),
-        undecided(mutants.undecided, links),
+        undecided(mutants.undecided, listOf),
       );
       const refresh = () => {
         for (const it of cards) it.refresh();
@@ -78,26 +87,27 @@ function heading({ score, commands, caught, equivalent, tests, undecided }) {
 }
 
 /**
+ * What is left out, or the line as the slip leaves it, with its new words marked.
  * @param {Slip} slip
+ * @param {Snapshot} snapshot
  * @param {Links} links
  */
-const slipItem = ({ place, edited }, links) =>
-  h(
-    "li",
-    {},
-    placeLink(place, links),
-    h("small", {}, edited === null ? "without" : "as"),
-    snippet({ text: edited ?? place.text }),
-  );
+function slipItem({ place, edited }, snapshot, links) {
+  if (edited === null) return h("li", {}, placeLink(place, links), h("small", {}, "without"), snippet(place));
+  const lines = (textIn(snapshot, place.file) ?? "").split("\n").slice(place.line - 1, place.end_line);
+  const written = lines.join(" ").trim().replace(/\s+/g, " ");
+  const changed = h("code", { class: "snippet" }, highlight(edited, false, differences(edited, written)).map(spans));
+  return h("li", {}, placeLink(place, links), h("small", {}, "as"), changed);
+}
 
 /**
  * One test, with the slips that it would catch. Its button follows the text, so Undo offers it again.
  * @param {OfferedTest} test
  * @param {{ result: number, instance: number }} kept
  * @param {Workbench} bench
- * @param {Links} links
+ * @param {HTMLElement} slips
  */
-function card({ name, text, claim, look, slips }, kept, bench, links) {
+function card({ name, text, claim, look }, kept, bench, slips) {
   const offer = h("div", { class: "actions" });
   const refresh = () => {
     const isAdded = bench.file.text.includes(text.trim());
@@ -105,44 +115,26 @@ function card({ name, text, claim, look, slips }, kept, bench, links) {
     const add = () => bench.append(text, "Test added");
     if (label !== offer.textContent) refill(offer, button(label, !isAdded && add, { "data-key": name }));
   };
-  const content = () => [
-    keptView(look, kept, bench),
-    h("p", {}, QUESTION),
-    h("pre", {}, snippet({ text: text.trim() })),
-  ];
-  const element = h(
-    "section",
-    { class: "survivors", "aria-label": name },
-    h(
-      "header",
-      {},
-      h(
-        "ul",
-        { class: "slips" },
-        slips.map((slip) => slipItem(slip, links)),
-      ),
-      offer,
-    ),
-    folded(prose(claim), content),
-  );
+  const content = () => {
+    const lines = highlight(text.trim(), false, []).map((line) => h("div", {}, spans(line)));
+    return [h("p", {}, QUESTION), keptView(look, kept, bench), h("code", { class: "snippet test" }, lines)];
+  };
+  const header = h("header", {}, slips, offer);
+  const element = h("section", { class: "survivors", "aria-label": name }, header, folded(prose(claim), content));
   return { element, refresh };
 }
 
 /**
  * @param {UndecidedSlip[]} all
- * @param {Links} links
+ * @param {(slips: Slip[]) => HTMLElement} listOf
  */
-function undecided(all, links) {
+function undecided(all, listOf) {
   const group = (/** @type {string} */ reason) =>
     h(
       "section",
       { "aria-label": "Not decided" },
       h("h3", {}, "Not decided", h("small", {}, prose(sentence(reason)))),
-      h(
-        "ul",
-        { class: "slips" },
-        all.filter((it) => it.reason === reason).map(({ slip }) => slipItem(slip, links)),
-      ),
+      listOf(all.filter((it) => it.reason === reason).map(({ slip }) => slip)),
     );
   return [...new Set(all.map(({ reason }) => reason))].map(group);
 }

@@ -59,10 +59,9 @@ export class Review {
  * Its content is made when it is first opened, since each instance has to be drawn.
  * @param {import("../dom.js").Child} summary
  * @param {() => import("../dom.js").Child} content
- * @param {boolean} [open]
  */
-export function folded(summary, content, open = false) {
+export function folded(summary, content) {
   const body = h("div");
   const ontoggle = () => body.hasChildNodes() || refill(body, content());
-  return h("details", { open, ontoggle }, h("summary", {}, summary), body);
+  return h("details", { ontoggle }, h("summary", {}, summary), body);
 }
