@@ -2,6 +2,8 @@
 
 mod explore;
 
+mod lessons;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::process::Child;
