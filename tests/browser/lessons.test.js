@@ -55,6 +55,9 @@ test("a student goes from a wrong answer to a right one, and the progress is kep
 
   await page.reload();
   await sees(page.getByRole("link", { name: "1. The rules Done" }), "Done");
+  const front = await page.context().newPage();
+  await front.goto(page.url());
+  await sees(front.locator(".course"), /^1 of/);
   await click(page, "Continue");
   await page.getByRole("button", { name: /^Run here: .*canFinish\*/ }).click();
   await sees(page.locator(".verdict"), /Instance found.*canFinishEarly/);
@@ -72,6 +75,7 @@ test("a student goes from a wrong answer to a right one, and the progress is kep
   await sees(page.locator(".verdict"), "Counterexample found");
   await becomes(() => page.locator(".chips .noted").count(), 3);
   assert.equal(await page.locator(".chips .bad, .verdict.bad").count(), 0);
+  await sees(front.locator(".course"), /^2 of/);
 });
 
 const PETS = "sig Pet { likes: set Pet }";

@@ -4,16 +4,17 @@
 // A course's front page takes the place of both.
 
 import { activity } from "./activity.js";
-import { call, connection, OUTAGE } from "./api.js";
+import { addressInBar, urlOf } from "./address.js";
+import { call, connection } from "./api.js";
 import { askForName } from "./dialogs.js";
-import { button, h, prose, refill, sentence } from "./dom.js";
+import { button, h, prose, refill } from "./dom.js";
 import { FileView } from "./file-view.js";
 import { OpenFiles } from "./files.js";
 import { Jobs } from "./jobs.js";
 import { Courses, frontOf, titleOf } from "./lessons/courses.js";
 import { index, readme } from "./lessons/front-page.js";
+import { Panes } from "./panes.js";
 import { Picker } from "./picker.js";
-import { splitter } from "./splitter.js";
 import { steadily } from "./steady.js";
 import { setting } from "./theme.js";
 import { Workbench } from "./workbench.js";
@@ -23,26 +24,7 @@ const FOLLOW_MS = 700;
 const LOOKS_PER_LISTING = 7;
 const STARTER = "sig Node { edges: set Node }\n\nshow: run { some edges } for 3\n";
 
-/** @typedef {{ model: string, file: string, isFront?: boolean }} Address */
-
-/** @returns {Address | undefined} */
-function addressInBar() {
-  const query = new URLSearchParams(location.search);
-  const front = query.get("course");
-  if (front) return { model: front, file: front, isFront: true };
-  const model = query.get("file");
-  return model ? { model, file: query.get("module") ?? model } : undefined;
-}
-
-/** @param {Address} address */
-function urlOf({ model, file, isFront }) {
-  const query = new URLSearchParams(isFront ? { course: model } : { file: model });
-  if (file !== model) query.set("module", file);
-  return `?${query}`;
-}
-
-/** Puts an element into a slot, and leaves it alone if it is there. @type {(slot: HTMLElement, element?: HTMLElement) => void} */
-const place = (slot, element) => slot.firstChild === element || refill(slot, element);
+/** @import { Address } from "./address.js" */
 
 export class Folder {
   element = h("main", { class: "split" });
@@ -65,30 +47,7 @@ export class Folder {
   /** What was last asked for. @type {Address | undefined} */
   #wanted;
   #picker = new Picker((path) => this.open(path));
-  #outage = h("div", { class: "banner", role: "alert", hidden: true }, h("p", {}, sentence(OUTAGE)));
-  #way = h("div", { class: "way" });
-  #slots = { status: h("div"), source: h("div", { class: "panel" }), problems: h("div", { class: "slot" }) };
-  #results = h("div", { class: "slot" });
-  #panes = [
-    h(
-      "div",
-      { class: "pane" },
-      h(
-        "div",
-        { class: "toolbar" },
-        this.#picker.element,
-        button("New", () => this.create()),
-        h("span", { class: "gap" }),
-        this.#slots.status,
-      ),
-      this.#outage,
-      this.#way,
-      this.#slots.source,
-      this.#slots.problems,
-    ),
-    splitter(),
-    this.#results,
-  ];
+  #panes = new Panes(this.element, [this.#picker.element, button("New", () => this.create())]);
 
   /** The texts that are not saved, by path. */
   get edits() {
@@ -116,6 +75,7 @@ export class Folder {
   async start() {
     connection.onchange = () => this.#onconnection();
     addEventListener("popstate", () => this.#return());
+    addEventListener("storage", ({ key }) => this.courses.progress.owns(key) && this.#onprogress());
     for (let looks = 0; ; looks++) {
       if (looks % LOOKS_PER_LISTING === 0 || !this.#wanted || !connection.isUp) await this.#list();
       if (!this.#wanted) await this.#openFirst();
@@ -233,10 +193,16 @@ export class Folder {
     this.bench = this.view = undefined;
     const { model } = address;
     const openModel = this.#paths.includes(model) && (() => this.#go({ model, file: model }));
-    this.#fill({ source: index(course, this.courses, this), results: readme(course, this, openModel) });
-    refill(this.#way);
+    this.#panes.fill({ source: index(course, this.courses, this), results: readme(course, this, openModel) });
+    refill(this.#panes.way);
     document.title = `${titleOf(course)} · temper`;
     this.#render();
+  }
+
+  /** For progress that was made in another tab, or opened from a download. */
+  #onprogress() {
+    if (this.#wanted && !this.bench) this.#show(this.#wanted);
+    this.redraw();
   }
 
   /** A server that is back may have been started with other options, or have missed an edit. */
@@ -283,15 +249,6 @@ export class Folder {
     return [...new Set([...this.#paths, ...held])];
   }
 
-  /** @param {{ status?: HTMLElement, source: HTMLElement, problems?: HTMLElement, results: HTMLElement }} parts */
-  #fill({ status, source, problems, results }) {
-    if (!this.#results.isConnected) refill(this.element, this.#panes);
-    place(this.#slots.status, status);
-    place(this.#slots.source, source);
-    place(this.#slots.problems, problems);
-    place(this.#results, results);
-  }
-
   #renderEmpty() {
     if (!this.#files || this.#allPaths().length > 0) return refill(this.element);
     const advice = `There are no models in \`${this.#files.root}\`. Make one here, or run \`temper init\` there for the lessons.`;
@@ -305,9 +262,9 @@ export class Folder {
    * @param {string} file
    */
   #renderWay(model, file) {
-    if (model === file) return refill(this.#way);
+    if (model === file) return refill(this.#panes.way);
     refill(
-      this.#way,
+      this.#panes.way,
       button(`Back to ${model}`, () => this.open(model), { class: "place" }),
       h("small", { class: "gap" }, "The results are still those of that model."),
       button("Show this file's commands", () => this.open(file), { class: "place" }),
@@ -322,11 +279,11 @@ export class Folder {
     };
     refill(this.activity, activity(this.jobs, open));
     if (!this.#files || !this.#wanted) return this.#renderEmpty();
-    this.#outage.hidden = connection.isUp;
+    this.#panes.outage.hidden = connection.isUp;
     this.#picker.render(this.#paths, this.#wanted.file, this.#files, this.courses);
     if (!bench || !view) return;
 
-    this.#fill({ status: view.status, source: view.element, problems: bench.problems, results: bench.results });
+    this.#panes.fill({ status: view.status, source: view.element, problems: bench.problems, results: bench.results });
     document.title = `${view.file.path} · temper`;
     this.#renderWay(bench.file.path, view.file.path);
     view.element.classList.toggle("stale", !!bench.panel.question?.isStale);

@@ -23,6 +23,11 @@ export class Progress {
     this.#prefix = `progress ${FORMAT} ${JSON.stringify(root)} `;
   }
 
+  /** @param {string | null} key One of `localStorage`. */
+  owns(key) {
+    return !!key?.startsWith(`temper ${this.#prefix}`);
+  }
+
   /**
    * @param {string} path
    * @returns {Attempt | undefined}
