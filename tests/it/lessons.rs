@@ -46,6 +46,42 @@ const ANSWERS: &[(&str, &str, &[(&str, &str)])] = &[
         ("correct", "winner[Two]"),
         ("too-loose", "some m: Move | m.post in UnplayableBoard and m.pre.player = One"),
     ]),
+    ("2-sanity-checks", "canFinishEarly", &[
+        ("correct", "last.prev in UnplayableBoard"),
+        ("too-strict", "#UnplayableBoard = 2"),
+    ]),
+    ("3-square-start", "strategy", &[
+        ("correct", "no m: pre.PlayableBoard | m.pre.player = One and not square[m.pre] and not square[m.post]"),
+        ("too-strict", "all m: Move | m.pre.player = One and not square[m.pre] implies square[m.post]"),
+        ("too-loose", "all m: Move | m.pre = first and not square[first] implies square[m.post]"),
+    ]),
+    ("4-assumed-conclusion", "followedUntil", &[
+        ("correct", "all m: Move | lte[m.post, b] implies cutsToOneRow[m]"),
+        ("too-strict", "all m: Move | m.pre in b + b.prevs implies cutsToOneRow[m]"),
+        ("too-loose", "all m: Move | m.post = b implies cutsToOneRow[m]"),
+    ]),
+    ("5-negative-boards", "sensible", &[
+        ("correct", "not m.choicen < 0"),
+        ("too-loose", "m.choicen != -1"),
+    ]),
+    ("6-dropped-games", "step", &[
+        ("correct", "(live[pre] and breaks[pre, post]) or \
+                     (not live[pre] and pre.rows = post.rows and pre.cols = post.cols and pre.player = post.player)"),
+        ("too-loose", "live[pre] implies breaks[pre, post]"),
+        ("too-strict", "live[pre] implies breaks[pre, post] else post = pre"),
+    ]),
+    ("7-scope-parity", "wins", &[
+        ("correct", "max[PlayableBoard].player != p"),
+        ("too-loose", "p in UnplayableBoard.player"),
+    ]),
+    ("8-wraparound", "small", &[
+        ("correct", "b.cols <= div[6, b.rows]"),
+        ("too-loose", "mul[b.rows, b.cols] <= 6 and mul[b.rows, b.cols] > 0"),
+    ]),
+    ("9-proof", "lost", &[
+        ("correct", "minus[p.rows, p.cols] = 0"),
+        ("too-strict", "p.rows = p.cols and p.rows <= 10"),
+    ]),
     ("10-events", "rent", &[
         ("correct", "b not in Rented and b not in Flat and Rented' = b + Rented and all c: Bike | c in Flat iff after c in Flat"),
         ("too-loose", "b not in Rented + Flat and Rented' = Rented + b and b not in Flat'"),

@@ -4,7 +4,7 @@ sig Position { rows, cols: Int }
 fact { all p: Position | p.rows > 0 and p.rows <= 31 and p.cols > 0 and p.cols <= 31 }
 
 private pred doubled[small, big: Int] {
-  some times: Int | times >= 0 and times <= 30 and big = small << times
+  some n: Int | n >= 0 and n <= 30 and big = small << n
 }
 
 pred lost[p: Position] {
