@@ -26,6 +26,7 @@ mod lessons;
 mod lsp;
 mod models;
 mod mutate;
+mod pictures;
 mod profile;
 mod proofs;
 mod recursion;

@@ -1,5 +1,6 @@
 //! `temper serve` as a client sees it, and `temper check --html`. The page itself is tested in `tests/browser`.
 
+mod draw;
 mod explore;
 
 mod lessons;

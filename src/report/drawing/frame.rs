@@ -85,7 +85,8 @@ pub struct Axis {
     /// At least one.
     pub atoms: Vec<Atom>,
     pub is_ordered: bool,
-    /// The atoms that lead from one of these to the next, as events do, each with the index at which alone it is shown.
+    /// The atoms that lead from one of these to the next, as events do, each with the index that it leads to.
+    /// It is shown only there, with the changes that it has made.
     events: BTreeMap<Atom, usize>,
 }
 
@@ -108,7 +109,7 @@ impl Projection {
             let order = catalogue.order(sig);
             let links = order.and_then(|order| links(names.model, &names.instance.states[0], order));
             let leaving = links.into_iter().flat_map(|links| links.leaving);
-            let events = leaving.flat_map(|(index, atoms)| atoms.into_iter().map(move |atom| (atom, index)));
+            let events = leaving.flat_map(|(index, atoms)| atoms.into_iter().map(move |atom| (atom, index + 1)));
             Axis { sig, atoms: atoms_of(names, catalogue, sig), is_ordered: order.is_some(), events: events.collect() }
         };
         let mut axes = sigs.into_iter().map(axis).filter(|axis| !axis.atoms.is_empty()).collect_vec();
@@ -122,6 +123,10 @@ impl Projection {
 
     pub fn has(&self, sig: SigId) -> bool {
         self.axes.iter().any(|axis| axis.sig == sig)
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = Atom> {
+        self.axes.iter().flat_map(|axis| axis.events.keys().copied())
     }
 
     /// For each column, the index of the axis that takes it away.

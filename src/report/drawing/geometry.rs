@@ -134,3 +134,30 @@ impl Flow {
         }
     }
 }
+
+/// Places on a line, in the given order and at least `distances` apart, that are nearest to those wanted. Each wish comes
+/// with its weight. Neighbours that would be too close move as one (the pool-adjacent-violators algorithm).
+pub fn spread(wishes: &[(f64, f64)], distances: &[f64]) -> Vec<f64> {
+    struct Pool {
+        /// Where the first place of all would be, if all stood as close as they may.
+        start: f64,
+        weight: f64,
+        count: usize,
+    }
+    let mut offsets = vec![0.0];
+    for (index, distance) in distances.iter().enumerate() {
+        offsets.push(offsets[index] + distance);
+    }
+    let mut pools: Vec<Pool> = Vec::new();
+    for (&(wanted, weight), offset) in wishes.iter().zip(&offsets) {
+        let mut pool = Pool { start: wanted - offset, weight, count: 1 };
+        while let Some(left) = pools.pop_if(|left| left.start > pool.start) {
+            let weight = left.weight + pool.weight;
+            let start = (left.start * left.weight + pool.start * pool.weight) / weight;
+            pool = Pool { start, weight, count: left.count + pool.count };
+        }
+        pools.push(pool);
+    }
+    let starts = pools.iter().flat_map(|pool| std::iter::repeat_n(pool.start, pool.count));
+    starts.zip(offsets).map(|(start, offset)| start + offset).collect()
+}

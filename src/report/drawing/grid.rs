@@ -26,6 +26,8 @@ const MAX_LARGE_CHARS: usize = 2;
 const MAX_COLOURED_VALUES: usize = 4;
 /// Stands in the cells that a set holds.
 const DOT: &str = "●";
+/// Stands in a cell that has just left the set.
+const RING: &str = "○";
 
 /// The index of a board, and the atom whose grid it is.
 pub type GridId = (usize, Option<Atom>);
@@ -138,12 +140,15 @@ impl Filler<'_> {
     fn run(&self, entry: &Entry, change: Change) -> Run {
         let is_main = entry.series == self.main;
         let text = match entry.series.filter(|_| entry.value.is_empty()) {
-            Some(_) if is_main => DOT.to_owned(),
+            Some(_) if is_main && change == Change::Removed => return Run::plain(RING, Face::Key),
+            Some(_) if is_main => return Run::plain(DOT, Face::Large),
             Some(set) => return Run::new(&self.plan.roles[set].label, Face::Tag, change),
             None => self.speller.tuple(&entry.value),
         };
-        let is_large = is_main && change != Change::Removed && text.chars().count() <= MAX_LARGE_CHARS;
-        Run::new(text, if is_large { Face::Large } else { Face::Value }, change)
+        let is_large =
+            is_main && entry.series.is_some() && change != Change::Removed && text.chars().count() <= MAX_LARGE_CHARS;
+        // The frame of its cell tells that a large value is new.
+        if is_large { Run::plain(text, Face::Large) } else { Run::new(text, Face::Value, change) }
     }
 
     fn colour(&self, entry: &Entry) -> Option<Colour> {

@@ -5,10 +5,11 @@ use itertools::Itertools;
 use svg::Node as _;
 use svg::node::element::Group;
 
+use super::catalogue::Kind;
 use super::geometry::{Point, Rect, Size, point};
 use super::layout::{Layout, VIEW};
 use super::palette::{FAINT, INK, tones};
-use super::pen;
+use super::pen::{self, DASHES};
 use super::plan::Plan;
 use super::scene::Scene;
 use super::text::{Block, Face, Run};
@@ -57,11 +58,13 @@ impl Margins {
         }
 
         let mut corner = point(graph.low.x, graph.high.y + gap);
-        for role in plan.roles.iter().filter(|role| role.is_keyed && !role.is_elsewhere) {
+        for (role, series) in
+            plan.roles.iter().zip(&plan.catalogue.series).filter(|(it, _)| it.is_keyed && !it.is_elsewhere)
+        {
             let ink = tones(role.colour).0;
             let name = Block::of(&[Run::plain(&role.label, Face::Label)], self.width);
-            let mut entry =
-                sample(corner + point(0.0, 9.0), ink).set("class", format!("key colour-{}", role.colour.name()));
+            let mut entry = sample(corner + point(0.0, 9.0), ink, series.kind)
+                .set("class", format!("key colour-{}", role.colour.name()));
             pen::flush(&mut entry, &name, corner + point(SAMPLE, 0.0), ink);
             group.append(entry);
             bounds = bounds.with(Rect::at(corner, name.size() + point(SAMPLE, 0.0)));
@@ -95,9 +98,12 @@ fn block(paragraphs: &[Vec<Run>], width: f64) -> Block {
     block
 }
 
-fn sample(start: Point, ink: &str) -> Group {
+fn sample(start: Point, ink: &str, kind: Kind) -> Group {
     let tip = start + point(SAMPLE - 6.0, 0.0);
-    let line = pen::strokes([[start, tip - point(6.0, 0.0)]]).set("class", "line").set("stroke", ink);
+    let mut line = pen::strokes([[start, tip - point(6.0, 0.0)]]).set("class", "line").set("stroke", ink);
+    if kind != Kind::Field {
+        line.assign("stroke-dasharray", DASHES);
+    }
     let head = pen::polygon(&[tip, tip + point(-9.0, 3.8), tip + point(-9.0, -3.8)]).set("class", "head");
     Group::new().add(line.set("stroke-width", 1.4)).add(head.set("fill", ink))
 }

@@ -23,6 +23,7 @@ mod palette;
 mod pen;
 mod phrase;
 mod plan;
+mod role;
 mod route;
 mod scene;
 mod shape;

@@ -16,7 +16,7 @@ use super::grid::{Grid, GridId};
 use super::layout::Layout;
 use super::margins::Margins;
 use super::palette::{ADDED, FAINT, INK, MARKER, PAPER, REMOVED, RULE, tones};
-use super::pen::{self, number};
+use super::pen::{self, DASHES, number};
 use super::plan::Plan;
 use super::route::{Curve, HEAD_LENGTH, Router, on_arc};
 use super::scene::{Arrow, ArrowId, Node, Scene};
@@ -133,7 +133,7 @@ impl Painter<'_> {
         }
         let mut line: Element = pen::curve(&points).set("class", "line").into();
         if series.kind != Kind::Field {
-            line.assign("stroke-dasharray", "7 4");
+            line.assign("stroke-dasharray", DASHES);
         }
         stroke(&mut line, ink, arrow.change, 1.4);
         let [from, to] = [id.from, id.to].map(|atom| self.names.atom(atom));

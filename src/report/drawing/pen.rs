@@ -10,6 +10,8 @@ use super::geometry::{Point, Rect, point};
 use super::palette::{ADDED, FAINT, INK, PAPER, REMOVED, SKOLEM};
 use super::text::{Block, Face, Line, Run, visible};
 
+/// Of an arrow that is no field.
+pub const DASHES: &str = "7 4";
 const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
 /// To a tenth, which nobody sees beyond.

@@ -38,7 +38,7 @@ impl Speller<'_> {
     }
 
     pub fn tuple(self, tuple: &[Atom]) -> String {
-        tuple.iter().map(|&atom| self.atom(atom)).join("→")
+        tuple.iter().map(|&atom| self.atom(atom)).join("\u{a0}→\u{a0}")
     }
 
     /// As in `keys: Key$0, Key$2`. A sequence, which `sorts` tells, is written as `[a, b, a]`.

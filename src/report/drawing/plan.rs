@@ -1,7 +1,6 @@
 //! Decides how each signature and relation of an instance is shown, once for all its frames.
 //!
-//! An atom gets a box unless it only serves as a value. A relation is arrows if it leads to boxes, and else text in the
-//! box of its first atom. The theme overrules all this.
+//! An atom gets a box unless it only serves as a value. `role` decides on the relations. The theme overrules both.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,10 +8,11 @@ use itertools::Itertools;
 
 use super::board::{self, Board};
 use super::catalogue::{Catalogue, Kind, Series, Sort, families};
-use super::frame::{Frame, Position, Projection};
+use super::frame::{Frame, Position, Projection, atoms_of};
+use super::role::Role;
 use super::theme::{Colour, Shape, Show, Theme};
 use super::{palette, time};
-use crate::instance::{Relation, Tuple};
+use crate::instance::Atom;
 use crate::model::{Model, SigId};
 use crate::report::Names;
 use crate::report::names::{is_node, shown_sigs, sig_name};
@@ -21,30 +21,6 @@ use crate::report::names::{is_node, shown_sigs, sig_name};
 const MAX_FRAMES: usize = 200;
 /// Roughly the most tuples in all those frames.
 const MAX_TUPLES: usize = 400_000;
-/// With more arrows than this in a frame, a relation's name stands once in a key, and not on each.
-const MAX_LABELLED_ARROWS: usize = 14;
-/// A relation with more arrows than this in a frame is text, if it also has more than three for each atom.
-const MAX_DENSE_ARROWS: usize = 40;
-
-/// How one series is shown.
-pub struct Role {
-    pub show: Show,
-    pub colour: Colour,
-    pub label: String,
-    /// How many columns are dropped from the front: that of a `one sig`, if the rest can stand alone.
-    pub dropped: usize,
-    /// Of the columns after those.
-    pub sorts: Vec<Sort>,
-    /// The column to which an arrow points.
-    pub target: usize,
-    /// Whether one arrow with two heads stands for a tuple and its reverse.
-    pub is_symmetric: bool,
-    /// Whether its arrows have no labels, and the key names their colour.
-    pub is_keyed: bool,
-    /// Whether a board or a list of values shows it instead.
-    pub is_elsewhere: bool,
-}
-
 pub struct Plan {
     pub theme: Theme,
     pub catalogue: Catalogue,
@@ -52,15 +28,21 @@ pub struct Plan {
     /// The moments that share the layout, and the frame of each.
     pub positions: Vec<Position>,
     pub frames: Vec<Frame>,
+    /// Whether those are all the moments that there are.
+    pub has_all_frames: bool,
     /// By series.
     pub roles: Vec<Role>,
     pub boards: Vec<Board>,
     /// Those that the theme has turned off.
     pub unused_boards: Vec<Board>,
-    /// The signatures whose atoms only serve as values, and are listed below the graph.
-    pub leaves: BTreeSet<SigId>,
+    /// The signatures whose atoms only serve as values.
+    leaves: BTreeSet<SigId>,
+    /// Those of them that are listed below the graph, since it does not tell all their atoms, or their order.
+    pub listed: Vec<SigId>,
     /// The signatures whose atoms have a box only where there is something to put in it.
     pub quiet: BTreeSet<SigId>,
+    /// The atoms that stand for what happens at one moment. Their coming and going is no change to be marked.
+    pub events: BTreeSet<Atom>,
     pub looks: BTreeMap<SigId, (Colour, Shape)>,
 }
 
@@ -77,29 +59,36 @@ impl Plan {
         let tuples: usize = catalogue.series.iter().map(|series| series.at(0).len()).sum();
         let most_frames = (MAX_TUPLES / (tuples + 1)).clamp(1, MAX_FRAMES);
         let positions = projection.positions(names.instance.states.len()).take(most_frames).collect_vec();
+        let has_all_frames = projection.positions(names.instance.states.len()).nth(most_frames).is_none();
         let frames = positions.iter().map(|at| projection.frame(names, &catalogue, at)).collect_vec();
         let is_wanted =
             |board: &Board| theme.relations.get(&board.key).and_then(|it| it.show).is_none_or(|it| it == Show::Label);
-        let (boards, unused_boards) =
-            board::find(names, &catalogue, &projection, &frames).into_iter().partition(is_wanted);
+        // A board must fit every frame, or a tuple would have no cell.
+        let found = if has_all_frames { board::find(names, &catalogue, &projection, &frames) } else { Vec::new() };
+        let (boards, unused_boards) = found.into_iter().partition(is_wanted);
         let mut plan = Plan {
             theme,
             catalogue,
             projection,
             positions,
             frames,
+            has_all_frames,
+            events: BTreeSet::new(),
             roles: Vec::new(),
             boards,
             unused_boards,
             leaves: BTreeSet::new(),
+            listed: Vec::new(),
             quiet: BTreeSet::new(),
             looks: BTreeMap::new(),
         };
         plan.leaves = plan.find_leaves(model);
+        let is_untold = |&sig: &SigId| plan.catalogue.order(sig).is_some() || plan.has_unmentioned(names, sig);
+        plan.listed = plan.leaves.iter().copied().filter(is_untold).collect();
         plan.quiet = plan.find_quiet(model);
         plan.looks = palette::looks(model, |sig| plan.has_boxes(model, sig));
-        plan.roles = (0..plan.catalogue.series.len()).map(|index| plan.role(model, index)).collect();
-        plan.colour_arrows();
+        plan.events = plan.find_events(names);
+        plan.assign_roles(model);
         plan
     }
 
@@ -119,7 +108,7 @@ impl Plan {
         is_node(model, sig) && !self.projection.has(sig) && !is_of_board && !self.leaves.contains(&sig)
     }
 
-    fn is_boxed(&self, model: &Model, sort: Sort) -> bool {
+    pub fn is_boxed(&self, model: &Model, sort: Sort) -> bool {
         sort.is_none_or(|sig| self.has_boxes(model, sig))
     }
 
@@ -128,12 +117,12 @@ impl Plan {
         !sig.is_builtin() && !self.projection.has(sig) && !self.boards.iter().any(|board| board.sorts.contains(&sig))
     }
 
-    fn is_on_board(&self, series: usize) -> bool {
+    pub fn is_on_board(&self, series: usize) -> bool {
         self.boards.iter().any(|board| board.shows(series))
     }
 
     /// The field `occupant: Room -> Guest` of a `one sig` reads best as arrows from rooms to guests.
-    fn dropped(&self, model: &Model, series: &Series) -> usize {
+    pub fn dropped(&self, model: &Model, series: &Series) -> usize {
         let is_of_singleton = series.field.is_some_and(|id| model.is_static_singleton(model[id].owner));
         let stands_alone = match self.projection.sorts(series)[..] {
             [_, Some(next), _, ..] => is_node(model, next) && self.can_own(next),
@@ -144,7 +133,7 @@ impl Plan {
         usize::from(is_of_singleton && is_alone && stands_alone && self.projection.keeps_owner(series))
     }
 
-    fn sorts(&self, model: &Model, series: &Series) -> Vec<Sort> {
+    pub fn sorts(&self, model: &Model, series: &Series) -> Vec<Sort> {
         self.projection.sorts(series).split_off(self.dropped(model, series))
     }
 
@@ -153,12 +142,12 @@ impl Plan {
         let all = &self.catalogue.series;
         let fields = all.iter().enumerate().filter(|(_, series)| series.kind == Kind::Field);
         let mut leaves: BTreeSet<SigId> =
-            fields.clone().flat_map(|(_, it)| self.sorts(model, it).into_iter().skip(1).flatten()).collect();
+            fields.clone().flat_map(|(_, it)| &it.sorts[1..]).flatten().copied().collect();
         for series in all.iter().filter(|series| matches!(series.kind, Kind::Field | Kind::Function)) {
-            match self.sorts(model, series)[..] {
-                [_] if series.kind == Kind::Function => {}
-                [Some(first), ..] => _ = leaves.remove(&first),
-                _ => {}
+            let sorts = self.sorts(model, series);
+            if let Some(&Some(first)) = sorts.first().filter(|_| sorts.len() > 1 || self.projection.keeps_owner(series))
+            {
+                leaves.remove(&first);
             }
         }
         for sig in shown_sigs(model) {
@@ -184,66 +173,33 @@ impl Plan {
         leaves
     }
 
+    /// Those that lead from one ordered state to the next, and the members of an enum that only functions speak of, as
+    /// in `fun upload_happens: Event -> File`.
+    fn find_events(&self, names: Names) -> BTreeSet<Atom> {
+        let all = &self.catalogue.series;
+        let functions = all.iter().filter(|series| series.kind == Kind::Function && series.sorts.len() > 1);
+        let is_in_field =
+            |sig| all.iter().any(|series| series.kind == Kind::Field && series.sorts.contains(&Some(sig)));
+        let enums = functions
+            .filter_map(|series| series.sorts[0])
+            .filter(|&sig| !sig.is_builtin() && !is_node(names.model, sig));
+        let members = enums.filter(|&sig| !is_in_field(sig)).flat_map(|sig| atoms_of(names, &self.catalogue, sig));
+        self.projection.events().chain(members).collect()
+    }
+
+    /// Whether some atom of the signature is in no tuple of some frame.
+    fn has_unmentioned(&self, names: Names, sig: SigId) -> bool {
+        let atoms = atoms_of(names, &self.catalogue, sig);
+        self.frames.iter().any(|frame| {
+            let mentioned: BTreeSet<&Atom> = frame.relations.iter().flatten().flatten().collect();
+            !atoms.iter().all(|atom| mentioned.contains(atom))
+        })
+    }
+
     fn find_quiet(&self, model: &Model) -> BTreeSet<SigId> {
         let lifted = self.catalogue.series.iter().filter(|series| self.dropped(model, series) > 0);
         let owners = lifted.filter_map(|series| series.field).map(|id| model[id].owner);
         owners.chain(self.boards.iter().flat_map(|board| board.named.iter().copied())).collect()
-    }
-
-    fn role(&self, model: &Model, index: usize) -> Role {
-        let series = &self.catalogue.series[index];
-        let chosen = self.theme.of_relation(&series.key);
-        let dropped = self.dropped(model, series);
-        let sorts = self.sorts(model, series);
-        let last = sorts.len().saturating_sub(1);
-        // In `weight: Node -> Int` the arrow leads to the node, and the number is written on it.
-        let is_weighted = last == 2 && self.is_boxed(model, sorts[1]) && !self.is_boxed(model, sorts[2]);
-        let target = if is_weighted { 1 } else { last };
-        let relations = self.frames.iter().map(|frame| &frame.relations[index]);
-        let arrows = |relation: &Relation| match target {
-            0 => 0,
-            _ => relation.iter().map(|tuple| (tuple[dropped], tuple[dropped + target])).unique().count(),
-        };
-        let is_dense = |it: &Relation| arrows(it) > MAX_DENSE_ARROWS.max(3 * it.iter().flatten().unique().count());
-        let joins_boxes =
-            target > 0 && sorts[0].is_none_or(|sig| self.can_own(sig)) && self.is_boxed(model, sorts[target]);
-        let usual = if joins_boxes && !relations.clone().any(is_dense) { Show::Arrow } else { Show::Label };
-        let show = match chosen.show {
-            Some(Show::Arrow) if target == 0 => Show::Label,
-            Some(show) => show,
-            None => usual,
-        };
-        let reverse = |tuple: &Tuple| {
-            let mut reversed = tuple.clone();
-            reversed.swap(dropped, dropped + target);
-            reversed
-        };
-        let is_symmetric = |relation: &Relation| relation.iter().all(|tuple| relation.contains(&reverse(tuple)));
-        let is_order_of_values =
-            series.kind == Kind::Order && series.sorts[0].is_some_and(|it| !self.has_boxes(model, it));
-        Role {
-            show,
-            colour: chosen.colour.unwrap_or(Colour::Grey),
-            label: chosen.label.unwrap_or_else(|| series.label.clone()),
-            dropped,
-            target,
-            is_symmetric: target > 0 && relations.clone().all(is_symmetric),
-            is_keyed: show == Show::Arrow && last == 1 && relations.clone().any(|it| arrows(it) > MAX_LABELLED_ARROWS),
-            is_elsewhere: self.is_on_board(index) || (is_order_of_values && (show != Show::Arrow || last == 0)),
-            sorts,
-        }
-    }
-
-    /// Orders stay grey. The keyed relations come first, since only their colours tell them apart.
-    fn colour_arrows(&mut self) {
-        let is_open = |(role, series): &(&mut Role, &Series)| {
-            let is_arrows = role.show == Show::Arrow && !role.is_elsewhere && series.kind != Kind::Order;
-            is_arrows && self.theme.of_relation(&series.key).colour.is_none()
-        };
-        let open = self.roles.iter_mut().zip(&self.catalogue.series).filter(is_open);
-        for (number, (role, _)) in open.sorted_by_key(|(role, _)| !role.is_keyed).enumerate() {
-            role.colour = palette::nth_colour(number);
-        }
     }
 }
 

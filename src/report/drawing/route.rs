@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::geometry::{Flow, Point, Rect, Size, point};
+use super::geometry::{Flow, Point, Rect, Size, point, spread};
 use super::layout::{Layout, Route};
 use super::scene::{ArrowId, Scene};
 use super::shape::Outline;
@@ -100,9 +100,14 @@ impl Router<'_> {
             let rect = self.outlines[&atom].rect;
             let reach = (self.layout.flow.turn(rect.size()).x / 2.0 - 7.0).max(1.0);
             let gap = PORT_GAP.min(2.0 * reach / (ends.len() as f64 - 1.0).max(1.0));
-            let wanted = ends.iter().map(|&(_, aside)| 0.8 * reach * (aside / (0.8 * reach)).tanh()).collect_vec();
+            let wishes = ends.iter().map(|&(_, aside)| (0.8 * reach * (0.7 * aside / reach).tanh(), 1.0)).collect_vec();
+            let offsets = spread(&wishes, &vec![gap; ends.len() - 1]);
             let middle = self.layout.flow.turn(rect.centre()).x;
-            ports.extend(ends.iter().zip(apart(&wanted, gap, reach)).map(|(&(end, _), offset)| (end, middle + offset)));
+            for (index, (&(end, _), offset)) in ends.iter().zip(offsets).enumerate() {
+                let leftmost = -reach + gap * index as f64;
+                let rightmost = reach - gap * (ends.len() - 1 - index) as f64;
+                ports.insert(end, middle + offset.max(leftmost).min(rightmost));
+            }
         }
         ports
     }
@@ -135,9 +140,9 @@ impl Router<'_> {
         let height: f64 = sizes.iter().map(|size| size.y).sum();
         let beyond = outline.rect.centre() + outwards * (half.x + loop_reach(ids.len() - 1));
         let curve = |(number, size): (usize, &Size)| {
-            let spread = (6.0 + 4.0 * number as f64).min(half.y - 3.0);
+            let opening = (6.0 + 4.0 * number as f64).min(half.y - 3.0);
             let [start, end] =
-                [-spread, spread].map(|aside| outline.exit(outline.rect.centre() + along * aside, outwards));
+                [-opening, opening].map(|aside| outline.exit(outline.rect.centre() + along * aside, outwards));
             let pull =
                 |aside: f64| outline.rect.centre() + outwards * (half.x + loop_reach(number) * 1.2) + along * aside;
             let above: f64 = sizes[..number].iter().map(|size| size.y).sum();
@@ -145,7 +150,7 @@ impl Router<'_> {
                 Flow::Down => beyond + point(size.x / 2.0 + 2.0, above + (size.y - height) / 2.0),
                 Flow::Right => beyond + point(0.0, above + size.y / 2.0),
             };
-            Curve { points: vec![start, pull(-spread - 12.0), pull(spread + 12.0), end], label }
+            Curve { points: vec![start, pull(-opening - 12.0), pull(opening + 12.0), end], label }
         };
         sizes.iter().enumerate().map(curve).collect()
     }
@@ -180,25 +185,6 @@ pub fn on_arc(points: &[Point], share: f64) -> Point {
     points.iter().zip(weights).fold(Point::default(), |sum, (&at, weight)| sum + at * weight)
 }
 
-/// Ascending numbers near those that are wanted, at least `gap` apart and within `reach` of 0.
-fn apart(wanted: &[f64], gap: f64, reach: f64) -> Vec<f64> {
-    // Pushing them up and pushing them down both keep the gaps, and so does the mean of the two.
-    let pushed = |sign: f64, in_turn: Vec<f64>| {
-        let mut floor = -reach;
-        let mut places = Vec::new();
-        for (index, place) in in_turn.into_iter().enumerate() {
-            let ceiling = reach - gap * (wanted.len() - 1 - index) as f64;
-            let place = (sign * place).max(floor).min(ceiling);
-            floor = place + gap;
-            places.push(sign * place);
-        }
-        places
-    };
-    let up = pushed(1.0, wanted.to_vec());
-    let down = pushed(-1.0, wanted.iter().rev().copied().collect());
-    up.iter().zip(down.iter().rev()).map(|(a, b)| (a + b) / 2.0).collect()
-}
-
 /// A curve through knots that follow each other in `y`. It never swings beyond them in `x` (Fritsch and Butland).
 fn smooth(knots: &[Point]) -> Vec<Point> {
     let secant = |(a, b): (&Point, &Point)| if (b.y - a.y).abs() < 1e-6 { 0.0 } else { (b.x - a.x) / (b.y - a.y) };
@@ -206,7 +192,7 @@ fn smooth(knots: &[Point]) -> Vec<Point> {
     let slope = |index: usize| match (index.checked_sub(1).map(|it| secants[it]), secants.get(index).copied()) {
         (Some(before), Some(after)) if before * after > 0.0 => 2.0 * before * after / (before + after),
         // An arrow leans a little where it meets its box.
-        (Some(only), None) | (None, Some(only)) => (0.6 * only).clamp(-0.8, 0.8),
+        (Some(only), None) | (None, Some(only)) => (0.8 * only).clamp(-1.0, 1.0),
         _ => 0.0,
     };
     let mut points = vec![knots[0]];

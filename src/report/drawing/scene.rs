@@ -14,7 +14,6 @@ use super::theme::{Colour, Shape, Show, SigChoices};
 use crate::instance::{Atom, Tuple};
 use crate::model::SigId;
 use crate::report::Names;
-use crate::report::names::is_constant;
 
 /// The widths at which text is wrapped.
 const BOX_WIDTH: f64 = 230.0;
@@ -82,7 +81,9 @@ impl Scene {
         // A set is named on the boxes that there are, so sets come last.
         for index in (0..plan.roles.len()).filter(is_drawn).sorted_by_key(|&index| plan.roles[index].sorts.len() == 1) {
             for (tuple, change) in changes(&now.relations[index], &before.relations[index]) {
-                director.add(index, &tuple[plan.roles[index].dropped..], change);
+                if let Some(change) = mark(plan, tuple, change) {
+                    director.add(index, &tuple[plan.roles[index].dropped..], change);
+                }
             }
         }
         let mut scene = director.scene(now, before);
@@ -99,11 +100,18 @@ impl Scene {
     }
 }
 
+/// How a tuple with this change is shown. An event is just there or not.
+fn mark(plan: &Plan, tuple: &[Atom], change: Change) -> Option<Change> {
+    let is_of_event = tuple.first().is_some_and(|first| plan.events.contains(first));
+    if is_of_event { (change != Change::Removed).then_some(Change::Same) } else { Some(change) }
+}
+
 impl<'a> Director<'a> {
     fn new(plan: &'a Plan, names: Names<'a>, now: &Frame, before: &Frame) -> Director<'a> {
         let things: BTreeSet<SigId> = projectable(names.model).filter(|&it| plan.has_boxes(names.model, it)).collect();
         let present = changes(&now.atoms, &before.atoms).filter(|&(&atom, _)| things.contains(&family_of(names, atom)));
-        let presence: BTreeMap<Atom, Change> = present.map(|(&atom, change)| (atom, change)).collect();
+        let presence: BTreeMap<Atom, Change> =
+            present.filter_map(|(&atom, change)| Some((atom, mark(plan, &[atom], change)?))).collect();
         let is_quiet = |atom: Atom| {
             let mut lineage = std::iter::successors(Some(home(names, atom)), |&sig| names.model[sig].parent());
             lineage.any(|sig| plan.quiet.contains(&sig))
@@ -162,7 +170,7 @@ impl<'a> Director<'a> {
             arrows,
             grids: BTreeMap::new(),
             notes: self.notes.iter().map(note).collect(),
-            lists: self.lists(now, self.plan.leaves.iter().copied().filter(|&sig| !is_constant(self.names.model, sig))),
+            lists: self.lists(now, self.plan.listed.iter().copied()),
         }
     }
 
@@ -185,7 +193,8 @@ impl<'a> Director<'a> {
             Run::new(&self.plan.roles[series].label, self.face(series, Face::Tag), change)
         };
         let mut tags = facts.tags.iter().map(tag).filter(|tag| !tag.text.is_empty()).collect_vec();
-        for tag in tags.iter_mut().rev().skip(1) {
+        tags.sort_by_key(|tag| tag.change != Change::Removed);
+        for tag in tags.iter_mut().rev().skip(1).filter(|tag| tag.change != Change::Removed) {
             tag.text.push(',');
         }
         let label = |(&series, items): (&usize, &Items)| {

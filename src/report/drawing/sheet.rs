@@ -83,7 +83,11 @@ impl Drawing {
             Some([_, to]) => atoms.contains(&to),
             None => step.to == at.state && step.from + 1 == step.to,
         };
-        let step = instance.transitions.iter().find(leads_here).filter(|step| !step.events.is_empty());
+        let step = instance
+            .transitions
+            .iter()
+            .find(leads_here)
+            .filter(|step| !step.events.is_empty() && step.events.iter().all(|it| it.is_named));
         let event = step.map(|step| format!("after {}", events_text(names, step).replace('`', "")));
         let runs = std::iter::once(Run::plain(name, Face::Name)).chain(event.map(|it| Run::plain(it, Face::Value)));
         let mut heading = Block::of(&runs.filter(|run| !run.text.is_empty()).collect_vec(), width);

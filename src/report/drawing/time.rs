@@ -32,7 +32,11 @@ pub fn default_axis(names: Names, catalogue: &Catalogue) -> Option<SigId> {
         let is_wide = |part: &Part| matches!(*part, Part::Field(id) if model[id].ty.arity() > 2);
         let joins_boxes = |part: &Part| {
             let Part::Field(id) = *part else { return false };
-            let is_other_box = |&column: &SigId| family(model, column) != sig && is_node(model, column);
+            let has_fields = |column| model.fields.iter().any(|it| family(model, it.owner) == family(model, column));
+            let is_single = catalogue.series.iter().any(|series| series.field == Some(id) && series.is_single(model));
+            let is_other_box = |&column: &SigId| {
+                family(model, column) != sig && is_node(model, column) && (!is_single || has_fields(column))
+            };
             model[id].ty.products().iter().flatten().any(is_other_box)
         };
         let has_wide_part = time.parts.iter().any(is_wide);

@@ -175,6 +175,7 @@ fn of_cells(
     let mut contents = Vec::new();
     let mut named = Vec::new();
     let mut unseen = Vec::new();
+    let mut are_spoken_of = false;
     for index in survey.series() {
         let series = &survey.catalogue.series[index];
         let sorts = survey.sorts(index);
@@ -192,7 +193,10 @@ fn of_cells(
             }
             _ => None,
         };
-        let Some(lead) = lead else { continue };
+        let Some(lead) = lead else {
+            are_spoken_of |= sorts.contains(&Some(sig)) && !skeleton.contains(&index) && !unseen.contains(&index);
+            continue;
+        };
         if matches!(lead, Lead::Only | Lead::Owner(_)) {
             named.extend(series.field.map(|id| model[id].owner));
         }
@@ -207,6 +211,6 @@ fn of_cells(
         skeleton,
         unseen,
         contents,
-        places: Places::Cells(cells),
+        places: Places::Cells { cells, are_spoken_of },
     }
 }

@@ -45,8 +45,8 @@ pub struct Board {
 enum Places {
     /// By two atoms, of these rows and columns.
     Pairs([Vec<Atom>; 2]),
-    /// By one atom that is a cell.
-    Cells(BTreeMap<Atom, Square>),
+    /// By one atom that is a cell. They show their names if something off the board speaks of them.
+    Cells { cells: BTreeMap<Atom, Square>, are_spoken_of: bool },
     /// By a piece, whose row and column are given by these series.
     Pieces { fields: [usize; 2], sides: [Vec<Atom>; 2] },
 }
@@ -167,12 +167,13 @@ impl Board {
         let entry = |atom, square| Entry { owner: None, square, series: None, value: Tuple::from_slice(&[atom]) };
         match &self.places {
             Places::Pairs(_) => BTreeSet::new(),
-            Places::Cells(cells) => {
+            Places::Cells { cells, are_spoken_of } => {
                 let is_special = |atom: Atom| !names.model[home(names, atom)].is_top_level();
                 let has_own_name = |atom: &Atom| names.model.is_static_singleton(home(names, *atom));
                 // Where every cell has a name of its own, as in an enum, the names only repeat the coordinates.
                 let are_names_places = cells.keys().all(has_own_name);
-                let special = cells.iter().filter(|&(&atom, _)| is_special(atom) && !are_names_places);
+                let special =
+                    cells.iter().filter(|&(&atom, _)| (*are_spoken_of || is_special(atom)) && !are_names_places);
                 special.map(|(&atom, &square)| entry(atom, square)).collect()
             }
             Places::Pieces { fields, sides } => {
@@ -186,7 +187,7 @@ impl Board {
     fn locate<'t>(&self, atoms: &'t [Atom]) -> Option<(Square, &'t [Atom])> {
         match (&self.places, atoms) {
             (Places::Pairs(sides), [row, column, rest @ ..]) => Some((square(sides, [*row, *column])?, rest)),
-            (Places::Cells(cells), [cell, rest @ ..]) => Some((*cells.get(cell)?, rest)),
+            (Places::Cells { cells, .. }, [cell, rest @ ..]) => Some((*cells.get(cell)?, rest)),
             _ => None,
         }
     }

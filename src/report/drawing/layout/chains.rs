@@ -12,6 +12,8 @@ const MAX_RING: usize = 12;
 const MAX_STRAIGHT: f64 = 800.0;
 /// The most arrows that may go round one bend.
 const MAX_BENT: usize = 3;
+/// The fewest ranks between two bends.
+const LEAST_RUN: usize = 3;
 const BEND_GAP: f64 = 56.0;
 
 /// If the links that `is_of_ring` picks are one cycle through all nodes, and few others cross it.
@@ -19,7 +21,7 @@ const BEND_GAP: f64 = 56.0;
 pub fn ring(sizes: &[Size], links: &[[usize; 2]], labels: &[Size], is_of_ring: impl Fn(usize) -> bool) -> Option<Part> {
     let count = sizes.len();
     let own = links.iter().enumerate().filter(|&(link, _)| is_of_ring(link)).map(|(_, &ends)| ends).collect_vec();
-    if own.len() != count || !(3..=MAX_RING).contains(&count) || links.len() > 3 * count {
+    if own.len() != count || !(3..=MAX_RING).contains(&count) || links.len() > 2 * count {
         return None;
     }
     let next = |&node: &usize| own.iter().find(|[from, _]| *from == node).map(|&[_, to]| to);
@@ -49,6 +51,9 @@ pub fn wind(part: &mut Part, links: &[[usize; 2]], aspect: f64) {
     }
     let ranks = part.slots.iter().map(|slot| slot.centre.y).sorted_by(f64::total_cmp).dedup().collect_vec();
     let run_length = ranks.len().div_ceil(runs);
+    if run_length < LEAST_RUN {
+        return;
+    }
     let rank_of = |node: usize| ranks.partition_point(|&y| y < part.slots[node].centre.y);
     let ends = links.iter().map(|ends| ends.map(rank_of)).collect_vec();
     let bent = ends.iter().filter(|[from, to]| from / run_length != to / run_length).collect_vec();

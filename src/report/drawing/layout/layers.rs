@@ -1,7 +1,7 @@
-//! Lays out one connected graph in ranks from top to bottom, with dagre.
+//! Lays out one connected graph in ranks from top to bottom.
 //!
-//! dagre gives the ranks and the places within them. The distances between ranks are set here, by how far arrows travel
-//! sideways, since arrows that run almost level cannot be told apart.
+//! dagre gives the ranks, the order within each, and first places. Between two ranks of nodes it has one of labels.
+//! `spacing` then evens out the places, and the arrows of each bundle get their lanes.
 
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::LabelPos;
@@ -9,84 +9,54 @@ use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 use itertools::Itertools;
 
 use super::ranks::Bundle;
+use super::spacing::{Band, EDGE_GAP, NODE_GAP, Ranks, Stop};
 use super::{Part, Route, Slot};
 use crate::report::drawing::geometry::{Point, Size, point};
 
-const NODE_GAP: f64 = 18.0;
-const EDGE_GAP: f64 = 10.0;
 /// Between two arrows of one bundle, where they have no labels.
-const LANE: f64 = 9.0;
-const LEAST_RANK_GAP: f64 = 22.0;
-const MAX_RANK_GAP: f64 = 90.0;
-/// An arrow goes straight through a rank that is thicker than this, and may bend within a thinner one.
+const LANE: f64 = 10.0;
+/// Between two labels of one bundle.
+const LABEL_GAP: f64 = 4.0;
+/// An arrow may bend within a rank up to this thickness, and keeps to its lane through a thicker one.
 const THIN_RANK: f64 = 24.0;
 
-/// A rank of nodes, or of labels.
-#[derive(Clone, Copy)]
-struct Band {
-    /// Where dagre put it.
-    given: f64,
-    thickness: f64,
-    middle: f64,
-}
-
-/// The way of a bundle from its upper node to its lower one.
-struct Track {
-    /// Each with the index of its band, the nodes included.
-    stops: Vec<(usize, f64)>,
-    label_band: usize,
-}
-
-/// `labels` holds the size of each link's label, and `links` its ends.
+/// `links` holds the ends of each link, and `labels` the size of its label.
 pub fn layered(sizes: &[Size], links: &[[usize; 2]], labels: &[Size], bundles: &[Bundle]) -> Part {
-    let widths = |bundle: &Bundle| bundle.links.iter().map(|&link| labels[link].x.max(LANE - 4.0) + 4.0).collect_vec();
+    let width = |&link: &usize| LANE.max(labels[link].x + LABEL_GAP);
+    let widths = |bundle: &Bundle| bundle.links.iter().map(width).collect_vec();
     let label_size = |bundle: &Bundle| {
-        point(
-            widths(bundle).iter().sum::<f64>() - 4.0,
-            bundle.links.iter().map(|&link| labels[link].y).fold(0.0, f64::max),
-        )
+        let height = bundle.links.iter().map(|&link| labels[link].y).fold(0.0, f64::max);
+        point(widths(bundle).iter().sum::<f64>() - LABEL_GAP, height)
     };
-    let (centres, ways) = run_dagre(sizes, bundles, &bundles.iter().map(label_size).collect_vec());
-
-    let heights = centres.iter().chain(ways.iter().flat_map(|(stops, _)| stops)).map(|stop| stop.y);
-    let heights = heights.sorted_by(f64::total_cmp).dedup_by(|a, b| (a - b).abs() < 0.5);
-    let mut bands = heights.map(|given| Band { given, thickness: 0.0, middle: 0.0 }).collect_vec();
-    let band_of = |at: Point| bands.partition_point(|band| band.given < at.y - 0.5).min(bands.len() - 1);
-    let node_bands = centres.iter().map(|&centre| band_of(centre)).collect_vec();
-    let track = |(bundle, (stops, label)): (&Bundle, &(Vec<Point>, Point))| {
-        let all = std::iter::once(&centres[bundle.upper]).chain(stops).chain([&centres[bundle.lower]]);
-        Track { stops: all.map(|&stop| (band_of(stop), stop.x)).collect(), label_band: band_of(*label) }
-    };
-    let mut tracks = bundles.iter().zip(&ways).map(track).collect_vec();
-    let of_labels = tracks.iter().zip(bundles).map(|(track, bundle)| (track.label_band, label_size(bundle).y));
-    for (band, thickness) in node_bands.iter().copied().zip(sizes.iter().map(|size| size.y)).chain(of_labels) {
-        bands[band].thickness = bands[band].thickness.max(thickness);
+    let label_sizes = bundles.iter().map(label_size).collect_vec();
+    let mut ranks = by_dagre(sizes, bundles, &label_sizes);
+    stagger(&mut ranks, bundles);
+    let label_stops = ranks.tracks.iter().zip(bundles).map(|(track, bundle)| label_stop(track, bundle)).collect_vec();
+    for (&stop, &size) in label_stops.iter().zip(&label_sizes) {
+        ranks.stops[stop].size = size;
     }
-    for track in &mut tracks {
-        track.stops.retain(|&(band, _)| bands[band].thickness > 0.0);
-    }
-    space(&mut bands, &tracks);
+    let bands = ranks.space();
 
-    let slot = |((centre, &band), &size): ((&Point, &usize), &Size)| Slot {
-        centre: point(centre.x, bands[band].middle),
-        room: size,
+    let slot = |stop: &Stop| Slot {
+        centre: point(stop.x, bands[stop.rank].middle),
+        room: stop.size,
         least: Size::default(),
-        rank_thickness: bands[band].thickness,
+        rank_thickness: bands[stop.rank].thickness,
     };
     let mut routes = vec![None; links.len()];
-    for (bundle, track) in bundles.iter().zip(&tracks) {
-        for (&link, mut route) in bundle.links.iter().zip(lanes(track, &widths(bundle), &bands)) {
+    for ((bundle, track), &label) in bundles.iter().zip(&ranks.tracks).zip(&label_stops) {
+        for (&link, mut route) in bundle.links.iter().zip(lanes(&ranks, &bands, track, label, &widths(bundle))) {
             if links[link][0] != bundle.upper {
                 route.via.reverse();
             }
             routes[link] = Some(Route { label_size: labels[link], ..route });
         }
     }
-    Part { slots: centres.iter().zip(&node_bands).zip(sizes).map(slot).collect(), routes }
+    Part { slots: ranks.stops[..sizes.len()].iter().map(slot).collect(), routes }
 }
 
-/// The centre of each node; and for each bundle, its stops between its nodes and the centre of its label.
-fn run_dagre(sizes: &[Size], bundles: &[Bundle], labels: &[Size]) -> (Vec<Point>, Vec<(Vec<Point>, Point)>) {
+/// The first stops are the nodes. Each bundle has a track, from its upper node to its lower one.
+fn by_dagre(sizes: &[Size], bundles: &[Bundle], labels: &[Size]) -> Ranks {
     let mut graph = Graph::with_options(GraphOptions { directed: true, multigraph: true, compound: false });
     let ids = (0..sizes.len()).map(|node| node.to_string()).collect_vec();
     for (id, size) in ids.iter().zip(sizes) {
@@ -106,58 +76,77 @@ fn run_dagre(sizes: &[Size], bundles: &[Bundle], labels: &[Size]) -> (Vec<Point>
     let options = LayoutOptions { nodesep: NODE_GAP, edgesep: EDGE_GAP, tie_keep_first: true, ..Default::default() };
     dagre::layout(&mut graph, Some(options));
 
-    let at = |x: Option<f64>, y: Option<f64>| point(x.unwrap_or_default(), y.unwrap_or_default());
-    let centres = ids.iter().map(|id| graph.node(id).map(|node| at(node.x, node.y)).unwrap_or_default()).collect();
-    let way = |bundle: &Bundle| {
-        let edge = graph.edge(&ids[bundle.upper], &ids[bundle.lower], None).cloned().unwrap_or_default();
-        let between = edge.points.iter().skip(1).dropping_back(1);
-        (between.map(|stop| point(stop.x, stop.y)).collect(), at(edge.x, edge.y))
-    };
-    (centres, bundles.iter().map(way).collect())
+    let mut ranks = Ranks::default();
+    for (id, &size) in ids.iter().zip(sizes) {
+        let node = graph.node(id).expect("dagre keeps the nodes");
+        let rank = node.rank.unwrap_or_default() as usize;
+        ranks.stops.push(Stop { rank, x: node.x.unwrap_or_default(), size, is_node: true });
+    }
+    for bundle in bundles {
+        let edge = graph.edge(&ids[bundle.upper], &ids[bundle.lower], None).expect("dagre keeps the edges");
+        let size = point(LANE * (bundle.links.len() - 1) as f64, 0.0);
+        let first = ranks.stops.len();
+        // Its first and last points lie on the nodes, and each other one in a rank between them.
+        let between = edge.points.iter().skip(1).dropping_back(1).zip(ranks.stops[bundle.upper].rank + 1..);
+        ranks.stops.extend(between.map(|(at, rank)| Stop { rank, x: at.x, size, is_node: false }));
+        ranks.tracks.push([bundle.upper].into_iter().chain(first..ranks.stops.len()).chain([bundle.lower]).collect());
+    }
+    ranks
 }
 
-/// Sets the middle of each band.
-fn space(bands: &mut [Band], tracks: &[Track]) {
-    let mut sideways = vec![0.0f64; bands.len()];
-    for track in tracks {
-        for (&(_, from), &(band, to)) in track.stops.iter().tuple_windows() {
-            sideways[band] = sideways[band].max((to - from).abs());
+/// dagre has put all the leaves of a fan into its farthest rank. They move up their tracks to each rank in turn, so that
+/// the arrows of the far ones pass between the near ones.
+fn stagger(ranks: &mut Ranks, bundles: &[Bundle]) {
+    let fan = |(index, bundle): (usize, &Bundle)| {
+        let leaf = bundle.leaf?;
+        Some(((bundle.upper + bundle.lower - leaf, leaf == bundle.upper), (index, leaf)))
+    };
+    for ((_, is_above), mut leaves) in bundles.iter().enumerate().filter_map(fan).into_group_map() {
+        leaves.sort_by(|a, b| ranks.stops[a.1].x.total_cmp(&ranks.stops[b.1].x));
+        for (number, (index, leaf)) in leaves.into_iter().enumerate() {
+            let track = &mut ranks.tracks[index];
+            let passed = 2 * (number % bundles[index].least_span);
+            let last = track.len() - 1;
+            let taken = track[if is_above { passed } else { last - passed }];
+            track.drain(if is_above { 1..1 + passed } else { last - passed..last });
+            ranks.stops[leaf] = Stop { size: ranks.stops[leaf].size, is_node: true, ..ranks.stops[taken] };
         }
     }
-    let mut bottom = 0.0;
-    let mut follows_empty_band = false;
-    for (band, sideways) in bands.iter_mut().zip(sideways) {
-        if band.thickness > 0.0 {
-            let scale = if follows_empty_band { 2.0 } else { 1.0 };
-            bottom += (sideways * 0.25).clamp(LEAST_RANK_GAP * scale, MAX_RANK_GAP * scale);
-        }
-        band.middle = bottom + band.thickness / 2.0;
-        bottom += band.thickness;
-        follows_empty_band = band.thickness == 0.0;
+}
+
+/// The stop that holds a bundle's labels: one in a rank of labels, next to its leaf or else in its middle.
+fn label_stop(track: &[usize], bundle: &Bundle) -> usize {
+    match bundle.leaf {
+        Some(leaf) if leaf == bundle.upper => track[1],
+        Some(_) => track[track.len() - 2],
+        None => track[((track.len() - 2) / 2) | 1],
     }
 }
 
 /// A route for each link of a bundle, side by side. `widths` is the room that the label of each takes.
-fn lanes(track: &Track, widths: &[f64], bands: &[Band]) -> Vec<Route> {
+fn lanes(ranks: &Ranks, bands: &[Band], track: &[usize], label: usize, widths: &[f64]) -> Vec<Route> {
     let total: f64 = widths.iter().sum();
-    let mut routes = Vec::new();
-    for (lane, width) in widths.iter().enumerate() {
-        let at_label = widths[..lane].iter().sum::<f64>() + (width - total) / 2.0;
-        let elsewhere = (lane as f64 - (widths.len() - 1) as f64 / 2.0) * LANE / 2.0;
-        let mut route = Route::default();
-        for &(index, x) in track.stops.iter().skip(1).dropping_back(1) {
-            let Band { thickness, middle, .. } = bands[index];
-            let x = x + if index == track.label_band { at_label } else { elsewhere };
-            if index == track.label_band {
-                route.label = point(x, middle);
-            }
-            if thickness > THIN_RANK {
-                route.via.extend([point(x, middle - thickness / 2.0), point(x, middle + thickness / 2.0)]);
+    let place = |stop: usize| point(ranks.stops[stop].x, bands[ranks.stops[stop].rank].middle);
+    let mut routes = vec![Route::default(); widths.len()];
+    for (&before, &stop, &after) in track.iter().tuple_windows() {
+        let thickness = bands[ranks.stops[stop].rank].thickness;
+        let [entering, leaving] = [place(stop) - place(before), place(after) - place(stop)].map(|way| way.x / way.y);
+        // Where its way goes on to one side, it leans that way as far as its neighbours allow.
+        let slope = if entering * leaving > 0.0 { entering.abs().min(leaving.abs()).copysign(entering) } else { 0.0 };
+        let slack = ranks.slack(stop);
+        let half: Point = point((slope * thickness / 2.0).clamp(-slack, slack), thickness / 2.0);
+        for (lane, route) in routes.iter_mut().enumerate() {
+            let aside = if stop == label {
+                widths[..lane].iter().sum::<f64>() + (widths[lane] - total) / 2.0
             } else {
-                route.via.push(point(x, middle));
+                (lane as f64 - (widths.len() - 1) as f64 / 2.0) * LANE
+            };
+            let middle = place(stop) + point(aside, 0.0);
+            if stop == label {
+                route.label = middle;
             }
+            route.via.extend(if thickness > THIN_RANK { vec![middle - half, middle + half] } else { vec![middle] });
         }
-        routes.push(route);
     }
     routes
 }

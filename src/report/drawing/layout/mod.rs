@@ -8,6 +8,7 @@ mod layers;
 mod needs;
 mod pack;
 mod ranks;
+mod spacing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -188,7 +189,9 @@ impl Group {
         }
         let mut series = self.arrows.iter().map(|id| id.series).dedup();
         let ring_of = |series| chains::ring(&plain_rooms, &links, &labels, |link| self.arrows[link].series == series);
-        if let Some(ring) = series.find_map(ring_of) {
+        // A loop would stand inside the ring, where the other arrows cross.
+        let has_loops = self.atoms.iter().any(|&atom| needs.loops(atom, flow).x > 0.0);
+        if !has_loops && let Some(ring) = series.find_map(ring_of) {
             return ring;
         }
 
@@ -207,7 +210,9 @@ impl Group {
         for (node, slot) in part.slots.iter_mut().enumerate() {
             slot.least = least(node);
         }
-        chains::wind(&mut part, &links, if flow == Flow::Right { aspect } else { 1.0 / aspect });
+        if flow == Flow::Right {
+            chains::wind(&mut part, &links, aspect);
+        }
         part.turned(flow)
     }
 }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 const MAX_SPAN: usize = 400;
 /// A node with more leaves than this has them on both sides, and then in several ranks.
 const MAX_LEAVES_IN_RANK: usize = 8;
-const MAX_TIERS: usize = 4;
+const MAX_TIERS: usize = 3;
 
 /// The links between two nodes, whichever way they point.
 pub struct Bundle {
@@ -19,6 +19,8 @@ pub struct Bundle {
     pub links: Vec<usize>,
     /// How many ranks it spans at least.
     pub least_span: usize,
+    /// Its end that is one of many leaves at the other.
+    pub leaf: Option<usize>,
 }
 
 /// Each link is a pair of different nodes, of which there are `count`. The longest links may be in no bundle.
@@ -28,7 +30,7 @@ pub fn bundles(count: usize, links: &[[usize; 2]]) -> Vec<Bundle> {
     for (index, &[from, to]) in links.iter().enumerate() {
         between.entry(if place[from] < place[to] { [from, to] } else { [to, from] }).or_default().push(index);
     }
-    let bundle = |([upper, lower], links): ([usize; 2], _)| Bundle { upper, lower, links, least_span: 1 };
+    let bundle = |([upper, lower], links): ([usize; 2], _)| Bundle { upper, lower, links, least_span: 1, leaf: None };
     let mut bundles = between.into_iter().map(bundle).collect_vec();
 
     let mut rank = vec![0; count];
@@ -91,10 +93,11 @@ fn spread_leaves(count: usize, bundles: &mut [Bundle]) {
         let half = leaves.len().div_ceil(2);
         let tiers = half.div_ceil(MAX_LEAVES_IN_RANK).min(MAX_TIERS);
         for (number, bundle) in leaves.iter_mut().enumerate() {
+            bundle.leaf = Some(bundle.upper + bundle.lower - hub);
             if (bundle.lower == hub) != (number < half) {
                 std::mem::swap(&mut bundle.upper, &mut bundle.lower);
             }
-            bundle.least_span = 1 + number % tiers;
+            bundle.least_span = tiers;
         }
     }
 }
