@@ -112,7 +112,7 @@ impl Audit<'_> {
                     plainest_instance(&self.query.seeking(&[allowing]).rationed(self.ration), &time, &starts)
             {
                 let caption = "A start that the premise excludes".to_owned();
-                self.findings.exhibits.push(Exhibit::new(&warning, instance, 0, caption));
+                self.findings.exhibits.push(Exhibit::new(&warning, &time, instance, 0, caption));
             }
             self.report(warning);
         } else if let Some(halt) = starts.halt {

@@ -4,9 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::look::Look;
 use super::models::Models;
 use super::reply::Reply;
-use super::view::Look;
 use crate::api::{Halt, Search, Subject};
 use crate::budget::Cancel;
 use crate::explore::{Discovery, Line, Prospect, Standing, Wish};
@@ -152,7 +152,7 @@ impl Models {
 
     fn keep_discovery(&self, model: &Model, Discovery { instance, trail, blame, doubt }: Discovery) -> Explored {
         let reached = Reached {
-            look: Look::of(model, Some(&trail.command), &instance),
+            look: Look::of(model, Some(&trail.command), &instance, self.service.request.no_overflow),
             answers_command: trail.answers_command,
             why: blame::steps(model, &instance, &blame),
             diagnostics: json::diagnostics(&model.sources, doubt.as_slice(), None),

@@ -11,6 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::assets;
+use super::look::Exhibited;
 use super::view::Shown;
 use crate::report::drawing::theme::Theme;
 use crate::report::{self, Style, json};
@@ -19,7 +20,15 @@ use crate::source::{Diagnostic, Sources, normalize, portable};
 /// The file holds this module, and all that it imports.
 const MAIN_MODULE: &str = "handout.js";
 /// The style sheets of a result.
-const STYLES: [&str; 5] = ["base.css", "drawing.css", "source.css", "results.css", "pictures.css"];
+const STYLES: [&str; 7] = [
+    "base.css",
+    "drawing.css",
+    "source.css",
+    "results.css",
+    "pictures.css",
+    "picture/picture.css",
+    "instance/instance.css",
+];
 
 /// One model with its results.
 #[derive(Serialize)]
@@ -29,6 +38,8 @@ pub struct Handout {
     /// The text of each of the user's files, by name.
     sources: BTreeMap<String, String>,
     diagnostics: Vec<json::Diagnostic>,
+    /// The traces of some of those.
+    exhibits: Vec<Exhibited>,
     results: Vec<Shown>,
     theme: Theme,
     #[serde(skip)]
@@ -53,9 +64,14 @@ impl Handout {
             file,
             sources: own.map(|source| (source.name.clone(), source.text.clone())).collect(),
             diagnostics: json::diagnostics(sources, diagnostics, None),
+            exhibits: Vec::new(),
             results,
             theme,
         }
+    }
+
+    pub fn with_exhibits(self, exhibits: Vec<Exhibited>) -> Handout {
+        Handout { exhibits, ..self }
     }
 }
 

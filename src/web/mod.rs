@@ -22,6 +22,7 @@ mod generated;
 mod http;
 mod kept;
 mod lessons;
+mod look;
 mod models;
 mod reply;
 mod review;
@@ -40,6 +41,7 @@ pub use {
     assets::has_full_editor,
     export::{Handout, html},
     folder::Folder,
+    look::Exhibited,
     server::{Loopback, Server},
     site::{CONTENTS_FILE, Site},
     view::Shown,

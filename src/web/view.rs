@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::api::Subject;
-use crate::audit::Exhibit;
-use crate::instance::Instance;
+use super::look::Exhibited;
 use crate::model::machine::{Machine, Part, Time};
 use crate::model::{Command, CommandKind, Model, Multiplicity};
 use crate::report::drawing::{Album, default_projection};
 use crate::report::names::{family, field_name, field_path, is_constant, is_node, shown_fields, shown_sigs, sig_name};
 use crate::report::{self, Checked, Names, blame, functions, json};
-use crate::source::Diagnostic;
 use crate::strategy;
 
 /// A command's JSON, with the sentences of the text report and what it takes to draw its instances.
@@ -43,18 +40,16 @@ impl Shown {
         Shown { pictures, ..self }
     }
 
+    pub fn with_exhibits(self, exhibits: Vec<Exhibited>) -> Shown {
+        Shown { exhibits, ..self }
+    }
+
     pub fn new(checked: Checked) -> Shown {
         let Checked { model, outcome, .. } = checked;
         let further = outcome.instances.iter().skip(1).zip(&outcome.further_blame);
-        let near_misses = outcome.core.iter().flat_map(|core| &core.near_miss).count();
         Shown {
             further_why: further.map(|(instance, steps)| blame::steps(model, instance, steps)).collect(),
-            exhibits: Exhibited::all(
-                model,
-                &outcome.exhibits,
-                &outcome.diagnostics,
-                outcome.instances.len() + near_misses,
-            ),
+            exhibits: Exhibited::of_command(checked, &|_| None),
             command: json::command(checked),
             answer: report::answer(Checked { repeated: false, ..checked }),
             scope: outcome
@@ -68,65 +63,6 @@ impl Shown {
             core_heading: outcome.core.as_ref().map(report::core_heading),
             schema: Schema::new(model, Some(checked.command())),
         }
-    }
-}
-
-/// One instance, with all that the page needs to show it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Look {
-    schema: Schema,
-    instance: json::Instance,
-}
-
-impl Look {
-    pub fn new(model: &Model, instance: &Instance) -> Look {
-        Look::of(model, model.commands.first(), instance)
-    }
-
-    /// The command decides which order is time, where a model has several.
-    pub fn of(model: &Model, command: Option<&Command>, instance: &Instance) -> Look {
-        Look { schema: Schema::new(model, command), instance: json::instance(model, instance) }
-    }
-
-    /// With the subject's skolems in place of those of its instance.
-    pub fn of_subject(model: &Model, Subject { instance, skolems }: &Subject) -> Look {
-        let mut look = Look::new(model, instance);
-        look.instance.skolems = skolems.iter().map(|it| (it.name.clone(), json::tuples(instance, &it.value))).collect();
-        look
-    }
-}
-
-/// The trace that shows a warning.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Exhibit"))]
-pub struct Exhibited {
-    /// Into the diagnostics beside it.
-    warning: usize,
-    /// What it is kept as, among the instances of its result.
-    number: usize,
-    look: Look,
-    /// The state at which its story ends.
-    last: usize,
-    caption: String,
-    /// The hint that it takes the place of.
-    hint: Option<String>,
-}
-
-impl Exhibited {
-    /// Those whose warnings have not been silenced. They are kept behind `before` other instances.
-    pub fn all(model: &Model, exhibits: &[Exhibit], warnings: &[Diagnostic], before: usize) -> Vec<Exhibited> {
-        let show = |(exhibit, number): (&Exhibit, usize)| {
-            Some(Exhibited {
-                warning: warnings.iter().position(|warning| exhibit.belongs_to(warning))?,
-                number,
-                look: Look::new(model, &exhibit.instance),
-                last: exhibit.last,
-                caption: exhibit.caption.clone(),
-                hint: exhibit.hint.clone(),
-            })
-        };
-        exhibits.iter().zip(before..).filter_map(show).collect()
     }
 }
 
@@ -175,7 +111,7 @@ impl Outline {
 /// What the declarations say of the atoms and tuples in an instance.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-struct Schema {
+pub(super) struct Schema {
     sigs: Vec<SigSchema>,
     fields: Vec<FieldSchema>,
     /// The ordered signature whose atoms are the states, if the model writes time so.
@@ -213,7 +149,13 @@ struct FieldSchema {
 }
 
 impl Schema {
-    fn new(model: &Model, command: Option<&Command>) -> Schema {
+    /// An audit knows which order it has stepped through, whatever the first command does.
+    pub(super) fn set_time(&mut self, order: Option<&str>) {
+        self.time = order.map(str::to_owned);
+        self.has_steps = true;
+    }
+
+    pub(super) fn new(model: &Model, command: Option<&Command>) -> Schema {
         let time = Time::to_show(model, command);
         let sigs = shown_sigs(model).map(|id| SigSchema {
             name: sig_name(model, id).to_owned(),

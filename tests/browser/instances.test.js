@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { click, evaluate, sees, TEMPER, visit, workbench } from "./harness.js";
+import { becomes, click, evaluate, sees, TEMPER, visit, workbench } from "./harness.js";
 
 test("next instance goes through all of them, and says when there are no more", async (t) => {
   const { page } = await workbench(t, { "m.als": "sig A {}\nrun { some A } for 3" });
@@ -14,11 +14,12 @@ test("next instance goes through all of them, and says when there are no more", 
   for (const number of ["1", "2", "3"]) {
     if (number !== "1") await click(page, "Next instance");
     await sees(page.locator(".heading .stepper"), new RegExp(`^${number}`));
-    sizes.push(await page.locator(".graph .node").count());
+    await page.locator(".drawing .atom").first().waitFor();
+    sizes.push(await page.locator(".drawing .atom").count());
     assert.equal(await evaluate(page, "#A"), `${sizes.at(-1)}`);
   }
   assert.deepEqual(sizes.sort(), [1, 2, 3]);
-  await sees(page.locator(".heading"), "Any other is one of these");
+  await sees(page.locator(".news"), "Any other is one of these");
 });
 
 test("projecting over a signature shows one of its atoms at a time", async (t) => {
@@ -29,13 +30,16 @@ sig Plug {}
 run { no Lamp.wired.first and Lamp.wired.last = Plug } for 2 Time, exactly 2 Plug`;
   const { page } = await workbench(t, { "m.als": model });
   await click(page, "Run");
-  await page.getByRole("group", { name: "Project over" }).getByRole("button", { name: "Time" }).click();
-  assert.deepEqual((await page.locator(".graph .name").allTextContents()).sort(), ["Lamp", "Plug$0", "Plug$1"]);
-  assert.equal(await page.locator(".graph .edge").count(), 0);
+  const toggle = page.getByRole("group", { name: "Project over" }).getByRole("button", { name: "Time" });
+  assert.equal(await toggle.getAttribute("aria-pressed"), "true");
+  await becomes(() => page.locator(".drawing .atom").count(), 3);
+  assert.equal(await page.locator(".drawing .arrow").count(), 0);
   await click(page, "Next Time");
-  assert.deepEqual(await page.locator(".graph .edge").allTextContents(), ["wired", "wired"]);
+  await becomes(() => page.locator(".drawing .arrow.added").count(), 2);
   await click(page, "Tables");
-  assert.deepEqual(await page.locator("td.changed").allTextContents(), ["Plug$0, Plug$1"]);
+  assert.deepEqual(await page.locator("td ins").allTextContents(), ["Plug$0", "Plug$1"]);
+  await toggle.click();
+  await sees(page.locator("td"), "Plug$0→Time$1, Plug$1→Time$1");
 });
 
 test("a temporal trace steps round its loop, and the evaluator follows", async (t) => {
@@ -59,7 +63,7 @@ test("text from a model stays text, in the page, in its SVG and in an export", a
   spawnSync(TEMPER, ["check", name, "--html", "out.html"], { cwd: path("") });
   for (const it of [page, await visit(t, pathToFileURL(join(path(""), "out.html")).href)]) {
     await click(it, /^check /);
-    await sees(it.locator(".graph text"), markup);
+    await sees(it.locator(".drawing text"), markup);
     await sees(it.locator(".steps"), markup);
     await click(it, "Tables");
     await sees(it.locator("td"), markup);
@@ -81,5 +85,7 @@ run { Ladder.sign = "up\u202edown" }`;
   await click(page, "Run");
   await click(page, "Next Day");
   assert.equal(await page.getByRole("button", { name: "Next Step" }).count(), 0);
-  await sees(page.locator(".graph text"), "up\ufffddown");
+  await sees(page.locator(".drawing text"), /up[^\u202e]+down/);
+  await click(page, "Tables");
+  await sees(page.locator("td"), "up\ufffddown");
 });

@@ -69,7 +69,7 @@ test("the counterexample starts on a square, and can be stepped through and aske
   await click(page, "Next Board");
   await sees(page.locator(".stage"), /player\s*Two.*reached by/s);
   await page.keyboard.press("ArrowRight");
-  await sees(page.getByRole("group", { name: "Board", exact: true }), "3 of 5");
+  await sees(page.getByRole("group", { name: "Board", exact: true }), "State 2 of 0–4");
   const [rows, cols] = [await evaluate(page, "first.next.next.rows"), await evaluate(page, "first.next.next.cols")];
   assert.equal(await page.locator(".stage h3").innerText(), `${rows} × ${cols}`.replace(/[{}]/g, "").replace("-", "−"));
 
@@ -101,7 +101,7 @@ test("check --html gives the same results in one file, with or without scripts",
   await click(page, "check StrategyWorks");
   await sees(page.locator(".stage h3"), /^(\d) × \1$/);
   await click(page, "Graph");
-  await sees(page.locator(".graph .node"), "Move$0");
+  await sees(page.locator(".drawing .atom"), "Move$0");
   await click(page, "run playerOneStrategyBuggyAllowsSquareStart");
   await sees(page.locator(".core"), "first.rows = first.cols");
   await sees(page.getByRole("region", { name: "Near miss" }), "false");

@@ -77,7 +77,7 @@ impl Story<'_> {
         if let (Some(step), Some(event)) = (last_step, ending.event) {
             step.events.sort_by_key(|other| other.span != event.definition);
         }
-        let mut exhibit = Exhibit::new(warning, instance, ending.state, caption);
+        let mut exhibit = Exhibit::new(warning, self.time, instance, ending.state, caption);
         exhibit.hint = Some(hint);
         self.probe.exhibits.borrow_mut().push(exhibit);
     }

@@ -18,7 +18,7 @@ use crate::report::junit::Case;
 use crate::report::{self, Checked, Style, Times, json};
 use crate::solve::Verdict;
 use crate::source::{Code, Diagnostic, Sources};
-use crate::web::Shown;
+use crate::web::{Exhibited, Shown};
 
 /// What all tasks of one run share.
 pub struct Batch {
@@ -52,8 +52,8 @@ pub struct Opened {
     pub diagnostics: Vec<Diagnostic>,
     /// Each with its title.
     pub commands: Vec<(Position, String, Pending<Answered>)>,
-    /// The warnings about the model as a whole.
-    pub slips: Option<Pending<Vec<Diagnostic>>>,
+    /// The warnings about the model as a whole, and for `--html` their traces.
+    pub slips: Option<Pending<(Vec<Diagnostic>, Vec<Exhibited>)>>,
     /// The look of its pictures.
     pub theme: Arc<Theme>,
 }
@@ -163,9 +163,10 @@ impl Batch {
             opened.diagnostics.extend(warnings);
         }
         let model = Arc::new(model);
-        let service = self.service.clone();
+        let batch = self.clone();
         let audited = model.clone();
-        opened.slips = Some(queue.submit((file, 0), move || service.slips(&audited)));
+        let theme = opened.theme.clone();
+        opened.slips = Some(queue.submit((file, 0), move || batch.slips(&audited, &theme)));
         let has_siblings = selected.len() > 1;
         for index in selected {
             let title = report::title(&model.commands[index]);
@@ -179,6 +180,18 @@ impl Batch {
             opened.commands.push(((file, index), title, queue.submit((file, 1 + index), work)));
         }
         opened
+    }
+
+    fn slips(&self, model: &Model, theme: &Theme) -> (Vec<Diagnostic>, Vec<Exhibited>) {
+        let request = &self.service.request;
+        let slips = self.service.illustrated_slips(model);
+        let mut exhibits = Vec::new();
+        if request.illustrates {
+            exhibits = Exhibited::of_slips(model, &slips, request.no_overflow, &|it| {
+                self.service.album(model, it, theme).ok()
+            });
+        }
+        (slips.diagnostics, exhibits)
     }
 
     fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, theme: &Theme, setting: &Setting) -> Answered {
@@ -211,7 +224,11 @@ impl Batch {
             Some(false) => Status::NotAsHoped,
             None => Status::NoAnswer,
         };
-        let show = || (Shown::new(checked).with_pictures(albums), report::command_text(checked, true, Style::Plain));
+        let show = || {
+            let exhibits = Exhibited::of_command(checked, &|it| self.service.album(checked.model, it, theme).ok());
+            let shown = Shown::new(checked).with_pictures(albums).with_exhibits(exhibits);
+            (shown, report::command_text(checked, true, Style::Plain))
+        };
         let shown = self.exports.html.is_some().then(show);
         let details = !self.arguments.verdict_only;
         let case = self.exports.junit.is_some().then(|| Case::of_command(checked, details, times.total));

@@ -218,6 +218,7 @@ impl Arguments {
             request.prove = self.prove;
             request.unroll = self.unroll;
             request.audits = !self.verdict_only;
+            request.illustrates = request.audits && self.exports.html.is_some();
             request.shrink = !self.verdict_only;
             request.sweep = self.sweep;
         })

@@ -79,9 +79,11 @@ impl<'a> Printer<'a> {
             }
         }
         self.tally.warnings += told.len();
+        let mut exhibits = Vec::new();
         if let Some(pending) = slips {
             let slips = self.pool.wait(pending, || Progress::start(format!("auditing {name}")));
-            let slips = slips.unwrap_or_else(|bug| vec![bug.diagnostic(&name)]);
+            let (slips, traces) = slips.unwrap_or_else(|bug| (vec![bug.diagnostic(&name)], Vec::new()));
+            exhibits.extend(traces.into_iter().map(|trace| trace.behind(diagnostics.len())));
             self.tally.warnings += slips.iter().filter(|it| is_warning(it)).count();
             self.print_text(report::diagnostics(&sources, &slips, self.batch.style));
             diagnostics.extend(slips);
@@ -91,7 +93,9 @@ impl<'a> Printer<'a> {
             self.add_suite(&name, cases, &sources, &[diagnostics.as_slice(), &told].concat());
         }
         if self.batch.exports.html.is_some() {
-            self.handouts.push(Handout::new(name, &sources, &diagnostics, Arc::unwrap_or_clone(theme), shown));
+            self.handouts.push(
+                Handout::new(name, &sources, &diagnostics, Arc::unwrap_or_clone(theme), shown).with_exhibits(exhibits),
+            );
         }
         if self.prints(Format::Json) {
             let diagnostics = json::diagnostics(&sources, &diagnostics, None);

@@ -12,9 +12,9 @@ use crate::model::{Loaded, Model};
 use crate::report::{self, Names, json};
 use crate::source::printable;
 use crate::web::folder::Versions;
+use crate::web::look::Look;
 use crate::web::models::{Draft, Models};
 use crate::web::reply::{Reply, Status};
-use crate::web::view::Look;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -61,7 +61,11 @@ impl Models {
             let graded = grader.grade(&Submission::of_text(&draft.path.to_string_lossy(), &draft.text)).graded;
             let mut subjects = Vec::new();
             let marks = grader.rubric.exercises.iter().zip(&graded.marks);
-            let answers = marks.map(|(exercise, mark)| answer(&graded.model, exercise, mark, &mut subjects)).collect();
+            let answers = marks
+                .map(|(exercise, mark)| {
+                    answer(&graded.model, exercise, mark, self.service.request.no_overflow, &mut subjects)
+                })
+                .collect();
             let diagnostics = json::diagnostics(&graded.model.sources, &graded.diagnostics, None);
             let id = (!subjects.is_empty()).then(|| self.kept.keep(graded.model, subjects));
             Ok(Feedback { id, answers, diagnostics, rests_on })
@@ -85,10 +89,10 @@ impl Models {
 }
 
 /// Adds the instance of each fault to `subjects`.
-fn answer(model: &Model, exercise: &Exercise, mark: &Mark, subjects: &mut Vec<Subject>) -> Answer {
+fn answer(model: &Model, exercise: &Exercise, mark: &Mark, no_overflow: bool, subjects: &mut Vec<Subject>) -> Answer {
     let evidence = |fault: &Fault| {
         let subject = Subject { instance: fault.instance.clone(), skolems: fault.arguments.clone() };
-        let look = Look::of_subject(model, &subject);
+        let look = Look::of_subject(model, &subject, no_overflow);
         subjects.push(subject);
         let complaint = report::grade::complaint(model, exercise, fault);
         let names = Names { model, instance: &fault.instance };

@@ -5,9 +5,10 @@ import { call } from "./api.js";
 import { follow } from "./diff.js";
 import { button, classes, h, prose, refill } from "./dom.js";
 import { lineEnd, lineStart, rangeOf } from "./highlight.js";
-import { Preferences } from "./instance/view.js";
+import { evaluate } from "./instance/kept.js";
 import { Job } from "./jobs.js";
 import { MODEL_CHANGED, mainButton, present, Question } from "./panel.js";
+import { choicesFor, drawn } from "./picture/live.js";
 import { chip, moodOf, resultView } from "./result.js";
 
 /** @typedef {Command & { index: number, question: Question<Result> }} Entry The question stays while the model is edited. */
@@ -59,7 +60,6 @@ export class Commands {
   #chosen;
   /** Once it is asked for, it holds for every command. @type {number | undefined} */
   #unroll;
-  #preferences = new Preferences();
   #bench;
   actions = h("div", { class: "actions" });
   #chips = h("div", { class: "chips", role: "group", "aria-label": "Commands" });
@@ -167,26 +167,56 @@ export class Commands {
    */
   async #solve(snapshot, options, signal) {
     const request = { ...snapshot, ...options };
-    let { id, result } = await call("run", request, signal);
+    const ran = await call("run", request, signal);
+    const { result } = ran;
     result.diagnostics = result.diagnostics.map(inPageTerms);
     if (this.#bench.isLesson) result.as_hoped = null;
-    const view = resultView(result, {
+    // What is marked in the model follows the counterexample that is shown.
+    const findings = { ...result };
+    const onblame = (/** @type {Step[]} */ why) => {
+      findings.why = why;
+      if (this.question?.answer?.findings === findings) this.#bench.onanswer();
+    };
+    const view = resultView(ran, {
       ...this.#bench.hostFor(snapshot),
-      preferences: this.#preferences,
-      evaluate: async (instance, state, expression) => {
-        const { value, diagnostics } = await call("evaluate", { result: id ?? 0, instance, state, expression });
-        return { value, diagnostics: diagnostics.map(inPageTerms) };
-      },
-      more: async (count) => {
-        const job = new Job(`more of ${result.kind} ${result.label}`, snapshot.path);
-        const again = await this.#bench.jobs.run(job, (signal) => call("run", { ...request, count }, signal));
-        if (again.id === null) throw new Error(again.result.diagnostics.at(-1)?.message);
-        id = again.id;
-        return again.result;
-      },
+      choices: choicesFor(snapshot.path),
+      pictures: drawn,
+      onblame,
+      server: this.#server(request, `${result.kind} ${result.label}`),
     });
     view.append(this.#offers(result, request));
-    return { view, findings: result };
+    return { view, findings };
+  }
+
+  /**
+   * @param {Routes["run"][0]} request
+   * @param {string} title That of the command.
+   * @returns {import("./result.js").Server}
+   */
+  #server(request, title) {
+    /**
+     * The page's other ways to cancel reach it too.
+     * @template {keyof Routes} R
+     * @param {R} route
+     * @param {Routes[R][0]} body
+     * @param {AbortSignal} signal
+     */
+    const asJob = (route, body, signal) => {
+      const job = new Job(`more of ${title}`, request.path);
+      signal.addEventListener("abort", () => job.cancel());
+      return this.#bench.jobs.run(job, (own) => call(route, body, own));
+    };
+    return {
+      evaluate,
+      more: (count, signal) => asJob("run", { ...request, count }, signal),
+      explore: (kept, wish, signal) => asJob("explore", { ...kept, wish }, signal),
+      events: (kept, position, signal) => asJob("events", { ...kept, position }, signal),
+      keepAsTest: async (kept) => {
+        await this.#bench.reader.read();
+        const { text } = await call("example", { ...kept, taken: this.entries.map(({ label }) => label) });
+        await this.#bench.append(text, "Test added");
+      },
+    };
   }
 
   /**
@@ -245,6 +275,10 @@ export class Commands {
       ? "Choose a command to run it, or press `Ctrl+Enter`."
       : "Commands appear here once the model has no errors.";
     const view = bench.refusal ?? question?.view ?? h("p", { class: "empty" }, prose(advice));
+    const isNew = view !== this.#body.lastChild;
     present(this.#body, view, view === question?.answer?.view && question.isStale && MODEL_CHANGED);
+    // An instance leaves the commands less room.
+    if (isNew && question?.view)
+      this.#chips.querySelector("[aria-current='true']")?.scrollIntoView({ block: "nearest" });
   }
 }

@@ -2,8 +2,9 @@
 
 import { h, refill } from "./dom.js";
 import { rangeOf } from "./highlight.js";
-import { Preferences } from "./instance/view.js";
-import { chip, diagnostics, marksOf, moodOf, resultView } from "./result.js";
+import { Choices } from "./picture/choices.js";
+import { readyMade } from "./picture/ready-made.js";
+import { chip, illustrated, marksOf, moodOf, resultView } from "./result.js";
 import { Listing } from "./source.js";
 import { themeButton } from "./theme.js";
 
@@ -12,7 +13,7 @@ function modelView(model) {
   const [listing, chips, body] = [new Listing(), h("div", { class: "chips" }), h("div", { class: "scroller" })];
   const name = h("div", { class: "toolbar" });
   const source = h("div", { class: "source", tabindex: 0, role: "region", "aria-label": "Model" }, listing.element);
-  /** @type {Result | undefined} */
+  /** What is marked of the chosen result. @type {Result | undefined} */
   let chosen;
 
   /** @type {(file: string, pointed?: Place) => void} */
@@ -26,13 +27,27 @@ function modelView(model) {
     showSource(place.file, place);
     Listing.reveal(listing.line(place.line));
   };
-  const host = { file: model.file, preferences: new Preferences(), reveal };
+  const onblame = (/** @type {Step[]} */ why) => {
+    chosen &&= { ...chosen, why };
+    showSource(model.file);
+    Listing.reveal(listing.element.querySelector(".mark-suspect"));
+  };
+  const choices = new Choices(model.theme);
+  /**
+   * @param {Pick<Result, "exhibits" | "pictures">} owner
+   * @returns {import("./result.js").Host}
+   */
+  const hostOf = ({ exhibits, pictures }) => {
+    const albumOf = (/** @type {number} */ number) =>
+      exhibits.find((exhibit) => exhibit.number === number)?.album ?? pictures?.[number];
+    return { file: model.file, choices, reveal, onblame, pictures: ({ instance }) => readyMade(albumOf(instance)) };
+  };
   const choose = (/** @type {Result | undefined} */ result) => {
     chosen = result;
     const each = (/** @type {Result} */ it, /** @type {number} */ at) =>
       chip(it, moodOf(it), () => choose(it), { "aria-current": it === result, "data-key": at });
     refill(chips, model.results.map(each));
-    refill(body, diagnostics(model.diagnostics, host), result && resultView(result, host));
+    refill(body, illustrated(model, 0, hostOf(model)), result && resultView({ id: null, result }, hostOf(result)));
     showSource(model.file);
     Listing.reveal(listing.element.querySelector(".mark-suspect") ?? listing.line(result?.line ?? 1));
   };

@@ -1,22 +1,36 @@
 // The result of one command: its verdict, what was noticed, and its instances or its core.
 
-import { button, causeOf, h, icon, prose, refill, sentence, stepper } from "./dom.js";
+import { button, h, icon, prose, sentence } from "./dom.js";
 import { rangeOf } from "./highlight.js";
-import { evaluator } from "./instance/evaluator.js";
-import { InstanceView } from "./instance/view.js";
+import { loneView } from "./instance/lone.js";
+import { Tour } from "./instance/tour.js";
+import { lookOf } from "./instance/view.js";
 import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 
 /** @import { Mark } from "./highlight.js" */
 
+/** What requests call an instance. @typedef {{ result: number, instance: number }} Kept */
+
 /**
- * What a result may ask of the page around it. An exported file has no server, and so lacks the last three.
+ * What only the workbench can do with an instance.
+ * @typedef {object} Server
+ * @property {(kept: Kept, position: number, expression: string) => Promise<Evaluation>} evaluate
+ * @property {(count: number, signal: AbortSignal) => Promise<Ran>} more Runs the command for this many instances.
+ * @property {(kept: Kept, wish: Wish, signal: AbortSignal) => Promise<Explored>} explore
+ * @property {(kept: Kept, position: number, signal: AbortSignal) => Promise<NextEvents>} events
+ * @property {(kept: Kept) => Promise<void>} keepAsTest
+ */
+
+/**
+ * What a result may ask of the page around it.
  * @typedef {object} Host
  * @property {string} file
- * @property {import("./instance/view.js").Preferences} preferences
+ * @property {import("./picture/choices.js").Choices} choices
+ * @property {(kept: Kept) => import("./picture/view.js").Source} pictures
  * @property {(place: Place) => void} reveal
+ * @property {(why: Step[]) => void} onblame Is told why the counterexample that is now shown is one.
  * @property {(place: Place) => number} [lineOf] The line to which edits have moved a place.
- * @property {(count: number) => Promise<Result>} [more] Runs the command again for this many instances.
- * @property {(instance: number, state: number, expression: string) => Promise<Evaluation>} [evaluate]
+ * @property {Server} [server] An exported file has none.
  */
 
 /** @typedef {Pick<Host, "file" | "reveal" | "lineOf">} Links What a link into the model needs. */
@@ -24,9 +38,10 @@ import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 /**
  * @param {Diagnostic[]} all
  * @param {Links} host
+ * @param {(at: number) => HTMLElement | undefined} [below] What more there is to show of each.
  */
-export function diagnostics(all, host) {
-  const item = (/** @type {Diagnostic} */ it) =>
+export function diagnostics(all, host, below) {
+  const item = (/** @type {Diagnostic} */ it, /** @type {number} */ at) =>
     h(
       "li",
       { class: it.severity },
@@ -34,6 +49,7 @@ export function diagnostics(all, host) {
       h("p", {}, prose(it.message)),
       it.labels.map((label) => h("p", { class: "aside" }, placeLink(label, host), " ", prose(label.message))),
       it.hints.map((hint) => h("p", { class: "aside" }, "Hint: ", prose(hint))),
+      below?.(at),
     );
   return all.length > 0 && h("ul", { class: "diagnostics" }, all.map(item));
 }
@@ -83,87 +99,50 @@ export const verdict = (mood, title, ...details) =>
 const nounOf = ({ kind }) => (kind === "run" ? "instance" : "counterexample");
 
 /**
- * The evaluator, where there is a server to ask.
- * @param {Host} host
- * @param {() => { index: number, view?: InstanceView, name?: string | false }} shown
- */
-function prompt({ evaluate }, shown) {
-  if (!evaluate) return;
-  return evaluator(async (expression) => {
-    const { index, view, name } = shown();
-    const where = [name, view?.scene.isTemporal && `state ${view.step}`].filter(Boolean).join(", ");
-    return { ...(await evaluate(index, view?.step ?? 0, expression)), where };
-  });
-}
-
-/**
- * @param {Result} result
+ * @param {Ran} ran
  * @param {Host} host
  */
-function nearMiss({ near_miss, core: [suspect] = [], schema }, host) {
+function nearMiss({ id, result }, host) {
+  const { near_miss, core: [suspect] = [] } = result;
   if (!near_miss || !suspect) return;
-  const view = new InstanceView(schema, near_miss.instance, host.preferences);
+  const look = lookOf(result, near_miss.instance, 0);
+  const { scene, element } = loneView(look, { result: id ?? 0, instance: 0 }, host);
   const rest = near_miss.meets_all ? "all the others" : "the rest of the core";
   const words = ["This instance breaks the constraint in ", placeLink(suspect, host), `, and meets ${rest}.`];
   return h(
     "section",
     { "aria-label": "Near miss" },
     h("h3", {}, "Near miss", h("small", {}, ...words)),
-    stepList(near_miss.why, view.scene, host),
-    view.element,
-    prompt(host, () => ({ index: 0, view })),
+    stepList(near_miss.why, scene, host),
+    element,
   );
 }
 
 /**
- * The instances one at a time. More are sought in doubling batches, since each search starts afresh.
- * @param {Result} first
+ * Warnings, each with the trace that shows it if it has one. The first trace is unfolded.
+ * @param {{ diagnostics: Diagnostic[], exhibits: Exhibit[] }} findings
+ * @param {number} id What the traces are kept under.
  * @param {Host} host
  */
-function instances(first, host) {
-  const noun = nounOf(first);
-  const [heading, body] = [h("div", { class: "heading" }), h("section")];
-  let [result, index, remark, isSeeking] = [first, 0, "", false];
-  /** @type {InstanceView | undefined} */
-  let view;
-  const all = () => result.instances ?? (result.instance ? [result.instance] : []);
-
-  const render = () => {
-    const canSeek = host.more && !result.exhausted && !isSeeking;
-    const forth = index + 1 < all().length ? () => show(index + 1) : !!canSeek && seek;
-    const caption = `${index + 1}${result.exhausted || !host.more ? ` of ${all().length}` : ""}`;
-    const isLast = result.exhausted && index + 1 === all().length;
-    refill(
-      heading,
-      h("h3", {}, sentence(noun)),
-      (host.more || all().length > 1) && stepper(noun, caption, index > 0 && (() => show(index - 1)), forth),
-      h("small", { role: "status" }, remark || (isLast && "Any other is one of these with its atoms renamed.")),
-    );
-  };
-  const show = (/** @type {number} */ wanted) => {
-    const instance = all()[wanted];
-    if (!instance) return;
-    [index, remark, view] = [wanted, "", new InstanceView(result.schema, instance, host.preferences)];
-    const why = index === 0 && stepList(first.why ?? [], view.scene, host);
-    refill(body, view.element, why && [h("h3", {}, "Why the claim fails"), why]);
-    render();
-  };
-  const seek = async () => {
-    [isSeeking, remark] = [true, "Looking…"];
-    render();
-    try {
-      result = (await host.more?.(2 * all().length)) ?? result;
-      remark = result.exhausted ? "" : sentence(result.diagnostics.at(-1)?.message ?? "");
-      show(index + 1);
-    } catch (error) {
-      remark = causeOf(error);
-    }
-    isSeeking = false;
-    render();
-  };
-  show(0);
-  const shown = () => ({ index, view, name: all().length > 1 && `${noun} ${index + 1}` });
-  return h("section", { "aria-label": sentence(noun) }, heading, body, prompt(host, shown));
+export function illustrated({ diagnostics: all, exhibits }, id, host) {
+  const exhibitOf = (/** @type {number} */ at) => exhibits.find(({ warning }) => warning === at);
+  const untold = all.map((it, at) => ({ ...it, hints: it.hints.filter((hint) => hint !== exhibitOf(at)?.hint) }));
+  const first = Math.min(...exhibits.map(({ warning }) => warning));
+  return diagnostics(untold, host, (at) => {
+    const exhibit = exhibitOf(at);
+    if (!exhibit) return;
+    const { number, last, caption, album } = exhibit;
+    const look = { ...exhibit.look, projected: album?.first.axes.map((axis) => axis.sig) ?? exhibit.look.projected };
+    const ontoggle = () => {
+      if (folder.childElementCount > 1) return;
+      // What follows the last state is only filling, so there is no evaluator that could read it.
+      folder.append(
+        loneView(look, { result: id, instance: number }, { ...host, server: undefined }, { last, first: last }).element,
+      );
+    };
+    const folder = h("details", { class: "exhibit", open: at === first, ontoggle }, h("summary", {}, prose(caption)));
+    return folder;
+  });
 }
 
 /** @param {number} seconds */
@@ -171,10 +150,11 @@ export const duration = (seconds) =>
   seconds < 1 ? `${Math.ceil(seconds * 1000)}\u00a0ms` : `${seconds.toFixed(1)}\u00a0s`;
 
 /**
- * @param {Result} result
+ * @param {Ran} ran
  * @param {Host} host
  */
-export function resultView(result, host) {
+export function resultView(ran, host) {
+  const { id, result } = ran;
   const facts = [
     result.scope.join(", "),
     result.certified && "the solver's proof was checked",
@@ -193,11 +173,11 @@ export function resultView(result, host) {
         facts.map((it) => ` · ${it}`),
       ),
     ),
-    diagnostics(result.diagnostics, host),
+    illustrated(result, id ?? 0, host),
     result.sweep && sweepView(result.sweep, nounOf(result)),
-    result.instance && instances(result, host),
+    result.instance && new Tour(ran, nounOf(result), host).element,
     result.core && coreView(result, host),
-    nearMiss(result, host),
+    nearMiss(ran, host),
   );
 }
 

@@ -6,8 +6,8 @@ type Routes = {
   read: [Read, Contents];
   save: [Save, Saved];
   changed: [{ [key in string]: string | null }, boolean];
-  themes: [ReadThemes, Themes];
   decode: [Array<number>, string];
+  themes: [ReadThemes, Themes];
   parse: [Draft, Parsed];
   hover: [Caret, Hover | null];
   definition: [Caret, Definition | null];
@@ -359,7 +359,11 @@ last: number, caption: string,
 /**
  * The hint that it takes the place of.
  */
-hint: string | null, };
+hint: string | null,
+/**
+ * Only in a page that has no server.
+ */
+album: Album | null, };
 
 type Explore = { result: number, instance: number, wish: Wish, };
 
@@ -505,7 +509,11 @@ type Handout = { file: string,
 /**
  * The text of each of the user's files, by name.
  */
-sources: { [key in string]: string }, diagnostics: Array<Diagnostic>, results: Array<Result>, theme: Theme, };
+sources: { [key in string]: string }, diagnostics: Array<Diagnostic>,
+/**
+ * The traces of some of those.
+ */
+exhibits: Array<Exhibit>, results: Array<Result>, theme: Theme, };
 
 /**
  * A verdict on a claim, in words.
@@ -591,7 +599,15 @@ type Listed = { folder: string, files: Array<string>, };
 /**
  * One instance, with all that the page needs to show it.
  */
-type Look = { schema: Schema, instance: Instance, };
+type Look = { schema: Schema, instance: Instance,
+/**
+ * The tuples of each function without parameters, in each state.
+ */
+functions: { [key in string]: Array<Array<Array<Atom>>> },
+/**
+ * What it is projected over unless the user has chosen.
+ */
+projected: Array<string>, };
 
 /**
  * What any answer about the game would say of its rules.

@@ -11,9 +11,9 @@ use crate::compare::edits::Edit;
 use crate::compare::mutate::{Claim, Offer};
 use crate::model::Model;
 use crate::report::{self, json};
+use crate::web::look::Look;
 use crate::web::models::{Draft, Models};
 use crate::web::reply::Reply;
-use crate::web::view::Look;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -69,7 +69,9 @@ impl Models {
             let Mutated { mutation, score } =
                 service.mutate(model, Some(NonZeroUsize::MIN), &|_| ()).map_err(refused)?;
             let model = &mutation.model;
-            let mut tests: Vec<Test> = score.tests.iter().map(|(name, offer)| Test::new(model, name, offer)).collect();
+            let no_overflow = service.request.no_overflow;
+            let mut tests: Vec<Test> =
+                score.tests.iter().map(|(name, offer)| Test::new(model, name, offer, no_overflow)).collect();
             for survivor in score.survivors() {
                 tests[survivor.test].slips.push(Slip::new(model, &survivor.edit));
             }
@@ -92,13 +94,13 @@ impl Models {
 }
 
 impl Test {
-    fn new(model: &Model, name: &str, offer: &Offer) -> Test {
+    fn new(model: &Model, name: &str, offer: &Offer, no_overflow: bool) -> Test {
         Test {
             name: name.to_owned(),
             text: offer.test.text(name),
             claim: report::mutate::claim_words(model, &offer.claim),
             state: if let Claim::Holds { time, .. } = offer.claim { time } else { 0 },
-            look: Look::new(model, &offer.instance),
+            look: Look::new(model, &offer.instance, no_overflow),
             slips: Vec::new(),
         }
     }

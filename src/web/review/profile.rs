@@ -8,9 +8,9 @@ use crate::audit::Declared;
 use crate::budget::Cancel;
 use crate::model::Model;
 use crate::report::{self, json};
+use crate::web::look::Look;
 use crate::web::models::{Draft, Models};
 use crate::web::reply::Reply;
-use crate::web::view::Look;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -71,7 +71,10 @@ impl Models {
             for finding in &profile.allowed {
                 let example = finding.example.as_ref().map(|instance| {
                     subjects.push(Subject::new(&model, instance.clone()));
-                    Example { instance: subjects.len() - 1, look: Look::new(&model, instance) }
+                    Example {
+                        instance: subjects.len() - 1,
+                        look: Look::new(&model, instance, service.request.no_overflow),
+                    }
                 });
                 allowed.push(Trait { example, ..Trait::new(&model, &finding.subject, finding.text.clone()) });
             }

@@ -1,25 +1,33 @@
-// An instance that a route has kept, with its views and an evaluator.
+// Instances that a route has kept: what the page asks about them, and the view of a single one.
 
 import { inPageTerms } from "../advice.js";
 import { call } from "../api.js";
-import { h } from "../dom.js";
-import { evaluator } from "./evaluator.js";
-import { InstanceView, Preferences } from "./view.js";
+import { Choices } from "../picture/choices.js";
+import { choicesFor, drawn } from "../picture/live.js";
+import { loneView } from "./lone.js";
+
+/** @import { Kept } from "../result.js" */
 
 /**
- * @param {{ schema: Schema, instance: Instance }} look
- * @param {{ result: number, instance: number }} kept What the route knows it by.
- * @param {import("../workbench.js").Workbench} [_bench] That of its model.
+ * @param {Kept} kept
+ * @param {number} state A position in the unrolled trace.
+ * @param {string} expression
  */
-export function keptView({ schema, instance }, kept, _bench) {
-  const view = new InstanceView(schema, instance, new Preferences());
-  const prompt = evaluator(async (expression) => {
-    const { value, diagnostics } = await call("evaluate", { ...kept, state: view.step, expression });
-    return {
-      value,
-      diagnostics: diagnostics.map(inPageTerms),
-      where: view.scene.isTemporal ? `state ${view.step}` : "",
-    };
-  });
-  return h("section", { class: "instance" }, view.element, prompt);
+export async function evaluate(kept, state, expression) {
+  const { value, diagnostics } = await call("evaluate", { ...kept, state, expression });
+  return { value, diagnostics: diagnostics.map(inPageTerms) };
+}
+
+/**
+ * Its views, its strip if it is a trace, and an evaluator.
+ * @param {Look} look
+ * @param {Kept} kept
+ * @param {import("../workbench.js").Workbench} [bench] That of its model.
+ * @param {number} [first] The state that is shown first.
+ */
+export function keptView(look, kept, bench, first = 0) {
+  const file = bench?.file.path;
+  const choices = file === undefined ? new Choices() : choicesFor(file);
+  const host = { file: file ?? "instance", choices, pictures: drawn, server: { evaluate } };
+  return loneView(look, kept, host, { first }).element;
 }
