@@ -7,7 +7,7 @@ use svg::node::element::Group;
 
 use super::catalogue::Kind;
 use super::geometry::{Point, Rect, Size, point};
-use super::layout::{Layout, VIEW};
+use super::layout::Layout;
 use super::palette::{FAINT, INK, tones};
 use super::pen::{self, DASHES};
 use super::plan::Plan;
@@ -15,10 +15,14 @@ use super::scene::Scene;
 use super::text::{Block, Face, Run};
 use crate::report::counted;
 
+/// The room for a picture in the page on a projector, at the least scale at which it can be read.
+const VIEW: Size = point(670.0, 430.0);
+/// The same, where the page also shows the steps of a trace.
+const TRACE_VIEW: Size = point(670.0, 250.0);
 /// Between the graph and the text.
 const GAP: f64 = 14.0;
 /// Text may be this wide beside a narrower graph.
-const LEAST_WIDTH: f64 = 380.0;
+const LEAST_WIDTH: f64 = 440.0;
 /// The length of a sample of an arrow, with the space behind it.
 const SAMPLE: f64 = 36.0;
 
@@ -31,6 +35,13 @@ pub struct Margins {
 }
 
 impl Margins {
+    /// The room that the text leaves for the graph of these scenes.
+    pub fn view(scenes: &[Scene]) -> Size {
+        let view = if scenes.len() > 1 { TRACE_VIEW } else { VIEW };
+        let Margins { above, below, .. } = Margins::new(scenes, &Layout::default());
+        point(view.x, (view.y - above.y - below.y).max(0.7 * view.y))
+    }
+
     pub fn new(scenes: &[Scene], layout: &Layout) -> Margins {
         let width = layout.size.x.clamp(LEAST_WIDTH, VIEW.x);
         let room = |part: fn(&Scene) -> &Vec<Vec<Run>>| {
@@ -90,10 +101,15 @@ impl Margins {
     }
 }
 
+/// Short paragraphs share a line.
 fn block(paragraphs: &[Vec<Run>], width: f64) -> Block {
+    let join = |first: Vec<Run>, second: Vec<Run>| {
+        let both = [&first[..], &[Run::plain("\u{a0}·\u{a0}", Face::Key)], &second].concat();
+        if Block::of(&both, width).lines.len() == 1 { Ok(both) } else { Err((first, second)) }
+    };
     let mut block = Block::default();
-    for runs in paragraphs {
-        block.push(runs, width);
+    for runs in paragraphs.iter().cloned().coalesce(join) {
+        block.push(&runs, width);
     }
     block
 }

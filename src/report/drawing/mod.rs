@@ -39,7 +39,7 @@ use serde::Serialize;
 pub use self::album::Album;
 use self::catalogue::Catalogue;
 pub use self::frame::Moment;
-use self::frame::{Frame, Position, home};
+use self::frame::{Frame, Position, family_of};
 use self::geometry::Point;
 use self::layout::Layout;
 use self::legend::Legend;
@@ -87,7 +87,7 @@ impl Drawing {
                 scenes.extend(plan.frame(&before).map(|before| Scene::new(&plan, names, frame, before)));
             }
         }
-        let layout = Layout::new(&scenes, |atom| home(names, atom));
+        let layout = Layout::new(&scenes, Margins::view(&scenes), |atom| family_of(names, atom));
         Drawing { margins: Margins::new(&scenes, &layout), plan, layout }
     }
 
@@ -130,7 +130,7 @@ impl Drawing {
         }
         // There are too many moments for one layout, and this one is not among those that share it.
         let alone = std::slice::from_ref(&scene);
-        let layout = Layout::new(alone, |atom| home(names, atom));
+        let layout = Layout::new(alone, Margins::view(alone), |atom| family_of(names, atom));
         Painter { plan, names, layout: &layout, margins: &Margins::new(alone, &layout), positions }.paint(&scene)
     }
 }

@@ -56,7 +56,7 @@ impl Painter<'_> {
             let dropped = self.positions.get(&self.name(atom)).map(|&[x, y]| point(x, y));
             let centre = dropped.unwrap_or(slot.centre);
             dragged.extend(dropped.and(Some(atom)));
-            bounds = bounds.with(Rect::around(centre, slot.room));
+            bounds = bounds.with(slot.rect(centre));
             if let Some(node) = scene.nodes.get(&atom) {
                 let rect = Rect::around(centre, around(node.shape, node.text.size()).max(slot.least));
                 outlines.insert(atom, Outline { shape: node.shape, rect });

@@ -19,7 +19,7 @@ use crate::report::names::{is_node, shown_sigs, sig_name};
 
 /// The most frames that share one layout.
 const MAX_FRAMES: usize = 200;
-/// Roughly the most tuples in all those frames.
+/// Roughly the most atoms and tuples in all those frames.
 const MAX_TUPLES: usize = 400_000;
 pub struct Plan {
     pub theme: Theme,
@@ -57,7 +57,7 @@ impl Plan {
         };
         let projection = Projection::new(names, &catalogue, projected);
         let tuples: usize = catalogue.series.iter().map(|series| series.at(0).len()).sum();
-        let most_frames = (MAX_TUPLES / (tuples + 1)).clamp(1, MAX_FRAMES);
+        let most_frames = (MAX_TUPLES / (tuples + names.instance.objects.len() + 1)).clamp(1, MAX_FRAMES);
         let positions = projection.positions(names.instance.states.len()).take(most_frames).collect_vec();
         let has_all_frames = projection.positions(names.instance.states.len()).nth(most_frames).is_none();
         let frames = positions.iter().map(|at| projection.frame(names, &catalogue, at)).collect_vec();

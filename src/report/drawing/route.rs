@@ -14,6 +14,8 @@ use crate::instance::Atom;
 pub const HEAD_LENGTH: f64 = 9.0;
 /// Between two arrows on the side of a box, where there is room.
 const PORT_GAP: f64 = 14.0;
+/// How far an arrow may leave its route, for a smoother line.
+const MAX_STRAY: f64 = 3.5;
 /// How far a short way may swing aside, in the order in which that is tried.
 const SWINGS: [f64; 11] = [0.0, 20.0, -20.0, 42.0, -42.0, 68.0, -68.0, 100.0, -100.0, 140.0, -140.0];
 /// Beyond so many short ways in a scene, they take the first swing that is free between their atoms.
@@ -126,7 +128,7 @@ impl Router<'_> {
         let route = self.route(id).cloned().unwrap_or_default();
         let via = route.via.iter().map(|&stop| flow.turn(stop));
         let knots = approach(0, id.from).into_iter().chain(via).chain(approach(1, id.to).into_iter().rev());
-        let points = smooth(&knots.collect_vec()).into_iter().map(|at| flow.turn(at)).collect();
+        let points = smooth(&straightened(&knots.collect_vec())).into_iter().map(|at| flow.turn(at)).collect();
         Curve { points, label: route.label }
     }
 
@@ -183,6 +185,18 @@ pub fn on_arc(points: &[Point], share: f64) -> Point {
     let rest = 1.0 - share;
     let weights = [rest * rest * rest, 3.0 * rest * rest * share, 3.0 * rest * share * share, share * share * share];
     points.iter().zip(weights).fold(Point::default(), |sum, (&at, weight)| sum + at * weight)
+}
+
+/// Without the knots that lie close to the line between those that are kept (Douglas and Peucker).
+fn straightened(knots: &[Point]) -> Vec<Point> {
+    let [first, last] = [knots[0], knots[knots.len() - 1]];
+    let distance = |knot: &Point| (*knot - first).cross((last - first).unit()).abs();
+    match knots.iter().position_max_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        Some(farthest) if distance(&knots[farthest]) > MAX_STRAY => {
+            [&straightened(&knots[..=farthest]), &straightened(&knots[farthest..])[1..]].concat()
+        }
+        _ => vec![first, last],
+    }
 }
 
 /// A curve through knots that follow each other in `y`. It never swings beyond them in `x` (Fritsch and Butland).

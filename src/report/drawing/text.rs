@@ -12,7 +12,7 @@ use super::geometry::{Size, point};
 use crate::report::inert::is_obeyed;
 
 /// No text is smaller.
-pub const LEAST_FONT: f64 = 12.0;
+pub const LEAST_FONT: f64 = 13.0;
 /// Of one name or string.
 const MAX_CHARS: usize = 300;
 
@@ -38,7 +38,7 @@ impl Face {
         match self {
             Face::Large => 20.0,
             Face::Name => 14.0,
-            Face::Tag | Face::Skolem | Face::Key | Face::Value | Face::Label => 13.0,
+            Face::Tag | Face::Skolem | Face::Key | Face::Value | Face::Label => LEAST_FONT,
         }
     }
 }
@@ -191,7 +191,7 @@ fn line(pieces: &[Piece]) -> Line {
     for of_one_run in pieces.chunk_by(|a, b| std::ptr::eq(a.run, b.run)) {
         let spaced = of_one_run.iter().map(|piece| [piece.text, if piece.ends_word { " " } else { "" }].concat());
         // SVG would set several spaces as one.
-        let text = spaced.collect::<String>().trim_end().replace("  ", " \u{a0}");
+        let text = spaced.collect::<String>().trim_end_matches(' ').replace("  ", " \u{a0}");
         runs.push(Run { text, ..*of_one_run[0].run });
     }
     let last_space = pieces.last().map_or(0.0, Piece::whitespace_width);

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::board;
+use super::board::{self, Content};
 use super::catalogue::Catalogue;
 use super::frame::{Position, Projection};
 use crate::model::machine::{Part, Time};
@@ -48,7 +48,7 @@ pub fn default_axis(names: Names, catalogue: &Catalogue) -> Option<SigId> {
         }
     }
     candidates.sort();
-    candidates.into_iter().map(|(_, sig)| sig).find(|&sig| !is_coordinate(names, catalogue, sig))
+    candidates.into_iter().map(|(_, sig)| sig).find(|&sig| !is_of_board(names, catalogue, sig))
 }
 
 fn is_stepped_through(model: &Model, sig: SigId) -> bool {
@@ -56,9 +56,13 @@ fn is_stepped_through(model: &Model, sig: SigId) -> bool {
     time.and_then(|time| time.order).is_some_and(|order| order.sig == sig)
 }
 
-/// The ordered columns of a board look like time too.
-fn is_coordinate(names: Names, catalogue: &Catalogue, sig: SigId) -> bool {
+/// The ordered columns of a board look like time too, and so do the digits of a sudoku.
+fn is_of_board(names: Names, catalogue: &Catalogue, sig: SigId) -> bool {
     let whole = Projection::default();
     let frame = whole.frame(names, catalogue, &Position { state: 0, along: Vec::new() });
-    board::find(names, catalogue, &whole, &[frame]).iter().any(|board| board.sorts.contains(&sig))
+    let is_value = |content: &Content| {
+        !is_named_as_time(names.model, sig) && catalogue.series[content.series].sorts.last() == Some(&Some(sig))
+    };
+    let boards = board::find(names, catalogue, &whole, &[frame]);
+    boards.iter().any(|board| board.sorts.contains(&sig) || board.contents.iter().any(is_value))
 }

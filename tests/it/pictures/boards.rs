@@ -30,6 +30,15 @@ fn a_relation_from_rows_and_columns_is_a_grid() {
 }
 
 #[test]
+fn ordered_digits_are_not_taken_for_time() {
+    let model = "open util/ordering[Digit] sig Digit, Row, Col {} one sig Square { has: Row -> Col -> one Digit }
+        run { all r: Row | some d: r.(Square.has)[Col] | d.next in r.(Square.has)[Col] } for exactly 2 Row, exactly 2 Col, 2 Digit";
+    let svg = drawn(model);
+    assert!(svg.panels().is_empty());
+    assert_eq!(cells(&svg).len(), 4);
+}
+
+#[test]
 fn each_state_and_each_owner_has_a_grid() {
     let states = "open util/ordering[State] enum Mark { X, O } sig State { put: Int -> Int -> lone Mark }
         run { first.put = 0->0->X and last.put = 0->0->X + 1->1->O } for 2";

@@ -42,7 +42,7 @@ pub fn name_row_and_column(row: &str, column: &str) -> bool {
 }
 
 impl Survey<'_> {
-    /// The signature, if it is of integers, or its atoms have an order and no fields.
+    /// The signature, if it is of integers, or has no fields and either an order or the very name of a row or column.
     pub(super) fn coordinate(&self, sort: Sort) -> Option<SigId> {
         let model = self.names.model;
         let sig = sort?;
@@ -52,7 +52,8 @@ impl Survey<'_> {
         let has_fields = model.fields.iter().any(|field| family(model, field.owner) == sig);
         let is_ordered = self.catalogue.order(sig).is_some() && !is_named_as_time(model, sig);
         let is_listed = is_constant(model, sig) && (self.is_named_as_index(sig) || self.is_numbered(sig));
-        (!has_fields && !self.projection.has(sig) && (is_ordered || is_listed)).then_some(sig)
+        let is_line = has_word(&model[sig].name, &["row", "col", "column"]);
+        (!has_fields && !self.projection.has(sig) && (is_ordered || is_listed || is_line)).then_some(sig)
     }
 
     pub(super) fn is_named_as_index(&self, sig: SigId) -> bool {

@@ -40,8 +40,8 @@ pub fn layered(sizes: &[Size], links: &[[usize; 2]], labels: &[Size], bundles: &
     let slot = |stop: &Stop| Slot {
         centre: point(stop.x, bands[stop.rank].middle),
         room: stop.size,
-        least: Size::default(),
         rank_thickness: bands[stop.rank].thickness,
+        ..Slot::default()
     };
     let mut routes = vec![None; links.len()];
     for ((bundle, track), &label) in bundles.iter().zip(&ranks.tracks).zip(&label_stops) {
@@ -133,7 +133,8 @@ fn lanes(ranks: &Ranks, bands: &[Band], track: &[usize], label: usize, widths: &
         let [entering, leaving] = [place(stop) - place(before), place(after) - place(stop)].map(|way| way.x / way.y);
         // Where its way goes on to one side, it leans that way as far as its neighbours allow.
         let slope = if entering * leaving > 0.0 { entering.abs().min(leaving.abs()).copysign(entering) } else { 0.0 };
-        let slack = ranks.slack(stop);
+        let slack =
+            if stop == label && widths.len() > 1 { ranks.slack(stop).min(LANE / 2.0) } else { ranks.slack(stop) };
         let half: Point = point((slope * thickness / 2.0).clamp(-slack, slack), thickness / 2.0);
         for (lane, route) in routes.iter_mut().enumerate() {
             let aside = if stop == label {

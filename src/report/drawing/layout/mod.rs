@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use self::needs::Needs;
-pub use self::pack::VIEW;
+
 use self::pack::{fit, pack};
 use super::geometry::{Flow, Point, Rect, Size, point};
 use super::grid::GridId;
@@ -33,10 +33,20 @@ const MAX_SIDE_FOR_PORTS: f64 = 170.0;
 pub struct Slot {
     pub centre: Point,
     /// Holds its box and its loops in every scene.
-    pub room: Size,
+    room: Size,
+    /// How much of that room is empty before it, since its loops are all on one side.
+    spare: Size,
     /// Its box is no smaller, so that its arrows have room.
     pub least: Size,
     pub rank_thickness: f64,
+}
+
+impl Slot {
+    /// What it takes up with its centre here.
+    pub fn rect(&self, centre: Point) -> Rect {
+        let room = Rect::around(centre, self.room);
+        Rect { low: room.low + self.spare, ..room }
+    }
 }
 
 /// The way of an arrow between its boxes.
@@ -64,7 +74,7 @@ struct Part {
 
 impl Part {
     fn bounds(&self) -> Rect {
-        let rooms = self.slots.iter().map(|slot| Rect::around(slot.centre, slot.room));
+        let rooms = self.slots.iter().map(|slot| slot.rect(slot.centre));
         let routes = self.routes.iter().flatten();
         let stops = routes.clone().flat_map(|route| &route.via).map(|&stop| Rect::around(stop, point(4.0, 4.0)));
         let labels = routes.filter(|it| it.label_size.x > 0.0).map(|route| Rect::around(route.label, route.label_size));
@@ -77,6 +87,7 @@ impl Part {
                 centre: flow.turn(slot.centre),
                 room: flow.turn(slot.room),
                 least: flow.turn(slot.least),
+                spare: flow.turn(slot.spare),
                 ..*slot
             };
         }
@@ -107,23 +118,24 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(scenes: &[Scene], sig_of: impl Fn(Atom) -> SigId) -> Layout {
+    /// `view` is the room that it had best fit in. `sig_of` gives the top-level signature of an atom.
+    pub fn new(scenes: &[Scene], view: Size, sig_of: impl Fn(Atom) -> SigId) -> Layout {
         let mut needs = Needs::new(scenes);
         needs.cap(&sig_of);
         let groups = groups(&needs, sig_of);
-        let down = Layout::flowing(&needs, &groups, Flow::Down);
-        if fit(down.size) >= 1.0 || needs.labels.is_empty() {
+        let down = Layout::flowing(&needs, &groups, view, Flow::Down);
+        if fit(down.size, view) >= 1.0 || needs.labels.is_empty() {
             return down;
         }
-        let right = Layout::flowing(&needs, &groups, Flow::Right);
-        if fit(right.size) > fit(down.size) { right } else { down }
+        let right = Layout::flowing(&needs, &groups, view, Flow::Right);
+        if fit(right.size, view) > fit(down.size, view) { right } else { down }
     }
 
-    fn flowing(needs: &Needs, groups: &[Group], flow: Flow) -> Layout {
-        let parts = groups.iter().map(|group| group.part(needs, flow)).collect_vec();
+    fn flowing(needs: &Needs, groups: &[Group], view: Size, flow: Flow) -> Layout {
+        let parts = groups.iter().map(|group| group.part(needs, view.x / view.y, flow)).collect_vec();
         let bounds = parts.iter().map(Part::bounds).collect_vec();
         let sizes = bounds.iter().map(|rect| rect.size()).chain(needs.grids.values().map(|&(_, whole)| whole));
-        let (corners, size) = pack(&sizes.collect_vec());
+        let (corners, size) = pack(&sizes.collect_vec(), view);
         let mut layout = Layout { flow, size, ..Layout::default() };
         layout.routes.extend(needs.labels.keys().map(|&id| (id, None)));
         for (((group, part), bounds), &corner) in groups.iter().zip(parts).zip(bounds).zip(&corners) {
@@ -173,7 +185,7 @@ fn groups(needs: &Needs, sig_of: impl Fn(Atom) -> SigId) -> Vec<Group> {
 }
 
 impl Group {
-    fn part(&self, needs: &Needs, flow: Flow) -> Part {
+    fn part(&self, needs: &Needs, aspect: f64, flow: Flow) -> Part {
         let index = |atom: Atom| self.atoms.partition_point(|&other| other < atom);
         let links = self.arrows.iter().map(|id| [index(id.from), index(id.to)]).collect_vec();
         let labels = self.arrows.iter().map(|id| needs.labels[id]).collect_vec();
@@ -183,9 +195,13 @@ impl Group {
             point(size.x + 2.0 * loops.x, size.y.max(loops.y))
         };
         let plain_rooms = self.atoms.iter().map(|&atom| flow.turn(room(atom, Size::default()))).collect_vec();
-        let aspect = VIEW.x / VIEW.y;
+        let spare = |node: usize| point(needs.loops(self.atoms[node], flow).x, 0.0);
         if links.is_empty() {
-            return chains::loose(&plain_rooms, aspect);
+            let mut part = chains::loose(&plain_rooms, aspect);
+            for (node, slot) in part.slots.iter_mut().enumerate() {
+                slot.spare = flow.turn(spare(node));
+            }
+            return part;
         }
         let mut series = self.arrows.iter().map(|id| id.series).dedup();
         let ring_of = |series| chains::ring(&plain_rooms, &links, &labels, |link| self.arrows[link].series == series);
@@ -209,6 +225,7 @@ impl Group {
         let mut part = layers::layered(&rooms, &links, &labels, &bundles);
         for (node, slot) in part.slots.iter_mut().enumerate() {
             slot.least = least(node);
+            slot.spare = spare(node);
         }
         if flow == Flow::Right {
             chains::wind(&mut part, &links, aspect);

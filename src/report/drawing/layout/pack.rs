@@ -1,24 +1,22 @@
-//! Packs rectangles into about the shape of a slide.
+//! Packs rectangles into about the shape of a view.
 
 use itertools::Itertools;
 
 use crate::report::drawing::geometry::{Point, Rect, Size, point};
 
-/// The room that a picture has in the page on a projector.
-pub const VIEW: Size = point(720.0, 430.0);
 const GAP: f64 = 28.0;
 
 /// The scale at which something of this size just fills the view.
-pub fn fit(size: Size) -> f64 {
-    (VIEW.x / size.x.max(1.0)).min(VIEW.y / size.y.max(1.0))
+pub fn fit(size: Size, view: Size) -> f64 {
+    (view.x / size.x.max(1.0)).min(view.y / size.y.max(1.0))
 }
 
 /// The top left corner of each, and the size of the whole.
-pub fn pack(sizes: &[Size]) -> (Vec<Point>, Size) {
+pub fn pack(sizes: &[Size], view: Size) -> (Vec<Point>, Size) {
     let area: f64 = sizes.iter().map(|size| (size.x + GAP) * (size.y + GAP)).sum();
-    let ideal_width = (area * VIEW.x / VIEW.y).sqrt();
-    let packings = [1.0, 0.8, 1.2, 1.5, 2.0].into_iter().map(|share| within(sizes, ideal_width * share));
-    packings.min_by(|a, b| fit(b.1).total_cmp(&fit(a.1))).unwrap_or_default()
+    let ideal_width = (area * view.x / view.y).sqrt();
+    let packings = [1.0, 0.8, 1.2, 1.5, 2.0, 3.0].into_iter().map(|share| within(sizes, ideal_width * share));
+    packings.min_by(|a, b| fit(b.1, view).total_cmp(&fit(a.1, view))).unwrap_or_default()
 }
 
 /// Puts each rectangle, from the largest down, as high and then as far left as it goes.

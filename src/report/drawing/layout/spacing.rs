@@ -8,9 +8,12 @@ use itertools::Itertools;
 use crate::report::drawing::geometry::{Size, spread};
 
 pub const NODE_GAP: f64 = 18.0;
-pub const EDGE_GAP: f64 = 10.0;
+pub const EDGE_GAP: f64 = 12.0;
 const LEAST_RANK_GAP: f64 = 20.0;
 const MAX_RANK_GAP: f64 = 90.0;
+/// The gap before a rank is this share of the longest way sideways, and at least that share of all those ways together.
+const STEEPNESS: f64 = 0.3;
+const CROWDING: f64 = 0.08;
 /// How often each rank is set anew from those beside it.
 const SWEEPS: usize = 40;
 
@@ -100,17 +103,20 @@ impl Ranks {
     /// Sets the middle of each band.
     fn stack(&self, bands: &mut [Band]) {
         let mut sideways = vec![0.0f64; bands.len()];
+        let mut crowds = vec![0.0f64; bands.len()];
         for (&upper, &lower) in self.tracks.iter().flat_map(|track| track.iter().tuple_windows()) {
             let rank = self.stops[lower].rank;
-            sideways[rank] = sideways[rank].max((self.stops[lower].x - self.stops[upper].x).abs());
+            let way = (self.stops[lower].x - self.stops[upper].x).abs();
+            sideways[rank] = sideways[rank].max(way);
+            crowds[rank] += way * CROWDING;
         }
         let mut bottom = 0.0;
         let mut gaps = 0.0;
-        for (band, sideways) in bands.iter_mut().zip(sideways) {
+        for ((band, sideways), crowd) in bands.iter_mut().zip(sideways).zip(crowds) {
             // A rank without labels takes no room, but the gaps on both its sides remain.
             gaps += 1.0;
             if band.thickness > 0.0 {
-                bottom += (sideways * 0.3).clamp(LEAST_RANK_GAP * gaps, MAX_RANK_GAP * gaps);
+                bottom += (sideways * STEEPNESS).max(crowd).clamp(LEAST_RANK_GAP * gaps, MAX_RANK_GAP * gaps);
                 gaps = 0.0;
             }
             band.middle = bottom + band.thickness / 2.0;
