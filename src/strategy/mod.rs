@@ -7,6 +7,7 @@
 mod bounded;
 mod claim;
 mod game;
+mod grid;
 mod logic;
 mod openings;
 mod outcome;
@@ -20,9 +21,8 @@ mod tests;
 pub mod trace;
 
 pub use claim::{Claim, DEFAULT_BITS, Induction, MAX_BITS, Method};
-pub use game::{
-    EndRule, Fields, Grid, Position, Roles, Setup, SignatureScope, Worth, resembles_game, roles, value_text,
-};
+pub use game::{EndRule, Fields, Position, Roles, Setup, SignatureScope, Worth, resembles_game, roles, value_text};
+pub use grid::Grid;
 pub use openings::{Openings, openings, starts};
 pub use outcome::{Census, Failure, Obligation, Outcome, Player, Reason, Rules, Standing, Verdict, Verification};
 pub use play::{Duel, Foresight, Turn, turn};

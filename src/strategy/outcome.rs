@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::game::{EndRule, Grid, Position, SignatureScope};
+use super::game::{EndRule, Position, SignatureScope};
+use super::grid::Grid;
 use crate::source::Diagnostic;
 
 /// Ordered from the best news to the worst.

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::bounded::{self, Caps, Downfall, Starts};
-use super::game::{Fields, Game, Grid, Predicate, Role, Setup, Worth};
+use super::game::{Fields, Game, Predicate, Role, Setup, Worth};
+use super::grid::Grid;
 use super::logic::Prop;
 use super::{Failure, Halt, Position, Reason, Start};
 use crate::budget::Budget;

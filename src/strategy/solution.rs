@@ -6,7 +6,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::bounded::{self, Caps, Node, Solved, Starts};
-use super::game::{Fields, Game, Grid, Role, Setup, Worth};
+use super::game::{Fields, Game, Role, Setup, Worth};
+use super::grid::Grid;
 use super::logic::{Interval, Prop};
 use super::{Halt, Position, Study, study};
 use crate::budget::{Budget, Stop};

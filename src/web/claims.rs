@@ -87,6 +87,8 @@ pub struct CommandVerified {
     ruling: Option<trace::Ruled>,
     headline: Option<Headline>,
     coverage: Vec<String>,
+    /// The states of the play, if they are boards of cells.
+    grids: Vec<Grid>,
     diagnostics: Vec<json::Diagnostic>,
     seconds: f64,
 }
@@ -163,6 +165,7 @@ impl Models {
                     ruling: Some(trace::ruled(sources, command, &ruling)),
                     headline: Some(trace::headline(&ruling)),
                     coverage: trace::coverage(&model, command, &ruling),
+                    grids: ruling.refutation.iter().flat_map(|it| &it.play).map_while(|it| it.grid.clone()).collect(),
                     diagnostics: json::diagnostics(sources, ruling.doubt.as_slice(), None),
                     seconds,
                 },
@@ -170,6 +173,7 @@ impl Models {
                     ruling: None,
                     headline: None,
                     coverage: Vec::new(),
+                    grids: Vec::new(),
                     diagnostics: json::diagnostics(sources, &[error], None),
                     seconds,
                 },

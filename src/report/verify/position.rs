@@ -42,18 +42,24 @@ pub fn change_text(from: &Position, to: &Position) -> String {
     if changes.is_empty() { "no change".to_owned() } else { changes.join(", ") }
 }
 
-/// A map one of whose entries has a new value reads as `size[A] = 1`.
+/// A map some of whose entries have new values reads as `size[A] = 1`.
 fn set_change_text(name: &str, old: &[Value], new: &[Value]) -> String {
     let removed = old.iter().filter(|tuple| !new.contains(tuple)).collect_vec();
     let added = new.iter().filter(|tuple| !old.contains(tuple)).collect_vec();
-    if let ([Value::Array(before)], [Value::Array(after)]) = (&removed[..], &added[..])
-        && let Some((value, index)) = after.split_last()
-        && before.starts_with(index)
-    {
-        return format!("{name}[{}] = {}", index.iter().map(value_text).join(", "), value_text(value));
+    let entries: Option<Vec<String>> =
+        removed.iter().zip(&added).map(|(old, new)| entry_text(name, old, new)).collect();
+    if let Some(entries) = entries.filter(|_| removed.len() == added.len()) {
+        return entries.join(", ");
     }
     let steps = removed.iter().map(|tuple| ('-', tuple)).chain(added.iter().map(|tuple| ('+', tuple)));
     format!("{name} {}", steps.map(|(sign, tuple)| format!("{sign} {}", tuple_text(tuple))).format(" "))
+}
+
+/// `None` unless the tuples differ in their last element alone.
+fn entry_text(name: &str, old: &Value, new: &Value) -> Option<String> {
+    let (value, index) = new.as_array()?.split_last()?;
+    let is_same_entry = old.as_array()?.starts_with(index);
+    is_same_entry.then(|| format!("{name}[{}] = {}", index.iter().map(value_text).join(", "), value_text(value)))
 }
 
 fn tuple_text(tuple: &Value) -> String {

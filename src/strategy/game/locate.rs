@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Game;
 use super::positions::MAX_GIVEN_VALUE;
 use super::relation::Element;
-use super::show::{Fields, Shown, value_text};
+use super::show::{Fields, Shown, tuples_in, value_text};
 use crate::budget::Stop;
 use crate::source::{Code, Diagnostic};
 use crate::strategy::Halt;
@@ -16,18 +16,6 @@ use crate::strategy::logic::{Interval, Prop};
 
 /// Among how many positions with the given fields the smallest is picked.
 const MAX_CANDIDATES: usize = 200;
-
-/// The tuples in the value of a field.
-fn tuples_in(value: &Value) -> Vec<&[Value]> {
-    fn elements(tuple: &Value) -> &[Value] {
-        tuple.as_array().map_or(std::slice::from_ref(tuple), Vec::as_slice)
-    }
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(tuples) => tuples.iter().map(elements).collect(),
-        single => vec![elements(single)],
-    }
-}
 
 impl Game<'_> {
     /// Each field of `Position` must be given. What the facts leave open may be, and is otherwise as small as it can be.

@@ -29,12 +29,11 @@ use itertools::Itertools;
 
 pub use branches::Branch;
 pub use ending::{EndRule, Ending, Worth};
-pub use grid::Grid;
 pub use positions::tie_break;
 pub use readings::{Reading, ReadingKind};
 pub use roles::{Role, Roles, resembles_game, roles};
 pub use scope::SignatureScope;
-pub use show::{Fields, Position, value_text};
+pub use show::{Fields, Position, tuples_in, value_text};
 
 use super::Halt;
 use super::logic::{Prop, Substitution, Terms, Var};

@@ -48,6 +48,18 @@ pub fn value_text(value: &Value) -> String {
     }
 }
 
+/// The tuples in the value of a field.
+pub fn tuples_in(value: &Value) -> Vec<&[Value]> {
+    fn elements(tuple: &Value) -> &[Value] {
+        tuple.as_array().map_or(std::slice::from_ref(tuple), Vec::as_slice)
+    }
+    match value {
+        Value::Null => Vec::new(),
+        Value::Array(tuples) => tuples.iter().map(elements).collect(),
+        single => vec![elements(single)],
+    }
+}
+
 impl Game<'_> {
     /// Shows a field of one owner. That of a fixed atom is shown only if the facts leave it open.
     pub(super) fn display(&mut self, id: FieldId, value: &Relation, owner: Element) {
@@ -109,7 +121,7 @@ impl Game<'_> {
     }
 
     /// The tuples that a part holds at one position.
-    pub(super) fn tuples<'s>(&self, shown: &'s Shown, given: &Ranges) -> Vec<&'s [Element]> {
+    fn tuples<'s>(&self, shown: &'s Shown, given: &Ranges) -> Vec<&'s [Element]> {
         let present = shown.value.rows.iter().filter(|row| self.terms.holds(row.guard, given) == Some(true));
         present.map(|row| &row.tuple[..]).collect()
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::source::Diagnostic;
-use crate::strategy::{Obligation, Player, Verdict};
+use crate::strategy::{Grid, Obligation, Player, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "CheckFault"))]
@@ -31,6 +31,9 @@ pub struct State {
     #[serde(rename = "move")]
     pub reached_by: Option<String>,
     pub to_move: Player,
+    /// If the state is a board of cells.
+    #[serde(skip)]
+    pub grid: Option<Grid>,
 }
 
 /// A shortest play that refutes the claim.

@@ -129,7 +129,7 @@ fn refutation(game: &Game, failure: &Failure) -> Refutation {
         play.pop_if(|before| before.position == position);
         let text = position.iter().map(|(name, value)| format!("{name} = {}", value_text(value))).join(", ");
         let to_move = if index % 2 == 0 { Player::Strategy } else { Player::Opponent };
-        play.push(State { position, text, reached_by: None, to_move });
+        play.push(State { position, text, reached_by: None, to_move, grid: None });
     }
     let (fault, explanation) = match failure.reason {
         Reason::Stuck => (Fault::Stuck, STUCK),

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::claim::Claim;
-use super::layout::{Layout, Slot, root_of};
-use super::stage::has_nameless_atoms;
+use super::layout::{Layout, Slot};
+use super::stage::atom_names;
 use super::warning::speaks_of_players;
 use crate::model::machine::Time;
-use crate::model::{CommandKind, Model, Multiplicity, SigId, Type};
+use crate::model::{CommandKind, Model, Type};
 use crate::problem::Reach;
 
 /// A check of the form `premises implies goal`, on states with a part that could say whose turn it is.
@@ -47,12 +47,6 @@ pub fn game_checks(model: &Model) -> Vec<GameCheck> {
 
 /// Whether the slot ranges over exactly two atoms, which have names.
 fn names_two(model: &Model, slot: &Slot) -> bool {
-    let is_named =
-        |sig: SigId| !sig.is_builtin() && root_of(model, sig).is_some_and(|root| !has_nameless_atoms(model, root));
-    if slot.is_of_move || slot.ty.arity() != 1 || !slot.ty.products().iter().all(|product| is_named(product[0])) {
-        return false;
-    }
-    let is_value =
-        |&id: &SigId| model[id].multiplicity == Multiplicity::One && model.may_overlap(&Type::of(id), &slot.ty);
-    model.sig_ids().filter(is_value).count() == 2
+    let names: Option<Vec<_>> = slot.ty.products().iter().map(|product| atom_names(model, product[0])).collect();
+    !slot.is_of_move && slot.ty.arity() == 1 && names.is_some_and(|names| names.concat().len() == 2)
 }

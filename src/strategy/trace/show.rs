@@ -7,7 +7,7 @@ use super::game::Game;
 use super::layout::Frame;
 use super::outcome::{Fault, Reading, Refutation, State};
 use super::search::{Found, Search};
-use super::stage::{Pick, Reader};
+use super::stage::{Pick, Reader, atom_names};
 use super::turn::Side;
 use super::unroll::{Accusation, End};
 use crate::instance::{Atom, Instance, Tuple};
@@ -15,7 +15,8 @@ use crate::model::machine::Part;
 use crate::model::{Expr, ExprKind};
 use crate::problem::Halt;
 use crate::source::{Code, Diagnostic, Span};
-use crate::strategy::{Player, value_text};
+use crate::strategy::grid::{self, Column, Grid, lay_out};
+use crate::strategy::{Fields, Player, value_text};
 
 pub const STUCK: &str = "the rules allow a move here, but the strategy permits none";
 pub const BINDS_OPPONENT: &str = "that reply is legal, but the premise forbids it";
@@ -71,7 +72,29 @@ impl Game<'_> {
         let (position, text) = self.fields(reader, frame, false)?;
         let reached_by = Some(self.fields(reader, frame, true)?.1).filter(|text| !is_start && !text.is_empty());
         let to_move = if is_own_turn { Player::Strategy } else { Player::Opponent };
-        Ok(State { position, text, reached_by, to_move })
+        Ok(State { grid: self.grid(&position), position, text, reached_by, to_move })
+    }
+
+    fn grid(&self, fields: &Fields) -> Option<Grid> {
+        let model = self.layout.model;
+        let mut parts = Vec::new();
+        for slot in &self.layout.slots {
+            let Some(value) = fields.get(&slot.name).filter(|_| !slot.is_of_move) else { continue };
+            let column = |index: usize| {
+                let labels = slot.ty.products().iter().map(|product| atom_names(model, product[index]));
+                let labels = labels.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+                Column { is_named: !labels.is_empty(), labels: labels.into_iter().unique().collect() }
+            };
+            parts.push(grid::Part {
+                name: slot.name.clone(),
+                value: value.clone(),
+                columns: (0..slot.ty.arity()).map(column).collect(),
+                is_single: slot.is_single(),
+                // Of two columns the second may well be the marks.
+                has_free_pairs: slot.ty.arity() > 2,
+            });
+        }
+        lay_out(&parts, parts.len())
     }
 
     /// The user's fields that do not change, but could have other values than here.

@@ -115,6 +115,19 @@ fn naming_sig(model: &Model, sig: SigId) -> Option<SigId> {
     lineage.find(|&sig| model[sig].multiplicity == Multiplicity::One)
 }
 
+/// The names of the atoms of a signature in their written order; `None` unless each is a `one sig`.
+pub fn atom_names(model: &Model, sig: SigId) -> Option<Vec<String>> {
+    let declared = &model[sig];
+    if declared.multiplicity == Multiplicity::One && !declared.is_var {
+        return Some(vec![declared.name.clone()]);
+    }
+    if sig.is_builtin() || !declared.is_abstract || declared.children.is_empty() {
+        return None;
+    }
+    let names: Option<Vec<_>> = declared.children.iter().map(|&child| atom_names(model, child)).collect();
+    Some(names?.concat())
+}
+
 /// Whether some atoms of this top-level signature are no `one sig`.
 pub fn has_nameless_atoms(model: &Model, root: SigId) -> bool {
     model.sig_ids().filter(|&id| model[id].parent().is_some() && root_of(model, id) == Some(root)).any(|id| {

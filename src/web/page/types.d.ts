@@ -208,7 +208,11 @@ type CommandVerified = {
 /**
  * `None` after an error.
  */
-ruling: CheckRuling | null, headline: Headline | null, coverage: Array<string>, diagnostics: Array<Diagnostic>, seconds: number, };
+ruling: CheckRuling | null, headline: Headline | null, coverage: Array<string>,
+/**
+ * The states of the play, if they are boards of cells.
+ */
+grids: Array<Grid>, diagnostics: Array<Diagnostic>, seconds: number, };
 
 type Completion = { label: string, kind: Kind, detail: string, };
 

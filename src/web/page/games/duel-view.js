@@ -133,7 +133,7 @@ const logEntry = ({ by, change }, index) =>
 export class DuelView {
   /** Says what became of an earlier game, until the next move. */
   remark = "";
-  #status = h("div", { class: "standing" });
+  #status = h("div", { class: "duel-head" });
   #notes = h("div", { class: "notes", role: "status" });
   #field = h("div", { class: "field" });
   #log = h("ol", { class: "log", "aria-label": "Moves", tabindex: 0 });

@@ -98,7 +98,9 @@ export function heapField(fields, before, offers) {
   const other = (/** @type {[string, unknown]} */ [name, value]) =>
     h("li", {}, h("code", {}, name), h("code", { class: "value" }, valueText(value)));
 
-  const element = h("ul", { class: "heaps", "aria-label": "Position" }, heaps.map(row), restOf(fields).map(other));
+  const list = h("ul", { class: "heaps", "aria-label": "Position" }, heaps.map(row), restOf(fields).map(other));
+  const help = buttons.length > 0 && h("small", {}, "Pick a counter to take it and all that follow it.");
+  const element = h("div", { class: "heap-field" }, list, help);
   steer(buttons, buttons.length - 1);
   const onCounters = new Set([...placed.values()].map((it) => it.offer));
   return { element, others: offers.filter((it) => !onCounters.has(it)) };

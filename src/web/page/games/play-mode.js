@@ -154,7 +154,9 @@ export class PlayMode {
       h("input", { ...attributes, value: size, "data-key": `start ${name}` }),
     );
     const needsList = typed.length === 0 || restOf(start).length > 0;
-    return [needsList && this.#startList(start), ...typed.map(({ name }, at) => h("label", {}, name, inputs[at]))];
+    const boxes = typed.map(({ name }, at) => h("label", {}, name, inputs[at]));
+    const integers = h("div", { class: "integers", role: "group", "aria-label": "Integers of the start" }, boxes);
+    return [needsList && this.#startList(start), boxes.length > 0 && integers];
   }
 
   /** @param {Fields} start */
@@ -165,7 +167,7 @@ export class PlayMode {
       this.#restart(starts[Number(target.value)]?.position ?? start);
     const options = starts.map(({ text }, at) => h("option", { value: at, selected: at === chosen }, text));
     const other = chosen < 0 && h("option", { value: -1, selected: true }, "another position");
-    return h("label", { class: "wide" }, "Start", h("select", { "data-key": "start", onchange }, other, options));
+    return h("label", {}, "Start", h("select", { "data-key": "start", onchange }, other, options));
   }
 
   /** Is told that the mode is shown. It begins a game unless there is one, or one has been tried in this very model. */

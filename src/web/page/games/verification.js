@@ -162,13 +162,13 @@ export function verificationView(result, context, play) {
  * @param {CommandVerified} result
  * @param {Context} context
  */
-export function checkView({ ruling, headline, coverage, diagnostics: notes, seconds }, context) {
+export function checkView({ ruling, headline, coverage, grids, diagnostics: notes, seconds }, context) {
   const { command, host } = context;
   return h(
     "article",
     { class: "result" },
     heading(headline, ruling?.claim, facts(...coverage, duration(seconds)), context),
-    ruling?.reason && refutation(ruling, []),
+    ruling?.reason && refutation(ruling, grids),
     diagnostics([...(ruling?.advice ? [ruling.advice] : []), ...notes], host),
     obligations(ruling?.obligations ?? []),
     footer([], command),
