@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::models::{Draft, Models};
 use super::reply::{Refusal, Reply, Status};
 use crate::budget::{Cancel, Instant};
+use crate::model::{FuncId, Model};
 use crate::report::verify::{Headline, trace};
 use crate::report::{self, json};
 use crate::source::Diagnostic;
@@ -61,6 +62,7 @@ pub struct LookedOver {
     /// How play ends, and the scopes, as sentences.
     rules: Vec<String>,
     has_integers: bool,
+    has_recursion: bool,
 }
 
 /// The JSON of `temper verify`, with what its text adds.
@@ -108,6 +110,12 @@ pub(super) fn rule_lines(rules: Option<&strategy::Rules>) -> Vec<String> {
     text.lines().map(str::to_owned).collect()
 }
 
+/// Whether some predicate or function calls itself, or did before the model was unrolled.
+fn has_recursion(model: &Model) -> bool {
+    let calls_itself = |id: FuncId| model.callees([&model[id].body]).contains(&id);
+    !model.unrolling.cut_offs.is_empty() || model.func_ids().any(calls_itself)
+}
+
 impl Models {
     pub fn look_over(&self, game: GameDraft, cancel: &Cancel) -> Reply<LookedOver> {
         self.solve(&game.draft, cancel, |service, model| {
@@ -120,6 +128,7 @@ impl Models {
                 ending: rules.map(|rules| rules.ending.clone()),
                 rules: rule_lines(rules),
                 has_integers: !study.is_some_and(|study| study.result == Ok(0)),
+                has_recursion: has_recursion(&model),
             })
         })
     }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holds, marked, retype, textOf } from "./editing.js";
+import { holds, marked, openFile, retype, textOf } from "./editing.js";
 import { becomes, choose, click, sees, spec, workbench } from "./harness.js";
 
 const BREAK = { "break.als": spec("games/break-chomp.als") };
@@ -24,6 +24,21 @@ pred thirds { always (Cake.turn = Ada and Cake.lit > 0 implies rem[Cake.lit', 3]
 anywhere: check { Cake.lit > 2 and thirds implies adaWins } for 8 steps
 fair: check { rem[Cake.lit, 3] != 0 and thirds implies adaWins } for 8 steps
 lit: check { always Cake.lit >= 0 } for 3 steps
+`;
+const PLOTS = `enum Plot { A1, B1, A2, B2 }
+enum Crop { Oats, Rye }
+one sig Farm { var sown: Plot -> lone Crop, var turn: Crop }
+pred sow[p: Plot] { no Farm.sown[p] and Farm.sown' = Farm.sown + p -> Farm.turn and turn' != turn }
+fact { no sown and Farm.turn = Oats }
+fact { always ((some p: Plot | sow[p]) or (Plot in Farm.sown.Crop and sown' = sown and turn' = turn)) }
+pred topRow { always (Farm.turn = Oats and Plot not in Farm.sown.Crop implies (no sown implies sow[A1] else sow[B1])) }
+top: check { topRow implies eventually A1 + B1 in Farm.sown.Oats } for 6 steps
+`;
+const ODD = `sig Position { n: Int }
+pred valid[p: Position] { p.n >= 1 and p.n <= 5 }
+pred move[p, q: Position] { q.n = minus[p.n, 1] }
+pred isOdd[n: Int] { n = 1 or (n > 2 and isOdd[minus[n, 2]]) }
+pred odd[p: Position] { isOdd[p.n] }
 `;
 
 test("a proof shows its obligations, and a false claim its play, its range and its line", async (t) => {
@@ -115,6 +130,23 @@ test("a check on a model of traces is verified as a game", async (t) => {
   await sees(page.locator(".verdict.bad"), /False.*turn = Bo/s);
 });
 
+test("the play that refutes a check is drawn on its board, and recursion gets a depth", async (t) => {
+  const { page } = await workbench(t, { "plots.als": PLOTS, "odd.als": ODD });
+  await choose(page, { Claim: "Exactly these lose" });
+  await click(page, "Verify");
+  await sees(page.locator(".results .error"), /calls itself.*Recursion depth/s);
+  await page.getByLabel("Recursion depth").fill("2");
+  await click(page, "Verify");
+  await sees(page.locator(".verdict.good"), "Holds");
+
+  await openFile(page, "plots.als");
+  await click(page, "Claims");
+  await click(page, "Verify");
+  await sees(page.locator(".verdict.bad"), "False (stuck)");
+  assert.equal(await page.locator(".play-stills .cells").count(), 3);
+  assert.deepEqual(await page.locator(".cells").nth(1).locator("td").allTextContents(), ["Oats", "", "", ""]);
+});
+
 test("the rule is found, mapped, and added as one step of undo", async (t) => {
   const { page } = await workbench(t, { "matches.als": MATCHES });
   await click(page, "Find the rule");
@@ -135,7 +167,7 @@ test("the rule is found, mapped, and added as one step of undo", async (t) => {
 });
 
 test("a limit is never shown as a pass", async (t) => {
-  const { page } = await workbench(t, BREAK, "--timeout", "0.3");
+  const { page } = await workbench(t, BREAK, "--timeout", "1.5");
   await choose(page, { Strategy: "returnSquare", From: "notSquare" });
   await page.getByLabel("Up to").fill("100000");
   await click(page, "Verify");

@@ -58,6 +58,20 @@ fn the_halving_rule_is_found_from_the_moves_alone() {
 }
 
 #[test]
+fn the_rule_is_also_said_in_words() {
+    let words = |text: &str, options: &str| {
+        let answer = run("synthesize", text, &format!("--timeout 600 --format json {options}")).json();
+        json!([answer["words"]["lead"], answer["words"]["cases"]])
+    };
+    let lead = "the player to move loses exactly when";
+    let up_to_k = game(&["n", "k"], "q.k = p.k and q.n < p.n and q.n >= minus[p.n, p.k]");
+    assert_eq!(words(&up_to_k, ""), json!([lead, ["`n` is a multiple of (`k` + 1)"]]));
+    let one_by_one = game(&["n"], "q.n = minus[p.n, 1]");
+    assert_eq!(words(&one_by_one, ""), json!([lead, ["`n` is even"]]));
+    assert_eq!(words(&one_by_one, "--win-if valid"), json!([lead, ["`n` is odd"]]));
+}
+
+#[test]
 fn the_strategy_names_its_move() {
     assert_finds(&rules_of("break-chomp.als", "pred square"), "q.rows = smaller[p.rows, p.cols]");
     assert_finds(&rules_of("chomp-two-rows.als", "pred oneMoreOnTop"), "q.top = plus[p.bottom, 1]");

@@ -47,6 +47,9 @@ impl Game<'_> {
 
     /// That a part of the position holds these tuples, and no others.
     fn has_value(&mut self, shown: &Shown, wanted: &[&[Value]]) -> Prop {
+        if wanted.len() > shown.value.rows.len() {
+            return Prop::FALSE;
+        }
         let mut demands = Vec::new();
         // For each wanted tuple, the ways in which the part may hold it.
         let mut holders = vec![Vec::new(); wanted.len()];

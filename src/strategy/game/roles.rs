@@ -91,7 +91,7 @@ pub fn resembles_game(model: &Model) -> bool {
     };
     let position = model.sig_ids().find(|&id| model[id].name == "Position").map(Type::of);
     let subjects = [position.as_ref(), subject_of("valid"), subject_of("move")];
-    subjects.into_iter().flatten().array_combinations().any(|[one, other]| one == other)
+    roles(model).is_ok() || subjects.into_iter().flatten().array_combinations().any(|[one, other]| one == other)
 }
 
 pub fn position(model: &Model) -> Result<SigId, Diagnostic> {

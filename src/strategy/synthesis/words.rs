@@ -73,8 +73,8 @@ impl Speaker<'_> {
                 let values = rows.iter().map(|row| format!("({})", row.iter().copied().map(number).join(", ")));
                 format!("({tuple}) {is} {}", listed(values, "or"))
             }
-            (&Test::AtMost(-1), _) if *is_positive => self.comparison(&terms[0], "is less than", 0),
-            (&Test::AtMost(-1), _) => self.comparison(&terms[0], "is at least", 0),
+            (&Test::AtMost(bound @ ..0), _) if *is_positive => self.comparison(&terms[0], "is less than", bound + 1),
+            (&Test::AtMost(bound @ ..0), _) => self.comparison(&terms[0], "is at least", bound + 1),
             (&Test::AtMost(bound), _) if *is_positive => self.comparison(&terms[0], "is at most", bound),
             (&Test::AtMost(bound), _) => self.comparison(&terms[0], "is more than", bound),
             (Test::DigitsCancel(2), _) => format!("the binary exclusive or of {} {is} 0", operands()),
@@ -102,7 +102,7 @@ impl Speaker<'_> {
                 format!("{} is {}", self.term(&operands[0]), if is_positive { "even" } else { "odd" })
             }
             Term::Remainder(operands) if value == 0 => {
-                format!("{} {is} a multiple of {}", self.term(&operands[0]), self.term(&operands[1]))
+                format!("{} {is} a multiple of {}", self.term(&operands[0]), self.operand(&operands[1]))
             }
             _ => self.comparison(term, if is_positive { "equals" } else { "is not" }, value),
         }

@@ -624,7 +624,7 @@ ending: EndRule | null,
 /**
  * How play ends, and the scopes, as sentences.
  */
-rules: Array<string>, has_integers: boolean, };
+rules: Array<string>, has_integers: boolean, has_recursion: boolean, };
 
 type MapAxis = { name: string, first: number, };
 

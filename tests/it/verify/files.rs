@@ -22,6 +22,16 @@ fn run(text: &str, line: &str) -> Run {
 }
 
 #[test]
+fn a_move_that_changes_several_entries_of_a_map_names_each() {
+    let pouring = "enum Cup { Tall, Wide }
+        sig Position { drops: Cup -> one Int }
+        pred valid[p: Position] { all c: Cup | p.drops[c] >= 0 }
+        pred move[p, q: Position] { q.drops = Tall -> minus[p.drops[Tall], 2] + Wide -> plus[p.drops[Wide], 1] }";
+    let answer = run(pouring, "solve 3,5 --format json").json();
+    assert_eq!(each(&answer["moves"], "change"), ["drops[Tall] = 1, drops[Wide] = 6"]);
+}
+
+#[test]
 fn tic_tac_toe_is_a_draw_of_5478_positions() {
     let answer = run(NOUGHTS, "solve --from blank --format json").json();
     assert_eq!(json!([answer["outcome"], answer["positions"], answer["length"]]), json!(["drawn", 5478, null]));

@@ -223,9 +223,7 @@ export class Claims {
 
   /** Whether the form has a control for the depth of recursion. */
   get #hasRecursion() {
-    const latest = this.#mode.question.answer?.findings?.diagnostics ?? [];
-    const hints = [...(this.problems?.findings.diagnostics ?? []), ...latest].flatMap((it) => it.hints);
-    return "unroll" in this.form.values || hints.some((it) => it.includes("“Recursion depth”"));
+    return !!this.problems?.findings.has_recursion || !!this.form.values.unroll;
   }
 
   #ruleControls() {

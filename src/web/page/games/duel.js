@@ -119,6 +119,7 @@ export class Duel {
 
   /** @param {Fields} position */
   restart(position) {
+    this.record.isRefuted &&= identityOf(position) === identityOf(this.record.steps[0]?.position ?? {});
     this.#advance([{ position }]);
   }
 

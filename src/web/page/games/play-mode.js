@@ -65,6 +65,12 @@ export class PlayMode {
   #duel;
   /** @type {GamePosition[]} */
   #starts = [];
+  /** @type {Fields | undefined} */
+  #startInControls;
+  /** The starts that were typed since the controls were made. @type {Set<string>} */
+  #typed = new Set();
+  /** What the form said of the rules when the game was taken up. */
+  #rules = "";
   /** The model in which a game was last begun, or tried. @type {Snapshot | undefined} */
   #triedOn;
   #panel;
@@ -95,9 +101,12 @@ export class PlayMode {
     return this.kept.steps[0]?.position;
   }
 
-  /** Changes whenever the controls must. */
+  /** Changes whenever the controls must. A start that was typed in is in its boxes already, and typing may go on. */
   get signature() {
-    return [this.#start, this.#starts.map((it) => it.text)];
+    const start = this.#start;
+    const isTyped = !!start && restOf(start).length === 0 && this.#typed.has(identityOf(start));
+    if (!isTyped) this.#startInControls = start;
+    return [this.#startInControls, this.#starts.map((it) => it.text)];
   }
 
   get #opponent() {
@@ -125,7 +134,8 @@ export class PlayMode {
       form.list("opponent", "Opponent", this.#opponent, [...LEVELS, ["person", "Another person"]], groups),
       !!(level || strategy) &&
         form.list("first", "First move", opponentBegins ? "opponent" : "you", Object.entries(FIRST_MOVES)),
-      properties.length > 0 && form.optionalName("start_from", "From", properties, "anywhere"),
+      (properties.length > 0 || !!form.values.start_from) &&
+        form.optionalName("start_from", "From", properties, "anywhere"),
       ...(this.#start ? this.#startControls(this.#start) : []),
     ];
   }
@@ -133,15 +143,15 @@ export class PlayMode {
   /** The integers of the start are typed in. For its other fields, it is picked from a list. @param {Fields} start */
   #startControls(start) {
     const heaps = heapsOf(start);
+    this.#typed.clear();
+    this.#startInControls = start;
     const typed = heaps.length <= MAX_TYPED_INTEGERS ? heaps : [];
     const onchange = () => {
-      if (inputs.every((it) => it.reportValidity()))
-        this.#restart(
-          resized(
-            start,
-            inputs.map((it) => it.valueAsNumber),
-          ),
-        );
+      if (!inputs.every((it) => it.reportValidity())) return;
+      const sizes = inputs.map((it) => it.valueAsNumber);
+      const position = resized(start, sizes);
+      this.#typed.add(identityOf(position));
+      this.#restart(position);
     };
     // Enter would also submit the form, which starts a game from the old numbers.
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
@@ -170,19 +180,21 @@ export class PlayMode {
     return h("label", {}, "Start", h("select", { "data-key": "start", onchange }, other, options));
   }
 
-  /** Is told that the mode is shown. It begins a game unless there is one, or one has been tried in this very model. */
+  /** Is told that the mode is shown. It takes the game up if there is none yet, or the form has other rules for it. */
   refresh() {
     const { fresh } = this.#panel.bench.reader;
     const snapshot = fresh?.outline?.game && fresh.snapshot;
-    if (!snapshot || this.question.job || this.question.answer?.findings) return;
-    if (this.#triedOn && sameSnapshot(this.#triedOn, snapshot)) return;
-    this.#triedOn = snapshot;
+    if (!snapshot || this.question.job) return;
+    const rules = JSON.stringify(this.#panel.rules);
+    const wasTried = !!this.#triedOn && sameSnapshot(this.#triedOn, snapshot);
+    if (rules === this.#rules && (this.question.answer?.findings || wasTried)) return;
     // This is called while the page is drawn, and a new job draws it again.
     queueMicrotask(() => this.question.job || this.#open(snapshot, this.kept));
   }
 
   /** @param {string} key The choice of the form that has changed. */
   async onchoice(key) {
+    if (!["opponent", "first", "start_from"].includes(key)) return;
     if (key === "opponent" && this.#duel) return this.#duel.resume();
     if (key === "first" && this.#duel && this.#start) return this.#restart(this.#start);
     const snapshot = await this.#panel.bench.settle();
@@ -220,6 +232,8 @@ export class PlayMode {
     const game = { ...snapshot, ...rules };
     const from = form.values.start_from || undefined;
     this.#triedOn = snapshot;
+    this.#rules = JSON.stringify(rules);
+    this.#typed.clear();
     this.#duel?.stop();
     this.#duel = undefined;
     const work = async (/** @type {AbortSignal} */ signal) => {

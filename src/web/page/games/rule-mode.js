@@ -16,7 +16,7 @@ const RULES_CHANGED = "This result is about other rules than those in the form."
 /** @type {Record<ClaimVerdict, string>} */
 const TITLES = {
   proved: "Proved: this is the rule of the game",
-  holds: "Holds for small positions, but is not proved",
+  holds: "Holds: this rule fits, but is not proved",
   unknown: "Unknown: no rule was found",
   fails: "Unknown: no rule was found",
 };
