@@ -4,6 +4,7 @@ import { call, Refusal } from "../api.js";
 import { counted, h } from "../dom.js";
 import { Question } from "../panel.js";
 import { sameSnapshot } from "../reader.js";
+import { steadily } from "../steady.js";
 import { blamedBy } from "./claim-mode.js";
 import { Duel } from "./duel.js";
 import { DuelView } from "./duel-view.js";
@@ -146,11 +147,15 @@ export class PlayMode {
     this.#typed.clear();
     this.#startInControls = start;
     const typed = heaps.length <= MAX_TYPED_INTEGERS ? heaps : [];
+    let entered = identityOf(start);
     const onchange = () => {
       if (!inputs.every((it) => it.reportValidity())) return;
       const sizes = inputs.map((it) => it.valueAsNumber);
       const position = resized(start, sizes);
-      this.#typed.add(identityOf(position));
+      // A box that is left after Enter tells of the same change again.
+      if (identityOf(position) === entered) return;
+      entered = identityOf(position);
+      this.#typed.add(entered);
       this.#restart(position);
     };
     // Enter would also submit the form, which starts a game from the old numbers.
@@ -275,12 +280,13 @@ export class PlayMode {
       form.set({ hints: form.values.hints ? undefined : "yes" });
       duel.resume();
     });
+    const draw = () => view.render(duel);
     const onchange = () => {
       const byPerson = duel.record.steps.some((_, index) => index > 0 && !duel.isOpponents(index - 1));
       // From a person's first move on, another opponent takes over the same side.
       if (byPerson && !form.values.first) form.set({ first: this.#seating().opponentBegins ? "opponent" : "you" });
       findings.why = blamedBy(duel.turn?.advice);
-      view.render(duel);
+      steadily(draw);
       this.#panel.remember();
       if (findings.why.length > 0) bench.onanswer();
       else bench.redraw();
