@@ -73,14 +73,14 @@ impl Catalogue {
         }
         series.extend(skolems.iter().map(|skolem| Series {
             key: skolem.name.clone(),
-            label: skolem.name.clone(),
+            label: skolem_label(model, instance, skolem, skolems),
             kind: Kind::Skolem,
             field: None,
             sorts: sorts(model, &skolem.ty),
             values: vec![skolem.value.clone()],
         }));
         let orders = orders(model, instance);
-        let is_next_shared = orders.len() > 1 || series.iter().any(|it| it.label == "next");
+        let is_next_shared = series.iter().any(|it| it.label == "next");
         series.extend(orders.iter().map(|order| of_order(model, order, is_next_shared)));
         Catalogue { series, orders, unknown }
     }
@@ -88,6 +88,20 @@ impl Catalogue {
     pub fn order(&self, sig: SigId) -> Option<&Order> {
         self.orders.iter().find(|order| order.sig == sig)
     }
+}
+
+/// `$n` for `$someLongCommand_n`, unless another skolem is of a variable `n` too.
+fn skolem_label(model: &Model, instance: &Instance, skolem: &Skolem, all: &[Skolem]) -> String {
+    let variable = |skolem: &Skolem| {
+        let witness = instance.witnesses.iter().find(|witness| witness.name.as_ref() == Some(&skolem.name))?;
+        Some(&model[witness.var].name)
+    };
+    let is_unique = |own: &&String| {
+        let mut others = all.iter().filter(|other| other.name != skolem.name);
+        // A skolem whose name came again has a number behind that name.
+        others.all(|other| variable(other) != Some(own) && !other.name.starts_with(&format!("{}_", skolem.name)))
+    };
+    variable(skolem).filter(is_unique).map_or_else(|| skolem.name.clone(), |name| format!("${name}"))
 }
 
 /// Fields of one name need no owner in their labels, since each starts at its owner's box.

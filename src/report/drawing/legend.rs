@@ -100,7 +100,8 @@ fn relations(plan: &Plan) -> Vec<RelationLegend> {
         let is_shared = plan.catalogue.series.iter().filter(|other| other.label == series.label).count() > 1;
         relations.push(RelationLegend {
             key: series.key.clone(),
-            label: if is_shared { series.key.clone() } else { series.label.clone() },
+            // The evaluator knows a skolem by its whole name.
+            label: if is_shared || series.kind == Kind::Skolem { series.key.clone() } else { series.label.clone() },
             kind: series.kind,
             arity: role.sorts.len() + role.dropped,
             show: role.show,

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::board::{self, Board};
 use super::catalogue::{Catalogue, Kind, Series, Sort, families};
-use super::frame::{Frame, Position, Projection, atoms_of};
+use super::frame::{Frame, Position, Projection, atoms_of, home};
 use super::role::Role;
 use super::theme::{Colour, Shape, Show, Theme};
 use super::{palette, time};
@@ -177,7 +177,7 @@ impl Plan {
     /// in `fun upload_happens: Event -> File`.
     fn find_events(&self, names: Names) -> BTreeSet<Atom> {
         let all = &self.catalogue.series;
-        let functions = all.iter().filter(|series| series.kind == Kind::Function && series.sorts.len() > 1);
+        let functions = all.iter().filter(|series| series.kind == Kind::Function);
         let is_in_field =
             |sig| all.iter().any(|series| series.kind == Kind::Field && series.sorts.contains(&Some(sig)));
         let enums = functions
@@ -187,9 +187,10 @@ impl Plan {
         self.projection.events().chain(members).collect()
     }
 
-    /// Whether some atom of the signature is in no tuple of some frame.
+    /// Whether some atom of the signature is in no tuple of some frame. That of a `one sig` is known to be there.
     fn has_unmentioned(&self, names: Names, sig: SigId) -> bool {
-        let atoms = atoms_of(names, &self.catalogue, sig);
+        let mut atoms = atoms_of(names, &self.catalogue, sig);
+        atoms.retain(|&atom| !names.model.is_static_singleton(home(names, atom)));
         self.frames.iter().any(|frame| {
             let mentioned: BTreeSet<&Atom> = frame.relations.iter().flatten().flatten().collect();
             !atoms.iter().all(|atom| mentioned.contains(atom))

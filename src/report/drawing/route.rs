@@ -62,7 +62,7 @@ impl Router<'_> {
             for &id in together {
                 let cost =
                     |&swing: &f64| if is_careful { self.collisions(id, &self.swung(id, swing), &labels) } else { 0 };
-                let best = swings.iter().position_min_by_key(|swing| cost(swing));
+                let best = swings.iter().position_min_by_key(cost);
                 let curve = self.swung(id, best.map_or(0.0, |index| swings.remove(index)));
                 labels.push(Rect::around(curve.label, self.label_size(id)));
                 curves.insert(id, curve);

@@ -14,6 +14,7 @@ use super::theme::{Colour, Shape, Show, SigChoices};
 use crate::instance::{Atom, Tuple};
 use crate::model::SigId;
 use crate::report::Names;
+use crate::report::names::is_node;
 
 /// The widths at which text is wrapped.
 const BOX_WIDTH: f64 = 230.0;
@@ -124,7 +125,7 @@ impl<'a> Director<'a> {
     fn add(&mut self, series: usize, tuple: &[Atom], change: Change) {
         let role = &self.plan.roles[series];
         match *tuple {
-            [atom] if self.boxes.contains_key(&atom) || self.presence.contains_key(&atom) => {
+            [atom] if self.can_be_tagged(atom) => {
                 self.boxes.entry(atom).or_default().tags.insert(series, change);
             }
             [from, _, ..] if role.show == Show::Arrow => {
@@ -143,6 +144,12 @@ impl<'a> Director<'a> {
             }
             _ => self.notes.entry(series).or_default().push((Tuple::from_slice(tuple), change)),
         }
+    }
+
+    fn can_be_tagged(&self, atom: Atom) -> bool {
+        let is_enum_event = self.plan.events.contains(&atom) && !is_node(self.names.model, home(self.names, atom));
+        let may_have_box = is_enum_event && self.plan.can_own(family_of(self.names, atom));
+        self.boxes.contains_key(&atom) || self.presence.contains_key(&atom) || may_have_box
     }
 
     /// Gives the atom a box for the sake of a tuple that has this change.

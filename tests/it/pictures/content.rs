@@ -33,9 +33,17 @@ fn subsignatures_differ_and_sets_and_skolems_are_named_on_their_atoms() {
         "abstract sig Pet {} sig Cat, Dog extends Pet {} sig Fed in Pet {}
         pred hungry[p: Pet] { p not in Fed and Fed = Cat } run hungry for exactly 1 Cat, exactly 1 Dog",
     );
-    assert_eq!(svg.boxes(), ["Cat$0 | Fed", "Dog$0 | $hungry_p"]);
+    assert_eq!(svg.boxes(), ["Cat$0 | Fed", "Dog$0 | $p"]);
     let [cat, dog] = svg.atoms().try_into().unwrap();
     assert!(cat.look[0] != dog.look[0] && cat.look[1] != dog.look[1], "{cat:?} {dog:?}");
+}
+
+#[test]
+fn skolems_of_one_name_keep_their_whole_names() {
+    let svg = drawn("one sig A {} pred p { some x: A | x = x } pred q { some x: A | x = x } run { p and q }");
+    let [only] = svg.boxes().try_into().unwrap();
+    assert_eq!(only.matches('$').count(), 2);
+    assert!(!only.contains("$x"), "{only}");
 }
 
 #[test]
@@ -79,7 +87,8 @@ fn projecting_over_a_signature_keeps_its_fields_to_itself() {
 #[test]
 fn functions_are_worked_out_in_each_state() {
     let svg = drawn(
-        "one sig Lamp { var wired: set Lamp } enum Event { Plug }
+        "one sig Lamp { var wired: set Lamp } enum Event { Plug, Rest }
+        fun rests: set Event { { e: Rest | wired' = wired } }
         fun dark: set Lamp { Lamp - wired.Lamp }
         fun count: Int { #wired }
         fun plugs: Event -> Lamp { { e: Plug, l: Lamp | no l.wired and some l.wired' } }
@@ -91,7 +100,7 @@ fn functions_are_worked_out_in_each_state() {
     assert_eq!(first.boxes(), ["Lamp | dark", "Plug"]);
     assert_eq!(first.arrows(), ["Plug$0 -plugs-> Lamp$0"]);
     assert_eq!(first.notes(), ["count: 0"]);
-    assert_eq!(second.boxes(), ["Lamp | ~dark~"]);
+    assert_eq!(second.boxes(), ["Lamp | ~dark~", "Rest | rests"]);
     assert_eq!(second.arrows(), ["Lamp$0 -_wired_-> Lamp$0"]);
     assert_eq!(second.notes(), ["count: ~0~ _1_"]);
 }

@@ -12,6 +12,8 @@ const MAX_RING: usize = 12;
 const MAX_STRAIGHT: f64 = 800.0;
 /// The most arrows that may go round one bend.
 const MAX_BENT: usize = 3;
+/// A graph that branches is left straight up to this many ranks, since a bend would hide its shape.
+const MAX_BRANCHING_RANKS: usize = 8;
 /// The fewest ranks between two bends.
 const LEAST_RUN: usize = 3;
 const BEND_GAP: f64 = 56.0;
@@ -32,9 +34,11 @@ pub fn ring(sizes: &[Size], links: &[[usize; 2]], labels: &[Size], is_of_ring: i
     let [largest, label] = [sizes, labels].map(|all| all.iter().copied().fold(Size::default(), Size::max));
     let step = largest + label + point(44.0, 44.0);
     let radii = step * (0.5 / (TAU / 2.0 / count as f64).sin());
+    // An even ring lies on a side, which makes it lower.
+    let start = if count.is_multiple_of(2) { 0.5 } else { 0.0 };
     let mut slots = vec![Slot::default(); count];
     for (place, &node) in cycle[..count].iter().enumerate() {
-        let (sin, cos) = (TAU * place as f64 / count as f64).sin_cos();
+        let (sin, cos) = (TAU * (place as f64 - start) / count as f64).sin_cos();
         slots[node] = Slot { centre: point(radii.x * sin, -radii.y * cos), room: sizes[node], ..Slot::default() };
     }
     Some(Part { slots, routes: vec![None; links.len()] })
@@ -51,7 +55,8 @@ pub fn wind(part: &mut Part, links: &[[usize; 2]], aspect: f64) {
     }
     let ranks = part.slots.iter().map(|slot| slot.centre.y).sorted_by(f64::total_cmp).dedup().collect_vec();
     let run_length = ranks.len().div_ceil(runs);
-    if run_length < LEAST_RUN {
+    let is_chain = ranks.len() == part.slots.len() || ranks.len() > MAX_BRANCHING_RANKS;
+    if run_length < LEAST_RUN || !is_chain {
         return;
     }
     let rank_of = |node: usize| ranks.partition_point(|&y| y < part.slots[node].centre.y);
@@ -64,12 +69,12 @@ pub fn wind(part: &mut Part, links: &[[usize; 2]], aspect: f64) {
     let mut starts = vec![ranks[0]];
     for (run, its_ranks) in ranks.chunks(run_length).enumerate() {
         let length = its_ranks[its_ranks.len() - 1] - its_ranks[0];
-        starts.push(starts[run] + if run % 2 == 0 { length } else { -length });
+        starts.push(starts[run] + if run.is_multiple_of(2) { length } else { -length });
     }
     let moved = |at: Point, rank: usize| {
         let run = rank / run_length;
         let along = at.y - ranks[run * run_length];
-        point(at.x + pitch * run as f64, starts[run] + if run % 2 == 0 { along } else { -along })
+        point(at.x + pitch * run as f64, starts[run] + if run.is_multiple_of(2) { along } else { -along })
     };
     let node_ranks = (0..part.slots.len()).map(rank_of).collect_vec();
     for (slot, rank) in part.slots.iter_mut().zip(node_ranks) {
