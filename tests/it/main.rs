@@ -37,6 +37,7 @@ mod sizes;
 mod slips;
 mod solvers;
 mod synthesize;
+mod themes;
 mod traces;
 mod transcripts;
 mod verify;

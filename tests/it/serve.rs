@@ -224,6 +224,22 @@ fn only_models_inside_the_folder_are_listed_read_or_written() {
     assert_eq!(each(&server.ok("parse", asked)["diagnostics"], "code"), ["unknown-module"]);
 }
 
+#[test]
+fn themes_are_read_but_not_listed_and_only_temper_s_own_is_written() {
+    let alloy = r#"<alloy><view><node visible="no"><type name="A"/></node></view></alloy>"#;
+    let server = Server::start(&[("served/m.thm", alloy), ("served/m.theme.json", "{")], &[]);
+    assert_eq!(server.ok("list", json!({}))["files"], json!(["m.als"]));
+    let themes = server.ok("themes", json!({ "path": "m.als" }));
+    assert_eq!(themes["alloy"]["theme"]["sigs"], json!({ "A": { "hidden": true } }));
+    assert_eq!(server.save("m.thm", "<alloy/>", &themes["alloy"]["version"]), 403);
+    // A file that was not understood comes with no version to save over.
+    assert_eq!(server.save("m.theme.json", "{}", &themes["own"]["version"]), 409);
+    assert_eq!(server.save("other.theme.json", "{}", &json!(null)), 200);
+    for path in ["new.thm", "m.json", "../m.theme.json"] {
+        assert_eq!(server.save(path, "{}", &json!(null)), 403, "{path}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn links_lead_only_to_models_inside_the_folder() {
