@@ -28,6 +28,6 @@ fn require_version(text: &str) -> Result<(), String> {
         Some(newer) if newer > VERSION => {
             Err(format!("a newer temper wrote it, in version {newer} of the format; this one reads version {VERSION}"))
         }
-        _ => Err(format!("it lacks the entry `\"version\": {VERSION}`")),
+        _ => Err(format!("it needs the entry `\"version\": {VERSION}`, written just so")),
     }
 }

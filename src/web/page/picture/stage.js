@@ -160,6 +160,8 @@ export class Stage {
       this.drop();
       this.#drag = new Drag(this.#drawing, atom);
     }
+    // To find a good place, one has to see the others.
+    this.#drawing.classList.remove("dimmed");
     this.#isSteered = true;
     this.#drag.isHeld = true;
     this.#drag.moveBy(right / this.viewport.scale, down / this.viewport.scale);

@@ -9,12 +9,27 @@ const LEAST_TEXT_PX = 11.05;
 const MAX_SCALE = 8;
 /** How far one can zoom out, as a part of the scale at which the picture fits. It leaves room to drag atoms to. */
 const LEAST_ZOOM = 0.5;
+/** A point is well in sight if it lies within this part of the room. */
+const WELL_IN_SIGHT = 0.85;
 
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /** @type {(one: Point, other: Point) => number} */
 export const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
+
+/**
+ * Along one axis, how far from the picture's start the middle of the opening sight is.
+ * @param {number} focus How far the focus is.
+ * @param {number} whole The picture's length.
+ * @param {number} seen The sight's.
+ */
+function openingAt(focus, whole, seen) {
+  if (whole <= seen) return whole / 2;
+  // A picture is read from its start, where the root of a tree is. So that is shown if the focus is in sight from there.
+  if (focus < seen * WELL_IN_SIGHT) return seen / 2;
+  return Math.min(focus, whole - seen / 2);
+}
 
 export class Viewport {
   /** In pixels. @type {Size} */
@@ -70,11 +85,11 @@ export class Viewport {
     const readable = LEAST_TEXT_PX / leastFont;
     if (this.scale >= readable) return;
     this.scale = readable;
-    // The room is filled with picture as far as it goes, even if the focus lies at an edge.
-    const slackX = Math.max(0, this.bounds.width - this.sight.width) / 2;
-    const slackY = Math.max(0, this.bounds.height - this.sight.height) / 2;
-    const { x, y } = this.centre;
-    this.centre = { x: clamp(focus.x, x - slackX, x + slackX), y: clamp(focus.y, y - slackY, y + slackY) };
+    const { bounds, sight } = this;
+    this.centre = {
+      x: bounds.x + openingAt(focus.x - bounds.x, bounds.width, sight.width),
+      y: bounds.y + openingAt(focus.y - bounds.y, bounds.height, sight.height),
+    };
   }
 
   /**
@@ -98,8 +113,8 @@ export class Viewport {
 
   /** Pans as little as brings the point well into sight. @param {Point} point */
   reveal({ x, y }) {
-    const reachX = this.sight.width * 0.4;
-    const reachY = this.sight.height * 0.4;
+    const reachX = this.sight.width * (WELL_IN_SIGHT / 2);
+    const reachY = this.sight.height * (WELL_IN_SIGHT / 2);
     this.centre = { x: clamp(this.centre.x, x - reachX, x + reachX), y: clamp(this.centre.y, y - reachY, y + reachY) };
   }
 
@@ -115,8 +130,8 @@ export class Viewport {
    */
   #centreOn(x, y) {
     const { bounds, sight } = this;
-    const spareX = sight.width * 0.4;
-    const spareY = sight.height * 0.4;
+    const spareX = sight.width * (WELL_IN_SIGHT / 2);
+    const spareY = sight.height * (WELL_IN_SIGHT / 2);
     this.centre = {
       x: clamp(x, bounds.x - spareX, bounds.x + bounds.width + spareX),
       y: clamp(y, bounds.y - spareY, bounds.y + bounds.height + spareY),
