@@ -21,6 +21,7 @@ const KEYS = [
   ["Tab, Shift+Tab", "Indent in the editor; elsewhere, go to the next control"],
   ["Escape, then Tab", "Leave the editor"],
   ["← →", "Step through a trace, from one of its arrow buttons"],
+  ["+ − 0, arrows, Enter", "Zoom and pan in a graph, and pick an atom to move"],
   ["Arrows, Enter", "Choose a move on a game's board, and make it"],
 ];
 

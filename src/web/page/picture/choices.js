@@ -38,6 +38,13 @@ export const over = (top, under) => ({
   positions: { ...under.positions, ...top.positions },
 });
 
+/** JSON with its keys in order, so that equal choices give equal texts. @type {(value: unknown, indent?: number) => string} */
+export function spell(value, indent) {
+  const isTable = (/** @type {unknown} */ it) => it instanceof Object && !Array.isArray(it);
+  const inOrder = (/** @type {object} */ table) => Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1));
+  return JSON.stringify(value, (_, it) => (isTable(it) ? Object.fromEntries(inOrder(it)) : it), indent);
+}
+
 /** These choices last as long as the page does. `live.js` has the ones that are kept in a file. */
 export class Choices {
   #inherited;
@@ -119,11 +126,11 @@ export class Choices {
    * @param {string[]} remarks
    */
   adopt(inherited, own, remarks) {
-    const before = JSON.stringify([this.theme, this.remarks]);
+    const before = spell([this.theme, this.remarks]);
     this.#inherited = inherited;
     this.#own = own;
     this.remarks = remarks;
-    if (JSON.stringify([this.theme, remarks]) !== before) this.#tell();
+    if (spell([this.theme, remarks]) !== before) this.#tell();
   }
 
   /**

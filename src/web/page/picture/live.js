@@ -1,7 +1,7 @@
 // What a picture has only in the workbench: drawing on request, and choices that are kept in a file beside the model.
 
 import { call, isOutage } from "../api.js";
-import { Choices, NO_CHOICES } from "./choices.js";
+import { Choices, NO_CHOICES, spell } from "./choices.js";
 
 /** @import { Edit } from "./choices.js" */
 /** @import { Source } from "./view.js" */
@@ -21,7 +21,7 @@ export const drawn = ({ result, instance }) => ({
 
 /** One line for each name, in order, so that the file is easy to read and to compare. @param {Theme} theme */
 function textOf({ view, project, sigs, relations, positions }) {
-  const inline = (/** @type {unknown} */ value) => JSON.stringify(value, null, 1).replace(/\n */g, " ");
+  const inline = (/** @type {unknown} */ value) => spell(value, 1).replace(/\n */g, " ");
   const table = (/** @type {Record<string, unknown>} */ entries) => {
     const keys = Object.keys(entries).sort();
     const lines = keys.map((key) => `    ${inline(key)}: ${inline(entries[key])}`);

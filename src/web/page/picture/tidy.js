@@ -1,7 +1,7 @@
 // The menu in which signatures and relations are hidden, and get their colours and shapes.
 
 import { button, h, refill, sentence, svg } from "../dom.js";
-import { NO_CHOICES, over } from "./choices.js";
+import { NO_CHOICES, over, spell } from "./choices.js";
 import { Menu } from "./tools.js";
 
 /** @import { Choices } from "./choices.js" */
@@ -136,10 +136,10 @@ export class TidyMenu extends Menu {
     const has = (/** @type {object} */ entries) => Object.keys(entries).length > 0;
     const clear = (/** @type {Partial<Theme>} */ parts) => {
       this.#choices.change((own) => ({ ...own, ...parts }));
-      this.#reset = { before: own, after: JSON.stringify(this.#choices.theme) };
+      this.#reset = { before: own, after: spell(this.#choices.theme) };
       this.#fill();
     };
-    const undoable = this.#reset?.after === JSON.stringify(theme) ? this.#reset : undefined;
+    const undoable = this.#reset?.after === spell(theme) ? this.#reset : undefined;
     const isTidied = [own.sigs, own.relations, own.positions].some(has);
     return h(
       "div",

@@ -1,6 +1,7 @@
 // The graph of an instance, with the tools to look at it, tidy it and save it. It fills the box that it is put in.
 
 import { button, causeOf, h, prose, refill, sentence } from "../dom.js";
+import { spell } from "./choices.js";
 import { followGestures, ZOOM_STEP } from "./gestures.js";
 import { asPng, asSvg, download } from "./save.js";
 import { Stage } from "./stage.js";
@@ -82,11 +83,11 @@ export class PictureView {
     this.#remark(this.#choices.remarks);
     if (!this.#wanted || !this.element.isConnected || this.#drawing) return;
     const theme = { ...this.#choices.theme, view: undefined };
-    const request = JSON.stringify([this.#wanted, theme]);
+    const request = spell([this.#wanted, theme]);
     if (request === this.#drawn?.request) return;
 
     // A step and a dropped atom leave the sight as it is. Any other choice may move everything.
-    const layout = JSON.stringify(theme);
+    const layout = spell(theme);
     const mayReframe = layout !== this.#drawn?.layout && !this.#hasDropped;
     this.#drawn = { request, layout };
     this.#hasDropped = false;
