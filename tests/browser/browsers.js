@@ -2,13 +2,18 @@
 // A test runs in Chromium unless it asks for Firefox. With TEMPER_BROWSER=firefox every test does.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 import { chromium, firefox } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
 /** @import { Browser } from "playwright-core" */
+
+/** Playwright tells of no download that a link starts in Firefox, so a test looks for the file here. */
+export const FIREFOX_DOWNLOADS = mkdtempSync(join(tmpdir(), "temper-downloads-"));
+process.on("exit", () => rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true }));
 
 /**
  * @param {string} variable
@@ -32,7 +37,8 @@ function launchChromium() {
  * From 1.65 on it sends `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 lacks. So package.json names 1.64.
  */
 function launchFirefox() {
-  return firefox.launch({ channel: "moz-firefox", executablePath: program("FIREFOX", ["firefox-esr", "firefox"]) });
+  const executablePath = program("FIREFOX", ["firefox-esr", "firefox"]);
+  return firefox.launch({ channel: "moz-firefox", executablePath, downloadsPath: FIREFOX_DOWNLOADS });
 }
 
 /** @type {Map<() => Promise<Browser>, Promise<Browser>>} */

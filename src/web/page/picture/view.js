@@ -2,6 +2,7 @@
 
 import { button, causeOf, h, prose, refill, sentence } from "../dom.js";
 import { spell } from "./choices.js";
+import { fillWindow } from "./fill.js";
 import { followGestures, ZOOM_STEP } from "./gestures.js";
 import { asPng, asSvg, download } from "./save.js";
 import { Stage } from "./stage.js";
@@ -41,6 +42,8 @@ export class PictureView {
   #drawing;
   /** Whether the theme's latest change is that an atom was dropped here. */
   #hasDropped = false;
+  /** Set while the picture fills the window. @type {(() => void) | undefined} */
+  #unfill;
 
   /**
    * @param {Choices} choices
@@ -60,8 +63,8 @@ export class PictureView {
     this.#describe();
     followGestures(this.#stage);
     choices.watch(this.element, () => this.#update());
-    // Out of the page nothing is drawn, so the view catches up when it comes in.
-    new ResizeObserver(() => this.#update()).observe(this.element);
+    // Out of the page nothing is drawn, so the view catches up when it comes in. When it goes, so does its way back.
+    new ResizeObserver(() => (this.element.isConnected ? this.#update() : this.#unfill?.())).observe(this.element);
   }
 
   /** @param {Wanted} wanted */
@@ -160,32 +163,15 @@ export class PictureView {
       tool("whole", "Show the whole picture", () => this.#stage.showAll()),
       // The style sheet shows the one of these two that applies.
       tool("fill", "Fill the window", () => this.#fillWindow()),
-      tool("unfill", "Back to the page", () => this.#filler.dispatchEvent(new Event("unfill"))),
+      tool("unfill", "Back to the page", () => this.#unfill?.()),
     );
   }
 
-  /** What fills the window: the picture, with the controls around it if they ask for that. */
-  get #filler() {
-    return /** @type {HTMLElement} */ (this.element.closest("[data-fills]") ?? this.element);
-  }
-
   #fillWindow() {
-    const filler = this.#filler;
-    const listeners = new AbortController();
-    const { signal } = listeners;
-    const leave = () => {
-      const hadFocus = filler.contains(document.activeElement);
-      listeners.abort();
-      filler.classList.remove("filled");
+    this.#unfill = fillWindow(this.element, () => {
+      this.#unfill = undefined;
       this.#stage.reframe();
-      if (hadFocus) /** @type {HTMLElement | null} */ (filler.querySelector(".tool-fill"))?.focus();
-    };
-    const hasMenu = () => filler.querySelector(":popover-open");
-    filler.addEventListener("unfill", leave, { signal });
-    addEventListener("keydown", ({ key }) => key === "Escape" && !hasMenu() && leave(), { signal });
-    // The keyboard must not work on what is covered.
-    addEventListener("focusin", (event) => event.composedPath().includes(filler) || leave(), { signal });
-    filler.classList.add("filled");
+    });
     this.#stage.reframe();
     this.#stage.element.focus();
   }

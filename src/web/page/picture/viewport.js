@@ -9,6 +9,8 @@ const LEAST_TEXT_PX = 11.05;
 const MAX_SCALE = 8;
 /** How far one can zoom out, as a part of the scale at which the picture fits. It leaves room to drag atoms to. */
 const LEAST_ZOOM = 0.5;
+/** Nothing is drawn so near to a picture's edge. */
+const BLANK_MARGIN = 12;
 /** A point is well in sight if it lies within this part of the room. */
 const WELL_IN_SIGHT = 0.85;
 
@@ -60,7 +62,9 @@ export class Viewport {
 
   get showsAll() {
     const { part, bounds } = this;
-    return part.width > bounds.width - 1 && part.height > bounds.height - 1;
+    const before = [part.x - bounds.x, part.y - bounds.y];
+    const behind = [bounds.x + bounds.width - part.x - part.width, bounds.y + bounds.height - part.y - part.height];
+    return Math.max(...before, ...behind) <= BLANK_MARGIN;
   }
 
   get #fittingScale() {
