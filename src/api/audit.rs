@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Rejected, Service, guarded};
 use crate::answer::Cores;
-use crate::audit::{self, Profile};
+use crate::audit::{self, Exhibit, Profile};
 use crate::model::{self, Model, ScopeSpec};
 use crate::solve::describe_halt;
 use crate::source::{Code, Diagnostic};
@@ -17,6 +17,8 @@ const EFFORT: u64 = 25;
 pub struct Audited {
     /// Each comes once, whichever commands it concerns.
     pub diagnostics: Vec<Diagnostic>,
+    /// The traces that show some of them.
+    pub exhibits: Vec<Exhibit>,
     pub profile: Profile,
 }
 
@@ -48,15 +50,19 @@ impl Service {
         let profile = profile.map_err(|halt| describe_halt(halt, model.commands[0].span).1)?;
         let mut diagnostics = Vec::from_iter(cut_off_in_facts(model));
         self.quieten(model, None, &mut diagnostics);
-        diagnostics.extend(self.slips(model));
+        let slips = self.illustrated_slips(model);
+        diagnostics.extend(slips.diagnostics);
+        let mut exhibits = slips.exhibits;
         for index in 0..model.commands.len() {
-            for diagnostic in self.check(model, index).diagnostics {
+            let outcome = self.check(model, index);
+            for diagnostic in outcome.diagnostics {
                 if !diagnostics.contains(&diagnostic) {
+                    exhibits.extend(outcome.exhibits.iter().filter(|it| it.belongs_to(&diagnostic)).cloned());
                     diagnostics.push(diagnostic);
                 }
             }
         }
-        Ok(Audited { diagnostics, profile })
+        Ok(Audited { diagnostics, exhibits, profile })
     }
 }
 

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let progress = Progress::start("auditing the model");
     let audited = service.audit(&mut model, arguments.scope.as_deref());
     drop(progress);
-    let Audited { diagnostics: found, profile } = match audited {
+    let Audited { diagnostics: found, profile, .. } = match audited {
         Ok(audited) => audited,
         Err(rejected) => return arguments.reject(&rejected),
     };

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { holds, marked, retype, textOf } from "./editing.js";
+import { holds, marked, openFile, retype, textOf } from "./editing.js";
 import { becomes, click, ENDLESS, evaluate, sees, workbench } from "./harness.js";
 
 const RIVERS = `sig River { feeds: lone River }
@@ -10,8 +10,16 @@ fact { no r: River | r in r.feeds }
 run { some feeds } for 3
 `;
 
+const SLUICE = `one sig Gate {}
+var sig Up, Rusty in Gate {}
+pred lift { no Up and some Up' }
+pred drop { some Up and no Up' and no Rusty' }
+fact { no Up + Rusty and always (lift or drop) }
+run {}
+`;
+
 test("the profile says what is forced and allowed, with an instance, and goes stale", async (t) => {
-  const { page } = await workbench(t, { "rivers.als": RIVERS });
+  const { page } = await workbench(t, { "rivers.als": RIVERS, "sluice.als": SLUICE });
   await click(page, "Profile");
   await click(page, "Audit");
   await sees(page.getByRole("region", { name: "In every instance" }), "River.feeds links no River to itself");
@@ -25,6 +33,12 @@ test("the profile says what is forced and allowed, with an instance, and goes st
   await page.keyboard.press("Enter");
   await sees(page.locator(".verdict"), "Scope: 4 River");
   await sees(page.getByRole("region", { name: "In every instance" }), "has no cycles");
+
+  await openFile(page, "sluice.als");
+  await click(page, "Profile");
+  await click(page, "Audit");
+  await sees(page.locator(".results .warning"), "says nothing about Rusty");
+  await sees(page.locator(".exhibit svg.drawing"), "Rusty");
 });
 
 test("a surviving mutant is marked, and its test is added as one step of undo", async (t) => {

@@ -122,7 +122,7 @@ function nearMiss({ id, result }, host) {
  * Warnings, each with the trace that shows it if it has one. The first trace is unfolded.
  * @param {{ diagnostics: Diagnostic[], exhibits: Exhibit[] }} findings
  * @param {number} id What the traces are kept under.
- * @param {Host} host
+ * @param {Links & Pick<Host, "choices" | "pictures">} host
  */
 export function illustrated({ diagnostics: all, exhibits }, id, host) {
   const exhibitOf = (/** @type {number} */ at) => exhibits.find(({ warning }) => warning === at);

@@ -886,9 +886,9 @@ type Position = { rows: Staircase, moves: Array<LegalMove>, };
 
 type Profile = {
 /**
- * What the examples are kept under, if there are any.
+ * What the exhibits and the examples are kept under, if there are any.
  */
-id: number | null, diagnostics: Array<Diagnostic>, scope: Array<string>,
+id: number | null, diagnostics: Array<Diagnostic>, exhibits: Array<Exhibit>, scope: Array<string>,
 /**
  * `None` if that is not known.
  */

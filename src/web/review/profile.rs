@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::refused;
 use crate::api::{Audited, Subject};
-use crate::audit::Declared;
+use crate::audit::{Declared, Slips};
 use crate::budget::Cancel;
 use crate::model::Model;
 use crate::report::{self, json};
-use crate::web::look::Look;
+use crate::web::look::{Exhibited, Look};
 use crate::web::models::{Draft, Models};
 use crate::web::reply::Reply;
 
@@ -25,9 +25,10 @@ pub struct Audit {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Profile {
-    /// What the examples are kept under, if there are any.
+    /// What the exhibits and the examples are kept under, if there are any.
     id: Option<u32>,
     diagnostics: Vec<json::Diagnostic>,
+    exhibits: Vec<Exhibited>,
     scope: Vec<String>,
     /// `None` if that is not known.
     has_instance: Option<bool>,
@@ -65,8 +66,10 @@ impl Models {
         self.solve(&draft, cancel, |service, mut model| {
             let audited = service.audit(&mut model, scope.as_deref()).map_err(refused)?;
             let complete = audited.is_complete();
-            let Audited { diagnostics, profile } = audited;
-            let mut subjects = Vec::new();
+            let Audited { diagnostics, exhibits, profile } = audited;
+            let found = Slips { diagnostics, exhibits };
+            let mut subjects =
+                Vec::from_iter(found.exhibits.iter().map(|it| Subject::new(&model, it.instance.clone())));
             let mut allowed = Vec::new();
             for finding in &profile.allowed {
                 let example = finding.example.as_ref().map(|instance| {
@@ -82,7 +85,8 @@ impl Models {
             let undecided = profile.undecided.iter();
             let undecided = undecided.map(|it| Trait::new(&model, &it.subject, report::profile::undecided_words(it)));
             Ok(Profile {
-                diagnostics: json::diagnostics(&model.sources, &diagnostics, None),
+                diagnostics: json::diagnostics(&model.sources, &found.diagnostics, None),
+                exhibits: Exhibited::of_slips(&model, &found, profile.no_overflow, &|_| None),
                 scope: report::scope_words(&model, &profile.spec, &profile.scopes, profile.no_overflow),
                 has_instance: profile.has_instance,
                 complete,

@@ -26,8 +26,12 @@ export async function evaluate(kept, state, expression) {
  * @param {number} [first] The state that is shown first.
  */
 export function keptView(look, kept, bench, first = 0) {
+  return loneView(look, kept, loneHost(bench), { first }).element;
+}
+
+/** What an instance that stands alone needs of the page. @param {import("../workbench.js").Workbench} [bench] */
+export function loneHost(bench) {
   const file = bench?.file.path;
   const choices = file === undefined ? new Choices() : choicesFor(file);
-  const host = { file: file ?? "instance", choices, pictures: drawn, server: { evaluate } };
-  return loneView(look, kept, host, { first }).element;
+  return { file: file ?? "instance", choices, pictures: drawn, server: { evaluate } };
 }

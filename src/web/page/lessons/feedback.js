@@ -42,12 +42,12 @@ export function summaryOf({ answers }) {
  * @param {Links} links
  */
 export function feedbackView(feedback, bench, links) {
-  const evidence = (/** @type {Evidence} */ { complaint, look, instance, arguments: given }) =>
+  const evidence = (/** @type {Evidence} */ { complaint, look, instance, state, arguments: given }) =>
     h(
       "section",
       { "aria-label": sentence(complaint) },
       h("h3", {}, sentence(complaint), given.length > 0 && h("small", {}, prose(`with \`${given.join("`, `")}\``))),
-      keptView(look, { result: feedback.id ?? 0, instance }, bench),
+      keptView(look, { result: feedback.id ?? 0, instance }, bench, state ?? 0),
     );
   const answer = (/** @type {GradedAnswer} */ it) => [
     verdict(GRADES[it.grade].mood, GRADES[it.grade].words, h("p", {}, prose(detailOf(it)))),

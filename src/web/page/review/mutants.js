@@ -107,7 +107,7 @@ function slipItem({ place, edited }, snapshot, links) {
  * @param {Workbench} bench
  * @param {HTMLElement} slips
  */
-function card({ name, text, claim, look }, kept, bench, slips) {
+function card({ name, text, claim, look, state }, kept, bench, slips) {
   const offer = h("div", { class: "actions" });
   const refresh = () => {
     const isAdded = bench.file.text.includes(text.trim());
@@ -117,7 +117,7 @@ function card({ name, text, claim, look }, kept, bench, slips) {
   };
   const content = () => {
     const lines = highlight(text.trim(), false, []).map((line) => h("div", {}, spans(line)));
-    return [h("p", {}, QUESTION), keptView(look, kept, bench), h("code", { class: "snippet test" }, lines)];
+    return [h("p", {}, QUESTION), keptView(look, kept, bench, state), h("code", { class: "snippet test" }, lines)];
   };
   const header = h("header", {}, slips, offer);
   const element = h("section", { class: "survivors", "aria-label": name }, header, folded(prose(claim), content));

@@ -3,9 +3,9 @@
 import { inPageTerms } from "../advice.js";
 import { call } from "../api.js";
 import { counted, h, prose } from "../dom.js";
-import { keptView } from "../instance/kept.js";
+import { keptView, loneHost } from "../instance/kept.js";
 import { placeLink } from "../reasons.js";
-import { diagnostics, verdict } from "../result.js";
+import { illustrated, verdict } from "../result.js";
 import { folded, Review } from "./review.js";
 
 /** @import { Links } from "../result.js" */
@@ -84,7 +84,7 @@ function profileView(profile, bench, links) {
     { class: "result" },
     heading(profile),
     has_instance === false && h("p", {}, prose("To see why, add `run {}` at this scope, and run it.")),
-    diagnostics(profile.diagnostics, links),
+    illustrated(profile, profile.id ?? 0, { ...loneHost(bench), ...links }),
     assumed &&
       h(
         "p",
