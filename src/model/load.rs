@@ -52,7 +52,8 @@ pub struct ParsedExpr {
     pub expr: Option<Expr>,
 }
 
-/// Checks an expression in the scope of the main module. The free `names` hide any others.
+/// Checks an expression in the scope of the main module or, in a model with a submission, in that of the submission.
+/// The free `names` hide any others.
 pub fn parse_expr(model: &Model, text: &str, names: &[(String, Type)]) -> ParsedExpr {
     let (mut model, mut report, effort) = (model.clone(), Report::default(), Effort::default());
     let too_long = text.len() > MAX_FILE_BYTES;
@@ -65,7 +66,8 @@ pub fn parse_expr(model: &Model, text: &str, names: &[(String, Type)]) -> Parsed
     let scope = model.names.clone();
     let parsed = syntax::parse_expression(file, text, scope.dialect);
     let parsed = parsed.map_err(|errors| errors.into_iter().for_each(|error| report.add(error)));
-    let mut checker = Checker::new(&mut model, &scope, &mut report, &effort, ModuleId::MAIN, Place::Body);
+    let module = scope.submission.unwrap_or(ModuleId::MAIN);
+    let mut checker = Checker::new(&mut model, &scope, &mut report, &effort, module, Place::Body);
     let vars: Vec<VarId> = names.iter().map(|(name, ty)| checker.new_var(name, start, ty.clone())).collect();
     vars.iter().for_each(|&var| checker.bind(var));
     let expr = parsed.ok().and_then(|parsed| checker.value(&parsed).ok());

@@ -10,7 +10,7 @@ use crate::budget::Cancel;
 use crate::compare::grade::{Exercise, Fault, Grade, Mark};
 use crate::model::{Loaded, Model};
 use crate::report::{self, Names, json};
-use crate::source::printable;
+use crate::source::{FileId, printable};
 use crate::web::folder::Versions;
 use crate::web::look::Look;
 use crate::web::models::{Draft, Models};
@@ -58,7 +58,11 @@ impl Models {
     pub fn grade(&self, draft: Draft, cancel: &Cancel) -> Reply<Feedback> {
         self.solve(&draft, cancel, |service, _| {
             let (grader, rests_on) = self.grader(&service, &reference_of(&draft.path))?;
-            let graded = grader.grade(&Submission::of_text(&draft.path.to_string_lossy(), &draft.text)).graded;
+            let mut graded = grader.grade(&Submission::of_text(&draft.path.to_string_lossy(), &draft.text)).graded;
+            // A picture shows the values of public functions, and those of the reference may give the answer away.
+            for func in graded.model.funcs.iter_mut().filter(|func| func.span.file == FileId(0)) {
+                func.is_private = true;
+            }
             let mut subjects = Vec::new();
             let marks = grader.rubric.exercises.iter().zip(&graded.marks);
             let answers = marks

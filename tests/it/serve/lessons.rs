@@ -18,8 +18,7 @@ fn depth(node: &Value) -> usize {
 
 #[test]
 fn a_lesson_is_graded_under_the_saved_modules_and_learns_nothing_of_the_reference() {
-    let reference =
-        "module references/answer\nopen shelf\nprivate pred secret { no iden & cites }\npred modest { secret }\n";
+    let reference = "module references/answer\nopen shelf\nfun secret: set Book { (iden & cites).Book }\npred modest { no secret }\n";
     let server = Server::start(&[("served/shelf.als", SHELF), ("served/references/1.als", reference)], &[]);
     let grade =
         |answer: &str, drafts| server.ok("grade", json!({ "path": "1.md", "text": lesson(answer), "drafts": drafts }));
@@ -31,8 +30,13 @@ fn a_lesson_is_graded_under_the_saved_modules_and_learns_nothing_of_the_referenc
     let wrong = grade("", json!({ "shelf.als": format!("{SHELF}fact {{ no cites }}") }));
     assert_eq!(each(&wrong["answers"], "grade"), ["too-loose"]);
     assert!(!wrong.to_string().contains("secret"), "{wrong}");
-    let asked = json!({ "result": wrong["id"], "instance": 0, "state": 0, "expression": "some iden & cites" });
-    assert_eq!(server.ok("evaluate", asked)["value"], "true\n");
+    let value = |expression: &str| {
+        let asked = json!({ "result": wrong["id"], "instance": 0, "state": 0, "expression": expression });
+        server.ok("evaluate", asked)["value"].take()
+    };
+    // The evaluator knows the student's `modest`, and not the reference's.
+    assert_eq!(value("modest and some iden & cites"), "true\n");
+    assert_eq!(value("secret"), Value::Null);
 
     assert_eq!(server.call("grade", json!({ "path": "2.md", "text": lesson("") })).0, 404);
 }
