@@ -27,7 +27,7 @@ export async function doFirstLesson(page) {
 
   await click(page, "Show why");
   await sees(page.locator(".verdict.bad"), "Too loose");
-  await sees(page.locator(".hint"), /Look at this comparison: <= line 20/);
+  await sees(page.locator(".hint"), /Look at this comparison\. See <= in line 20/);
   assert.equal(await marked(page, "suspect"), "<=");
   await sees(page.locator(".result h3"), "It allows this instance, which should be rejected");
   assert.equal(await evaluate(page, "post.rows < pre.rows"), "true");

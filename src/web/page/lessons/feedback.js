@@ -83,9 +83,9 @@ function hint(label, links) {
     h("b", {}, "Hint"),
     " ",
     prose(sentence(label.message)),
-    ": ",
+    ". See ",
     snippet(start),
-    " ",
+    " in ",
     placeLink(label, links),
   );
 }
