@@ -43,8 +43,7 @@ impl Service {
 pub(super) fn sheet(checked: Checked, instance: &Instance, theme: &Theme) -> String {
     let names = Names { model: checked.model, instance };
     let command = title(checked.command());
-    let warning =
-        checked.near_miss().map(|_| format!("Near miss: this breaks a constraint, so it is no instance of {command}."));
+    let warning = checked.near_miss().map(|_| "Near miss: this is no instance, since it breaks a constraint.");
     let drawing = Drawing::new(names, &instance.skolems(checked.model), checked.no_overflow, theme);
-    drawing.sheet(names, &format!("A picture for {command}"), warning.as_deref())
+    drawing.sheet(names, &format!("A picture for {command}"), warning)
 }

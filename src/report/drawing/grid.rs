@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::board::{Board, Entry, Square};
+use super::board::{Board, Content, Entry, Lead, Square};
 use super::catalogue::Kind;
 use super::frame::{Change, Frame, atoms_of, changes, family_of, home};
 use super::geometry::{Size, point};
@@ -50,6 +50,7 @@ pub struct Grid {
 struct Filler<'a> {
     plan: &'a Plan,
     speller: Speller<'a>,
+    shown: &'a [usize],
     /// The one series whose name the cells can do without, since the title has it.
     main: Option<usize>,
 }
@@ -63,10 +64,8 @@ impl Grid {
             if shown.is_empty() && board.skeleton.is_empty() {
                 continue;
             }
-            let fields = shown.iter().copied().filter(|&it| plan.catalogue.series[it].kind != Kind::Skolem);
-            let main = fields.max_by_key(|&it| (plan.roles[it].sorts.len(), std::cmp::Reverse(it)));
             let speller = Speller { names, theme: &plan.theme };
-            let filler = Filler { plan, speller, main: main.or(shown.first().copied()) };
+            let filler = Filler { plan, speller, shown: &shown, main: main_series(plan, &shown) };
             let [entries, earlier] = [now, before].map(|frame| board.entries(names, frame));
             for owner in board.owners(names, now) {
                 let is_here = |entry: &Entry| entry.owner == owner && entry.series.as_ref().is_none_or(is_shown);
@@ -99,11 +98,24 @@ impl Grid {
     }
 }
 
+/// The widest of the fields, or of whatever there is if no field is shown. There is none if several are as wide.
+fn main_series(plan: &Plan, shown: &[usize]) -> Option<usize> {
+    let weight = |&series: &usize| {
+        let kind = plan.catalogue.series[series].kind;
+        (kind == Kind::Field, kind != Kind::Skolem, plan.roles[series].sorts.len())
+    };
+    let heaviest = shown.iter().map(weight).max()?;
+    shown.iter().filter(|series| weight(series) == heaviest).exactly_one().ok().copied()
+}
+
 impl Filler<'_> {
     fn grid(&self, board: &Board, owner: Option<Atom>, entries: &[(&Entry, Change)]) -> Grid {
         let of_main = entries.iter().filter(|(entry, change)| entry.series == self.main && *change != Change::Removed);
-        let name = self.main.map_or(&board.title, |series| &self.plan.roles[series].label);
-        let title = owner.map_or_else(|| name.clone(), |owner| format!("{}.{name}", self.speller.atom(owner)));
+        let is_here = |content: &&Content| matches!(content.lead, Lead::Owner(_)) == owner.is_some();
+        let main = board.contents.iter().filter(is_here).find(|content| Some(content.series) == self.main);
+        let name = main.map(|content| self.plan.roles[content.series].label.clone());
+        let parts = owner.map(|owner| self.speller.atom(owner)).into_iter().chain(name).collect_vec();
+        let title = if parts.is_empty() { board.title.clone() } else { parts.join(".") };
         let header = |text: &String| match text.as_str() {
             "" => Block::default(),
             _ => Block::of(&[Run::plain(text, Face::Key)], TITLE_WIDTH),
@@ -142,7 +154,10 @@ impl Filler<'_> {
         let text = match entry.series.filter(|_| entry.value.is_empty()) {
             Some(_) if is_main && change == Change::Removed => return Run::plain(RING, Face::Key),
             Some(_) if is_main => return Run::plain(DOT, Face::Large),
-            Some(set) => return Run::new(&self.plan.roles[set].label, Face::Tag, change),
+            Some(set) => {
+                let is_skolem = self.plan.catalogue.series[set].kind == Kind::Skolem;
+                return Run::new(&self.plan.roles[set].label, if is_skolem { Face::Skolem } else { Face::Tag }, change);
+            }
             None => self.speller.tuple(&entry.value),
         };
         let is_large =
@@ -153,7 +168,13 @@ impl Filler<'_> {
 
     fn colour(&self, entry: &Entry) -> Option<Colour> {
         let names = self.speller.names;
-        let Some(&atom) = entry.value.last() else { return (entry.series == self.main).then_some(nth_colour(0)) };
+        let Some(&atom) = entry.value.last() else {
+            // Sets that share a board each have a colour. Beside a main series they have none.
+            return match self.main {
+                Some(main) => (entry.series == Some(main)).then_some(nth_colour(0)),
+                None => self.shown.iter().position(|&series| Some(series) == entry.series).map(nth_colour),
+            };
+        };
         let sig = home(names, atom);
         if let Some(chosen) = self.plan.theme.of_atom(names.model, sig, &[]).colour {
             return Some(chosen);

@@ -38,7 +38,7 @@ pub fn nth_colour(number: usize) -> Colour {
 pub fn tones(colour: Colour) -> (&'static str, &'static str) {
     match colour {
         Colour::Blue => ("#1f5fae", "#e2edfb"),
-        Colour::Orange => ("#b0520a", "#fdebd8"),
+        Colour::Orange => ("#a34a06", "#fdebd8"),
         Colour::Green => ("#2b7a3b", "#e1f3e3"),
         Colour::Purple => ("#7040b0", "#eee5fa"),
         Colour::Red => ("#b8322a", "#fce3e0"),

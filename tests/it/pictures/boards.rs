@@ -73,6 +73,15 @@ fn cells_are_found_by_their_neighbours_or_their_names() {
 }
 
 #[test]
+fn sets_of_cells_are_named_and_pieces_stand_on_theirs() {
+    let spots = "enum Spot { A1, B1, C1, A2, B2, C2, A3, B3, C3 }";
+    let sets = "sig Game { xs, os: set Spot } run { Game.xs = A1 + B2 and Game.os = C3 } for exactly 1 Game";
+    assert_eq!(cells(&drawn(&format!("{spots} {sets}"))), ["0,0: xs", "1,1: xs", "2,2: os"]);
+    let piece = "one sig Mole { under: one Spot } run { Mole.under = B3 }";
+    assert_eq!(cells(&drawn(&format!("{spots} {piece}"))), ["2,1: Mole"]);
+}
+
+#[test]
 fn what_only_resembles_a_board_is_no_grid() {
     let models = [
         "sig Person { age, height: one Int } run { #Person.age = 2 and #Person.height = 2 } for exactly 3 Person",

@@ -163,6 +163,27 @@ fn row_and_column(name: &str) -> Option<[char; 2]> {
     }
 }
 
+/// Whether a relation to cells tells where its first atoms stand, as `at` does of a robot. If not, it is a set of cells,
+/// such as the `crosses` of a game that also has `noughts`.
+fn is_of_pieces(survey: &Survey, cell: SigId, index: usize) -> bool {
+    let model = survey.names.model;
+    let all = &survey.catalogue.series;
+    let Some(lead) = survey.lead(index) else { return true };
+    let owner = |series: usize| all[series].field.map(|id| model[id].owner);
+    let is_sibling =
+        |other: usize| other != index && owner(other) == owner(index) && survey.sorts(other).contains(&Some(cell));
+    let has_siblings = survey.series().any(is_sibling);
+    let is_single = all[index].is_single(model);
+    match lead {
+        Lead::Only => {
+            let is_always_one =
+                survey.frames.len() > 1 && survey.frames.iter().all(|it| it.relations[index].len() == 1);
+            !has_siblings && (is_single || is_always_one)
+        }
+        _ => !has_siblings || is_single,
+    }
+}
+
 /// The board shows each relation that has a cell in its first column, or in its second behind the owner.
 fn of_cells(
     survey: &Survey,
@@ -183,9 +204,7 @@ fn of_cells(
         let lead = match sorts.iter().positions(|&sort| sort == Some(sig)).collect_vec()[..] {
             _ if skeleton.contains(&index) => None,
             [0] => Some(Lead::None),
-            [1] if sorts.len() == 2 && (series.is_single(model) || survey.lead(index) != Some(Lead::Only)) => {
-                Some(Lead::Piece)
-            }
+            [1] if sorts.len() == 2 && is_of_pieces(survey, sig, index) => Some(Lead::Piece),
             [1] => survey.lead(index),
             [0, 1, ..] if sorts.iter().all_equal() && is_fixed() => {
                 unseen.push(index);
