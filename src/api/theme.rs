@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::guarded;
 use crate::report::drawing::theme::{Theme, from_alloy, from_json};
-use crate::source::{Code, Diagnostic, Disk, Loader, MAX_FILE_BYTES, decode, printable};
+use crate::source::{Code, Diagnostic, Loader, MAX_FILE_BYTES, decode, printable};
 
 const OWN_EXTENSION: &str = "theme.json";
 const ALLOY_EXTENSION: &str = "thm";
@@ -42,12 +42,12 @@ pub fn left_out(path: &Path, cause: &str) -> String {
 }
 
 /// The theme in the file that is `named`; or else the one beside the model, over Alloy's. It comes with warnings.
-pub fn of_model(model: &Path, named: Option<&Path>) -> (Theme, Vec<Diagnostic>) {
+pub fn of_model(model: &Path, named: Option<&Path>, loader: &dyn Loader) -> (Theme, Vec<Diagnostic>) {
     let paths = named.map_or_else(|| vec![alloy_path(model), own_path(model)], |path| vec![path.to_owned()]);
     let mut theme = Theme::default();
     let mut warnings = Vec::new();
     for path in paths {
-        let read = match Disk.read(&path) {
+        let read = match loader.read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound && named.is_none() => continue,
             Err(error) => Err(format!("it cannot be read ({error})")),
             Ok(bytes) if bytes.len() > MAX_FILE_BYTES => {

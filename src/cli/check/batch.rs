@@ -158,7 +158,7 @@ impl Batch {
         let Some((model, selected)) = commands.filter(|(_, selected)| !selected.is_empty()) else { return opened };
         if self.arguments.draws() {
             let (theme, warnings) =
-                api::theme::of_model(&self.inputs[file].path, self.arguments.exports.theme.as_deref());
+                api::theme::of_model(&self.inputs[file].path, self.arguments.exports.theme.as_deref(), &self.files);
             opened.theme = Arc::new(theme);
             opened.diagnostics.extend(warnings);
         }

@@ -63,6 +63,16 @@ fn a_module_is_watched_from_before_it_exists() {
 }
 
 #[test]
+fn a_picture_is_drawn_again_when_its_theme_changes() {
+    let folder = Folder::with(&[("m.als", "one sig Gear {} run {}")]);
+    let watching = Watching::start(&folder, &["m.als", "--svg", "m.svg"]);
+    assert_eq!(watching.next(), "sat");
+    save_by_renaming(&folder, "m.theme.json", r#"{ "version": 1, "sigs": { "Gear": { "colour": "black" } } }"#);
+    assert_eq!(watching.next(), "sat");
+    assert!(folder.read("m.svg").contains("colour-black"));
+}
+
+#[test]
 fn a_change_stops_a_long_solve_and_a_new_file_joins_its_folder() {
     let folder = Folder::with(&[("in/a.als", "run {}"), ("in/b.als", ENDLESS)]);
     let watching = Watching::start(&folder, &["in", "--verdict-only"]);
