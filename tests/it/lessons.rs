@@ -34,9 +34,12 @@ fn solved(lesson: &str, reference: &str) -> String {
     names.fold(lesson.to_owned(), |text, name| with_answer(&text, name, &reference[body(reference, name)]))
 }
 
-/// For each lesson and predicate: answers that students give, with their grades.
+/// A grade, and the body of a predicate that earns it.
+type Graded = (&'static str, &'static str);
+
+/// For each lesson and predicate: answers that students give.
 #[rustfmt::skip]
-const ANSWERS: &[(&str, &str, &[(&str, &str)])] = &[
+const ANSWERS: &[(&str, &str, &[Graded])] = &[
     ("1-rules", "breakCols", &[
         ("correct", "pre.cols > post.cols and n = post.cols and n >= 0 and pre.rows = post.rows"),
         ("too-loose", "n < pre.cols and post.cols = n and post.rows <= pre.rows"),
