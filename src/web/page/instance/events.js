@@ -19,16 +19,16 @@ function reason({ standing, lines, cause }, within) {
     if (!isOne) return "These guards cannot hold together:";
     return lines[0]?.negated ? "It is the `else` of this condition, which is true:" : "This guard is false:";
   }
-  const these = (/** @type {string} */ noun) => (isOne ? `this ${noun}` : `these ${noun}s`);
   if (standing === "impossible") {
-    const what = lines.length > 0 ? `${these("line")}:` : "it.";
-    return `The declarations and the scopes allow no next state that fits ${what}`;
+    if (lines.length === 0) return "No next state within the scopes fits this event.";
+    return `No next state fits ${isOne ? "this line" : "these lines together"}:`;
   }
   if (standing === "forbidden") {
     if (lines.length === 0) return "The facts forbid this step.";
     return isOne ? "This fact forbids the step:" : "Together, these facts forbid the step:";
   }
-  return `No trace${within} that takes this step meets ${lines.length > 0 ? `${these("fact")}:` : "the facts."}`;
+  if (lines.length === 0) return `No trace${within} that takes this step meets the facts.`;
+  return `No trace${within} that takes this step meets ${isOne ? "this fact" : "these facts together"}:`;
 }
 
 export class EventList {
@@ -162,7 +162,8 @@ export class EventList {
    */
   #blocked(group, within) {
     const [first] = group;
-    const names = group.flatMap(({ event }, at) => [at > 0 && ", ", h("code", {}, event.text)]);
+    const texts = new Set(group.map(({ event }) => event.text));
+    const names = [...texts].flatMap((text, at) => [at > 0 && ", ", h("code", {}, text)]);
     const line = (/** @type {Blocker} */ it) =>
       h("p", { class: "line" }, placeLink(it, this.#links), snippet({ text: it.text.replace(/\s*\n[\s\S]*/, " …") }));
     return first && h("li", {}, h("p", {}, names), h("small", {}, prose(reason(first, within))), first.lines.map(line));

@@ -18,6 +18,7 @@ import { BUTTONS, noneText, positionAfter } from "./wishes.js";
  * @property {Step[]} why
  * @property {boolean} answersCommand
  * @property {Diagnostic[]} doubts
+ * @property {Wish} [wish] What has led to it.
  */
 
 /** @type {Kind[]} */
@@ -179,7 +180,8 @@ export class Tour {
       const view = this.#view(found.look, kept);
       view.goTo(positionAfter(wish));
       this.#way.push(from);
-      this.#arrive({ view, kept, why: found.why, answersCommand: found.answers_command, doubts: found.diagnostics });
+      const { why, answers_command: answersCommand, diagnostics: doubts } = found;
+      this.#arrive({ view, kept, why, answersCommand, doubts, wish });
     });
   }
 
@@ -214,6 +216,7 @@ export class Tour {
   #renderHeading() {
     const { server } = this.#host;
     const { exhausted } = this.#ran.result;
+    const { wish } = this.#stop;
     const index = this.#index;
     const count = this.#instances.length;
     const isFree = !this.#search;
@@ -226,6 +229,7 @@ export class Tour {
       this.#heading,
       h("h3", {}, sentence(this.#noun)),
       (server || count > 1) && stepper(this.#noun, `${index + 1}${canSeek ? "" : ` of ${count}`}`, back, forth),
+      wish && h("small", {}, `→ ${wish.kind === "event" ? "your event" : BUTTONS[wish.kind].label.toLowerCase()}`),
       h("span", { class: "gap" }),
       server && [
         button([icon("back"), "Back"], goBack, { title: "To the one that was shown before", "data-key": "back" }),
