@@ -41,14 +41,15 @@ impl Service {
         self.illustrated_slips(model).diagnostics
     }
 
-    /// The same, with the traces that show them.
+    /// The same, with the traces that show them if the request asks for illustrations.
     pub fn illustrated_slips(&self, model: &Model) -> Slips {
         if !self.request.audits {
             return Slips::default();
         }
         let work = audit::SLIP_WORK.saturating_mul(self.request.audit_effort);
+        let Request { allowed, illustrates, .. } = &self.request;
         let audit = || {
-            let mut found = audit::slips(model, &self.request.settings(), &self.budget(), work, &self.request.allowed);
+            let mut found = audit::slips(model, &self.request.settings(), &self.budget(), work, allowed, *illustrates);
             self.quieten(model, None, &mut found.diagnostics);
             found
         };

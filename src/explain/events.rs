@@ -28,8 +28,7 @@ pub fn name_events(machine: &Machine, instance: &mut Instance, no_overflow: bool
         transitions.push(transition);
     }
     // A step that is one formula with no name would be quoted again and again, to no purpose.
-    let is_nameless = matches!(&machine.events[..], [only] if only.origin == Origin::Inline);
-    if is_nameless && !transitions.iter().any(Transition::is_unexplained) {
+    if machine.is_nameless() && !transitions.iter().any(Transition::is_unexplained) {
         transitions.clear();
     }
     instance.transitions = transitions;

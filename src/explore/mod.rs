@@ -197,13 +197,13 @@ impl<'a> Explorer<'a> {
         if let Some(machine) = &self.machine {
             explain::name_events(machine, &mut instance, no_overflow, &query.rationed(EXPLANATION_WORK).budget);
         }
+        let answers_command = was_sought || self.meets_goal(query, &instance);
         let mut blame = Vec::new();
-        if was_sought && self.query.goal.kind == CommandKind::Check {
+        if answers_command && self.query.goal.kind == CommandKind::Check {
             blame = explain::blame_goal(&self.query.rationed(EXPLANATION_WORK), &instance);
         }
         let forgotten = (self.trail.earlier.len() + 1).saturating_sub(MAX_REMEMBERED);
         let earlier = self.trail.earlier[forgotten..].iter().cloned().chain([Arc::new(self.shown.clone())]).collect();
-        let answers_command = was_sought || self.meets_goal(query, &instance);
         let trail = Trail { command: self.trail.command.clone(), answers_command, earlier };
         Ok(Discovery { instance, trail, blame, doubt })
     }

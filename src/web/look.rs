@@ -8,9 +8,10 @@ use super::view::Schema;
 use crate::api::Subject;
 use crate::audit::{Exhibit, Slips};
 use crate::instance::Instance;
+use crate::model::machine::Time;
 use crate::model::{Command, Model};
 use crate::report::drawing::{Album, default_projection};
-use crate::report::names::sig_name;
+use crate::report::names::{family, sig_name};
 use crate::report::{Checked, Names, functions, json};
 use crate::source::Diagnostic;
 
@@ -67,8 +68,8 @@ pub struct Exhibited {
     album: Option<Album>,
 }
 
-/// Makes the pictures of an instance, if they are to be ready made.
-type Draw<'a> = &'a dyn Fn(&Instance) -> Option<Album>;
+/// Makes the pictures of an instance as it is projected over some signatures, if they are to be ready made.
+type Draw<'a> = &'a dyn Fn(&Instance, &[String]) -> Option<Album>;
 
 impl Exhibited {
     /// They are numbered behind the command's instances, or its near miss.
@@ -100,8 +101,11 @@ impl Exhibited {
     ) -> Option<Exhibited> {
         let warning = warnings.iter().position(|warning| exhibit.belongs_to(warning))?;
         let mut look = Look::new(model, &exhibit.instance, no_overflow);
-        look.schema.set_time(exhibit.order.map(|sig| sig_name(model, sig)));
-        let album = draw(&exhibit.instance);
+        let is_its_time = |time: &Time| time.order.as_ref().map(|order| order.sig) == exhibit.order;
+        look.schema = Schema::in_time(model, Time::candidates(model).into_iter().find(is_its_time));
+        // A graph of all states at once would show those after the last one too.
+        look.projected = Vec::from_iter(exhibit.order.map(|sig| sig_name(model, family(model, sig)).to_owned()));
+        let album = draw(&exhibit.instance, &look.projected);
         let Exhibit { last, caption, hint, .. } = exhibit.clone();
         Some(Exhibited { warning, number, look, last, caption, hint, album })
     }

@@ -49,7 +49,7 @@ impl Shown {
         let further = outcome.instances.iter().skip(1).zip(&outcome.further_blame);
         Shown {
             further_why: further.map(|(instance, steps)| blame::steps(model, instance, steps)).collect(),
-            exhibits: Exhibited::of_command(checked, &|_| None),
+            exhibits: Exhibited::of_command(checked, &|_, _| None),
             command: json::command(checked),
             answer: report::answer(Checked { repeated: false, ..checked }),
             scope: outcome
@@ -149,14 +149,17 @@ struct FieldSchema {
 }
 
 impl Schema {
-    /// An audit knows which order it has stepped through, whatever the first command does.
-    pub(super) fn set_time(&mut self, order: Option<&str>) {
-        self.time = order.map(str::to_owned);
-        self.has_steps = true;
+    pub(super) fn new(model: &Model, command: Option<&Command>) -> Schema {
+        let machine = command.and_then(|command| Machine::of(model, command));
+        Schema {
+            has_steps: command.is_some_and(|command| Time::of(model, command).is_some()),
+            has_events: machine.is_some_and(|machine| !machine.is_nameless()),
+            ..Schema::in_time(model, Time::to_show(model, command))
+        }
     }
 
-    pub(super) fn new(model: &Model, command: Option<&Command>) -> Schema {
-        let time = Time::to_show(model, command);
+    /// For a trace in this time that belongs to no command.
+    pub(super) fn in_time(model: &Model, time: Option<Time>) -> Schema {
         let sigs = shown_sigs(model).map(|id| SigSchema {
             name: sig_name(model, id).to_owned(),
             family: sig_name(model, family(model, id)).to_owned(),
@@ -176,8 +179,6 @@ impl Schema {
         });
         let order = time.as_ref().and_then(|time| time.order.as_ref());
         let time = order.map(|order| sig_name(model, order.sig).to_owned());
-        let has_steps = command.is_some_and(|command| Time::of(model, command).is_some());
-        let has_events = command.is_some_and(|command| Machine::of(model, command).is_some());
-        Schema { sigs: sigs.collect(), fields: fields.collect(), time, has_steps, has_events }
+        Schema { sigs: sigs.collect(), fields: fields.collect(), time, has_steps: true, has_events: false }
     }
 }

@@ -58,14 +58,22 @@ pub struct Slips {
 }
 
 /// Runs each audit whose code is not `allowed`, on a ration of `work`. A note names those that used it up.
-pub fn slips(model: &Model, settings: &Settings, budget: &Budget, work: u64, allowed: &[Code]) -> Slips {
+pub fn slips(
+    model: &Model,
+    settings: &Settings,
+    budget: &Budget,
+    work: u64,
+    allowed: &[Code],
+    wants_exhibits: bool,
+) -> Slips {
     let Some(ladder) = Ladder::of(model) else { return Slips::default() };
     let system = System::of(model);
     let mut found = Vec::new();
     let exhibits = RefCell::default();
     let mut unfinished = Vec::new();
     for (code, audit) in AUDITS.into_iter().filter(|(code, _)| !allowed.contains(code)) {
-        let probe = Probe::new(model, system.as_ref(), &ladder, settings, budget, work, &exhibits);
+        let probe =
+            Probe::new(model, system.as_ref(), &ladder, settings, budget, work, wants_exhibits.then_some(&exhibits));
         let warnings = audit(&probe, &found);
         if probe.was_cut_short() && warnings.is_empty() {
             unfinished.push(code);

@@ -33,8 +33,8 @@ pub struct Probe<'a> {
     outer: &'a Budget,
     work: u64,
     is_cut_short: Cell<bool>,
-    /// The traces that the warnings tell of.
-    pub exhibits: &'a RefCell<Vec<Exhibit>>,
+    /// The traces that the warnings tell of, if they are wanted.
+    pub exhibits: Option<&'a RefCell<Vec<Exhibit>>>,
 }
 
 pub enum Answer {
@@ -77,7 +77,7 @@ impl<'a> Probe<'a> {
         settings: &'a Settings,
         outer: &'a Budget,
         work: u64,
-        exhibits: &'a RefCell<Vec<Exhibit>>,
+        exhibits: Option<&'a RefCell<Vec<Exhibit>>>,
     ) -> Probe<'a> {
         Probe {
             model,

@@ -64,6 +64,7 @@ impl Story<'_> {
 
     /// Leaves the trace up to its ending with the probe, for the warning whose `hint` tells it. It was found at `spec`.
     pub fn exhibit(&self, warning: &Diagnostic, hint: String, caption: String, spec: &ScopeSpec, ending: Ending) {
+        let Some(exhibits) = self.probe.exhibits else { return };
         let span = self.model[SigId::UNIV].span;
         let steps = StepsScope { min: 1, max: Some(self.instance.states.len() as u32), span };
         let spec = ScopeSpec { steps: Some(steps), ..spec.clone() };
@@ -79,7 +80,7 @@ impl Story<'_> {
         }
         let mut exhibit = Exhibit::new(warning, self.time, instance, ending.state, caption);
         exhibit.hint = Some(hint);
-        self.probe.exhibits.borrow_mut().push(exhibit);
+        exhibits.borrow_mut().push(exhibit);
     }
 
     fn values(&self, state: usize, parts: &[Part]) -> String {

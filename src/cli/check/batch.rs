@@ -12,7 +12,9 @@ use crate::answer::Outcome;
 use crate::api::{self, Exports, Input, Pending, Queue, Service, Setting};
 use crate::budget::{Budget, Cancel};
 use crate::cli::common::{Format, Status, style_of};
+use crate::instance::Instance;
 use crate::model::{Loaded, Model};
+use crate::report::drawing::Album;
 use crate::report::drawing::theme::Theme;
 use crate::report::junit::Case;
 use crate::report::{self, Checked, Style, Times, json};
@@ -183,15 +185,15 @@ impl Batch {
     }
 
     fn slips(&self, model: &Model, theme: &Theme) -> (Vec<Diagnostic>, Vec<Exhibited>) {
-        let request = &self.service.request;
         let slips = self.service.illustrated_slips(model);
-        let mut exhibits = Vec::new();
-        if request.illustrates {
-            exhibits = Exhibited::of_slips(model, &slips, request.no_overflow, &|it| {
-                self.service.album(model, it, theme).ok()
-            });
-        }
+        let draw = |instance: &Instance, over: &[String]| self.album(model, instance, theme, over);
+        let exhibits = Exhibited::of_slips(model, &slips, self.service.request.no_overflow, &draw);
         (slips.diagnostics, exhibits)
+    }
+
+    /// The pictures of a warning's trace, projected over these signatures. Without them it still has its tables.
+    fn album(&self, model: &Model, instance: &Instance, theme: &Theme, over: &[String]) -> Option<Album> {
+        self.service.album(model, instance, &Theme { project: Some(over.to_vec()), ..theme.clone() }).ok()
     }
 
     fn answer(&self, model: Arc<Model>, index: usize, parsing: Duration, theme: &Theme, setting: &Setting) -> Answered {
@@ -225,7 +227,7 @@ impl Batch {
             None => Status::NoAnswer,
         };
         let show = || {
-            let exhibits = Exhibited::of_command(checked, &|it| self.service.album(checked.model, it, theme).ok());
+            let exhibits = Exhibited::of_command(checked, &|it, over| self.album(checked.model, it, theme, over));
             let shown = Shown::new(checked).with_pictures(albums).with_exhibits(exhibits);
             (shown, report::command_text(checked, true, Style::Plain))
         };

@@ -77,6 +77,11 @@ impl<'a> Machine<'a> {
         &self.laws[self.step_index]
     }
 
+    /// Whether the step is one formula with no name, and so tells nothing about what happens.
+    pub fn is_nameless(&self) -> bool {
+        matches!(&self.events[..], [only] if only.origin == Origin::Inline)
+    }
+
     /// The laws that speak of the first state alone.
     pub fn start(&self) -> impl Iterator<Item = &Law> {
         self.laws.iter().filter(|law| matches!(law.kind, LawKind::Start))

@@ -5,6 +5,7 @@ import { rangeOf } from "./highlight.js";
 import { loneView } from "./instance/lone.js";
 import { Tour } from "./instance/tour.js";
 import { lookOf } from "./instance/view.js";
+import { Choices } from "./picture/choices.js";
 import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
 
 /** @import { Mark } from "./highlight.js" */
@@ -25,7 +26,7 @@ import { coreView, placeLink, stepList, sweepView } from "./reasons.js";
  * What a result may ask of the page around it.
  * @typedef {object} Host
  * @property {string} file
- * @property {import("./picture/choices.js").Choices} choices
+ * @property {Choices} choices
  * @property {(kept: Kept) => import("./picture/view.js").Source} pictures
  * @property {(place: Place) => void} reveal
  * @property {(why: Step[]) => void} onblame Is told why the counterexample that is now shown is one.
@@ -131,14 +132,13 @@ export function illustrated({ diagnostics: all, exhibits }, id, host) {
   return diagnostics(untold, host, (at) => {
     const exhibit = exhibitOf(at);
     if (!exhibit) return;
-    const { number, last, caption, album } = exhibit;
-    const look = { ...exhibit.look, projected: album?.first.axes.map((axis) => axis.sig) ?? exhibit.look.projected };
+    const { look, number, last, caption } = exhibit;
     const ontoggle = () => {
       if (folder.childElementCount > 1) return;
-      // What follows the last state is only filling, so there is no evaluator that could read it.
-      folder.append(
-        loneView(look, { result: id, instance: number }, { ...host, server: undefined }, { last, first: last }).element,
-      );
+      // What follows the last state is only filling. So no evaluator reads it, and the graph shows one state at a time.
+      const choices = new Choices({ ...host.choices.theme, project: look.projected });
+      const kept = { result: id, instance: number };
+      folder.append(loneView(look, kept, { ...host, choices, server: undefined }, { last, first: last }).element);
     };
     const folder = h("details", { class: "exhibit", open: at === first, ontoggle }, h("summary", {}, prose(caption)));
     return folder;

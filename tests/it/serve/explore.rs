@@ -375,3 +375,26 @@ fn each_counterexample_has_its_reason_and_a_warning_its_trace() {
     let asked = json!({ "result": ran["id"], "instance": exhibit["number"], "state": 2, "expression": "Jar.n = 2" });
     assert_eq!(server.ok("evaluate", asked)["value"].as_str().unwrap().trim(), "true");
 }
+
+#[test]
+fn a_missing_frame_a_first_state_and_an_excluded_start_are_shown_until_their_state() {
+    let server = Server::start(&[], &[]);
+    let shown = |model: &str, code: &str| {
+        let result = server.ok("run", command(model, 0))["result"].take();
+        let is_of_code = |it: &&Value| result["diagnostics"][it["warning"].as_u64().unwrap() as usize]["code"] == code;
+        result["exhibits"].as_array().unwrap().iter().find(is_of_code).cloned().expect(code)
+    };
+    let door = "one sig Door {}\nvar sig Ajar, Oiled in Door {}\npred push { Ajar' = Door }\n\
+                pred oil { Oiled' = Door and Ajar' = Ajar }\nfact { no Ajar + Oiled and always (push or oil) }\n";
+    let frame = shown(&format!("{door}run {{}}"), "missing-frame");
+    let instance = &frame["look"]["instance"];
+    assert_eq!((&frame["last"], &instance["transitions"][0]["events"][0]["text"]), (&json!(1), &json!("push")));
+    assert_eq!(instance["states"][1]["sigs"]["Oiled"], json!(["Door$0"]));
+    assert_eq!(shown(&format!("{door}check {{ no Ajar }}"), "first-state-only")["last"], 1);
+
+    let hops = "open util/ordering[Hop]\nsig Hop { left: 1 + 2 + 3 }\n\
+                pred shrinks { all h: Hop - last | h.next.left < h.left }\ncheck { shrinks implies last.left < 3 } for 2";
+    let start = shown(hops, "excluded-start");
+    assert_eq!((&start["last"], &start["look"]["projected"]), (&json!(0), &json!(["Hop"])));
+    assert_eq!(start["look"]["instance"]["states"][0]["fields"]["Hop.left"][0], json!(["Hop$0", 1]));
+}

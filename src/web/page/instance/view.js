@@ -68,7 +68,7 @@ export class InstanceView {
     this.#choices = choices;
     this.#axes = look.projected;
     this.#canProjectGraph = source.followsTheme;
-    this.#strip = this.story && new Strip(scene, this.story, this.goTo);
+    this.#strip = this.story?.has(1) ? new Strip(scene, this.story, this.goTo) : undefined;
     this.#picture = new PictureView(choices, source, file.replace(/^.*[\\/]|\.\w+$/g, ""));
     const barAtoms = scene.instance.states.flatMap((_, step) => barsIn(scene, step).map((bar) => bar.atom));
     this.#views = barAtoms.length > 0 ? ["Bars", "Graph", "Tables"] : ["Graph", "Tables"];
@@ -126,7 +126,7 @@ export class InstanceView {
     stepped.delete(this.story?.family ?? "");
     refill(
       this.#controls,
-      this.story && this.#stateStepper(this.story),
+      this.story?.has(1) && this.#stateStepper(this.story),
       [...stepped].map((family) => this.#atomStepper(family)),
       h("span", { class: "gap" }),
       (view === "Tables" || (view === "Graph" && this.#canProjectGraph)) && this.#projectionMenu(projected),
