@@ -119,6 +119,9 @@ function nearMiss({ id, result }, host) {
   );
 }
 
+/** The traces that the user has folded away. They stay so when a command is run again. @type {Set<string>} */
+const folded = new Set();
+
 /**
  * Warnings, each with the trace that shows it if it has one. The first trace is unfolded.
  * @param {{ diagnostics: Diagnostic[], exhibits: Exhibit[] }} findings
@@ -133,14 +136,18 @@ export function illustrated({ diagnostics: all, exhibits }, id, host) {
     const exhibit = exhibitOf(at);
     if (!exhibit) return;
     const { look, number, last, caption } = exhibit;
+    const key = JSON.stringify([host.file, all[at]?.message]);
     const ontoggle = () => {
+      if (folder.open) folded.delete(key);
+      else folded.add(key);
       if (folder.childElementCount > 1) return;
       // What follows the last state is only filling. So no evaluator reads it, and the graph shows one state at a time.
       const choices = new Choices({ ...host.choices.theme, project: look.projected });
       const kept = { result: id, instance: number };
       folder.append(loneView(look, kept, { ...host, choices, server: undefined }, { last, first: last }).element);
     };
-    const folder = h("details", { class: "exhibit", open: at === first, ontoggle }, h("summary", {}, prose(caption)));
+    const open = at === first && !folded.has(key);
+    const folder = h("details", { class: "exhibit", open, ontoggle }, h("summary", {}, prose(caption)));
     return folder;
   });
 }
