@@ -152,7 +152,7 @@ impl Schema {
     pub(super) fn new(model: &Model, command: Option<&Command>) -> Schema {
         let machine = command.and_then(|command| Machine::of(model, command));
         Schema {
-            has_steps: command.is_some_and(|command| Time::of(model, command).is_some()),
+            has_steps: machine.is_some(),
             has_events: machine.is_some_and(|machine| !machine.is_nameless()),
             ..Schema::in_time(model, Time::to_show(model, command))
         }

@@ -16,13 +16,16 @@ export class Story {
   /**
    * Nothing for an instance that has no states to step through.
    * @param {Scene} scene
+   * @param {string[]} projected What its graph is projected over by default.
    * @param {number} [last] The state at which to end, without a loop.
    */
-  static of(scene, last) {
+  static of(scene, projected, last) {
     const { schema, instance, isTemporal } = scene;
     const changes = schema.fields.some((it) => it.changing) || schema.sigs.some((it) => it.variable);
     const atoms = isTemporal ? undefined : instance.orders[schema.time ?? ""];
-    const hasStates = isTemporal ? changes || instance.states.length > 1 : schema.has_steps && atoms?.length;
+    // An order with no steps, such as a row of houses, is time only if the graph takes it for that.
+    const isTime = schema.has_steps || projected.includes(schema.time ?? "");
+    const hasStates = isTemporal ? changes || instance.states.length > 1 : isTime && atoms?.length;
     return hasStates ? new Story(scene, atoms, last) : undefined;
   }
 

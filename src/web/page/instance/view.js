@@ -64,7 +64,7 @@ export class InstanceView {
   constructor(look, { choices, source, file, last }) {
     const scene = new Scene(look);
     this.scene = scene;
-    this.story = Story.of(scene, last);
+    this.story = Story.of(scene, look.projected, last);
     this.#choices = choices;
     this.#axes = look.projected;
     this.#canProjectGraph = source.followsTheme;
