@@ -64,6 +64,7 @@ struct Example {
 impl Models {
     pub fn audit(&self, Audit { draft, scope }: Audit, cancel: &Cancel) -> Reply<Profile> {
         self.solve(&draft, cancel, |service, mut model| {
+            let service = service.with(|request| request.illustrates = true);
             let audited = service.audit(&mut model, scope.as_deref()).map_err(refused)?;
             let complete = audited.is_complete();
             let Audited { diagnostics, exhibits, profile } = audited;
@@ -86,7 +87,7 @@ impl Models {
             let undecided = undecided.map(|it| Trait::new(&model, &it.subject, report::profile::undecided_words(it)));
             Ok(Profile {
                 diagnostics: json::diagnostics(&model.sources, &found.diagnostics, None),
-                exhibits: Exhibited::of_slips(&model, &found, profile.no_overflow, &|_| None),
+                exhibits: Exhibited::of_slips(&model, &found, profile.no_overflow, &|_, _| None),
                 scope: report::scope_words(&model, &profile.spec, &profile.scopes, profile.no_overflow),
                 has_instance: profile.has_instance,
                 complete,
