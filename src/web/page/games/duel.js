@@ -49,8 +49,8 @@ export class Duel {
   hints = {};
   /** Why the game does not go on, or the hints do not come. */
   trouble = "";
-  /** Set from when a move is picked until its position is there. */
-  isMoving = false;
+  /** The steps that have been asked for, until their last position is there. @type {Step[] | undefined} */
+  #pending;
   #work = new Latest();
   #setup;
 
@@ -114,7 +114,12 @@ export class Duel {
 
   /** Takes up the present position again, as after a change of the seating. */
   resume() {
-    this.#advance(this.record.steps);
+    this.#advance(this.#pending ?? this.record.steps);
+  }
+
+  /** Goes back to the start, which may be one that is still on its way. */
+  rewind() {
+    this.#advance((this.#pending ?? this.record.steps).slice(0, 1));
   }
 
   /** @param {Fields} position */
@@ -133,7 +138,7 @@ export class Duel {
    * @param {string} change
    */
   make(to, change) {
-    if (!this.isMoving) this.#advance(this.#after(to, change));
+    if (!this.#pending) this.#advance(this.#after(to, change));
   }
 
   stop() {
@@ -166,7 +171,7 @@ export class Duel {
       if (this.seating.wantsHints && isPersons && turn.moves.length > 0) await this.#findHints(turn, signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.isMoving = false;
+      this.#pending = undefined;
       this.trouble = inGameWords(causeOf(error));
       this.#setup.onchange();
     }
@@ -177,7 +182,7 @@ export class Duel {
    * @param {AbortSignal} signal
    */
   async #enter(steps, signal) {
-    this.isMoving = true;
+    this.#pending = steps;
     const turn = await call("turn", this.#turnRequest(steps), signal);
     signal.throwIfAborted();
     if (steps !== this.record.steps) {
@@ -187,7 +192,7 @@ export class Duel {
     this.turn = turn;
     this.hints = {};
     this.trouble = "";
-    this.isMoving = false;
+    this.#pending = undefined;
     this.#setup.onchange();
     return turn;
   }

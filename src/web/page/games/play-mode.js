@@ -201,7 +201,7 @@ export class PlayMode {
   async onchoice(key) {
     if (!["opponent", "first", "start_from"].includes(key)) return;
     if (key === "opponent" && this.#duel) return this.#duel.resume();
-    if (key === "first" && this.#duel && this.#start) return this.#restart(this.#start);
+    if (key === "first" && this.#duel) return this.#duel.rewind();
     const snapshot = await this.#panel.bench.settle();
     if (snapshot) this.#open(snapshot, key === "start_from" ? newRecord({}) : this.kept);
   }
