@@ -3,11 +3,14 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { test as testAlways } from "node:test";
 import { gzipSync } from "node:zlib";
 import { holds, openFile, retype } from "./editing.js";
 import { becomes, click, ENDLESS, evaluate, folderWith, sees, spec, TEMPER, visit } from "./harness.js";
 import { host, makeSite } from "./static.js";
+
+const skip = !process.env.TEMPER_WASM && "TEMPER_WASM names no checker";
+const test = (name, body) => testAlways(name, { skip }, body);
 
 const PETS = { "pets.als": "open lib\nsig Pet { home: Home }\ntwo: run { #Pet = 2 }\n" };
 const LIB = { "lib.als": "sig Home {}\n" };

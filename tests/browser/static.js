@@ -1,5 +1,5 @@
 // Makes a site with `temper site`, and serves it as plain files from a folder of a host that knows nothing of temper.
-// The first site compiles the checker, which needs Rust's target for WebAssembly. TEMPER_WASM may name one ready made.
+// Compiling its checker takes minutes, so TEMPER_WASM must name the temper.wasm of a site that was made before.
 
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
@@ -14,8 +14,7 @@ const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "t
 
 export function makeSite(test, folder, ...flags) {
   const out = folderWith(test, {});
-  const checker = process.env.TEMPER_WASM ? ["--wasm", process.env.TEMPER_WASM] : [];
-  execFileSync(TEMPER, ["site", folder, "--out", out, ...checker, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  execFileSync(TEMPER, ["site", folder, "--out", out, "--wasm", process.env.TEMPER_WASM, ...flags]);
   return out;
 }
 
