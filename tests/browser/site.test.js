@@ -7,6 +7,7 @@ import { test as testAlways } from "node:test";
 import { gzipSync } from "node:zlib";
 import { holds, openFile, retype } from "./editing.js";
 import { becomes, click, ENDLESS, evaluate, folderWith, sees, spec, TEMPER, visit } from "./harness.js";
+import { doFirstLesson } from "./lesson.js";
 import { host, makeSite } from "./static.js";
 
 const skip = !process.env.TEMPER_WASM && "TEMPER_WASM names no checker";
@@ -35,6 +36,12 @@ const ask = (page, route, body) =>
     [route, body],
   );
 
+async function downloadWork(page) {
+  await click(page, "My work");
+  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Download all my work")]);
+  return readFileSync(await download.path());
+}
+
 async function upload(page, name, buffer) {
   await page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
   await sees(page.getByRole("dialog").getByRole("status"), name);
@@ -56,6 +63,21 @@ test("a site is small, and gives the lab the verdicts, warnings and cores of the
   assert.equal(await evaluate(page, "PlayerOneStrategyBuggy and first.rows = first.cols"), "false");
   const bytes = [...sent.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
   assert(sent.has("temper.wasm") && bytes < 3_000_000, `${bytes} bytes`);
+});
+
+test("a student goes from a wrong answer to a right one, and takes the progress to another browser", async (t) => {
+  const folder = folderWith(t, {});
+  assert.equal(spawnSync(TEMPER, ["init", folder]).status, 0);
+  const { url } = await host(t, makeSite(t, folder));
+  const page = await visit(t, url);
+  await doFirstLesson(page);
+
+  const other = await visit(t, url);
+  await sees(other.getByRole("navigation", { name: "Lessons" }), /^0 of/);
+  await click(other, "My work");
+  await upload(other, "work.json", await downloadWork(page));
+  await click(other, "Close");
+  await sees(other.getByRole("navigation", { name: "Lessons" }), /^1 of/);
 });
 
 test("proofs, claims and play need no thread", async (t) => {
@@ -82,7 +104,7 @@ test("Cancel ends the worker, and a result that it held can still be asked about
   }, run(0));
   await becomes(() => page.workers().filter((it) => before.includes(it)).length, 0);
   const question = { result: id, instance: 0, state: 0, expression: "no nest and some Pigeon" };
-  assert.equal((await ask(page, "evaluate", question)).value, "true");
+  assert.equal((await ask(page, "evaluate", question)).value.trim(), "true");
 
   await click(page, "run crowded");
   await sees(page.locator(".verdict"), "Solving");
@@ -123,9 +145,7 @@ test("work outlasts a reload, can be downloaded, and opens on another site witho
   await click(page, "run two");
   await sees(page.locator(".verdict"), "Instance found");
 
-  await click(page, "My work");
-  const [download] = await Promise.all([page.waitForEvent("download"), click(page, "Download all my work")]);
-  const work = readFileSync(await download.path());
+  const work = await downloadWork(page);
   assert.deepEqual(Object.keys(JSON.parse(work).files).sort(), ["lib.als", "pets.als"]);
   await click(page, "Start afresh: pets.als");
   await holds(page, PETS["pets.als"]);

@@ -55,8 +55,9 @@ export class Folder {
   }
 
   /** Looks at once which files there are. */
-  refresh() {
-    return this.#list();
+  async refresh() {
+    await this.#list();
+    this.redraw();
   }
 
   /** Drops the edits to a file, and takes what the folder now holds in its place. @param {string} path */
