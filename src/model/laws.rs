@@ -143,12 +143,7 @@ impl Laws<'_> {
                 self.in_each_state(parents.within(atoms.clone(), sig.span), "it lacks an atom of one of its parts");
             }
         }
-        let size = match sig.multiplicity {
-            Multiplicity::One => Quantifier::One,
-            Multiplicity::Lone => Quantifier::Lone,
-            Multiplicity::Some => Quantifier::Some,
-            Multiplicity::Set => return,
-        };
+        let Some(size) = sig.multiplicity.size() else { return };
         self.in_each_state(atoms.sized(size), "it has the wrong number of atoms");
     }
 

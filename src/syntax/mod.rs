@@ -88,9 +88,8 @@ pub fn tokens(id: FileId, file: &SourceFile, dialect: Dialect) -> Lexed {
 /// The words of a name such as `ord/first` or `@f`, whose text is `text`.
 pub fn name_parts(span: Span, text: &str) -> Vec<Span> {
     // In Alloy 5 every name of either dialect is one token.
-    let lexemes = lex(span.file, text, Dialect::V5).lexemes;
-    let words = lexemes.iter().filter(|lexeme| !matches!(lexeme.token, Token::Slash | Token::At | Token::End));
-    words.map(|word| Span { start: span.start + word.span.start, end: span.start + word.span.end, ..span }).collect()
+    let words = lexemes_at(span, text, Dialect::V5).filter(|lexeme| !matches!(lexeme.token, Token::Slash | Token::At));
+    words.map(|word| word.span).collect()
 }
 
 /// Parses text that is one expression, or several formulas in a row.
@@ -110,8 +109,13 @@ pub fn words(text: &str) -> Vec<&str> {
 
 /// Where the tokens of a text stand, if the text itself stands at `span`.
 pub fn word_spans(span: Span, text: &str) -> Vec<Span> {
-    let lexemes = lexer::lex(span.file, text, Dialect::V6).lexemes.into_iter().filter(|it| it.token != Token::End);
-    lexemes.map(|it| Span { start: span.start + it.span.start, end: span.start + it.span.end, ..span }).collect()
+    lexemes_at(span, text, Dialect::V6).map(|lexeme| lexeme.span).collect()
+}
+
+fn lexemes_at(span: Span, text: &str, dialect: Dialect) -> impl Iterator<Item = Lexeme> {
+    let shifted = move |own: Span| Span { start: span.start + own.start, end: span.start + own.end, ..span };
+    let lexemes = lex(span.file, text, dialect).lexemes.into_iter().filter(|lexeme| lexeme.token != Token::End);
+    lexemes.map(move |lexeme| Lexeme { span: shifted(lexeme.span), ..lexeme })
 }
 
 /// The keywords that stand for a value, and the others.

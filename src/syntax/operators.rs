@@ -228,6 +228,16 @@ impl Multiplicity {
         }
     }
 
+    /// What it says of a size, if anything.
+    pub fn size(self) -> Option<Quantifier> {
+        match self {
+            Multiplicity::Set => None,
+            Multiplicity::Lone => Some(Quantifier::Lone),
+            Multiplicity::One => Some(Quantifier::One),
+            Multiplicity::Some => Some(Quantifier::Some),
+        }
+    }
+
     pub fn is_at_most_one(self) -> bool {
         matches!(self, Multiplicity::Lone | Multiplicity::One)
     }

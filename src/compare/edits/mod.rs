@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use self::walk::Walk;
 use crate::model::{Dialect, Model};
-use crate::source::{FileId, Span};
+use crate::source::{self, FileId, Span};
 use crate::syntax;
 
 /// What a slip gets wrong. The earlier a kind is listed, the more it says that nothing notices such a slip.
@@ -73,8 +73,7 @@ pub struct Edit {
 impl Edit {
     /// Takes the text of the span's file, and gives it with the edit made.
     pub fn apply(&self, text: &str) -> String {
-        let range = self.span.range();
-        [&text[..range.start], &self.replacement, &text[range.end..]].concat()
+        source::apply(text, &[source::Edit { span: self.span, text: self.replacement.clone() }])
     }
 }
 

@@ -233,15 +233,5 @@ fn has_multiplicity(multiplicity: Multiplicity, members: impl Iterator<Item = La
     for lanes in members {
         tally.add(lanes);
     }
-    size_of(multiplicity).map_or(all, |size| tally.is(size, all))
-}
-
-/// What a multiplicity says of a size, if anything.
-pub fn size_of(multiplicity: Multiplicity) -> Option<Quantifier> {
-    match multiplicity {
-        Multiplicity::Set => None,
-        Multiplicity::Lone => Some(Quantifier::Lone),
-        Multiplicity::One => Some(Quantifier::One),
-        Multiplicity::Some => Some(Quantifier::Some),
-    }
+    multiplicity.size().map_or(all, |size| tally.is(size, all))
 }

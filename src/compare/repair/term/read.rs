@@ -6,7 +6,6 @@ use std::ops::Range;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::meaning::size_of;
 use super::{Connective, Maker, Op, Piece, Term, Test, Text};
 use crate::compare::repair::screen::{Kinds, Var};
 use crate::model::*;
@@ -80,7 +79,7 @@ impl<'r> Reader<'r> {
                 Op::Mapping(arrow.left_multiplicity, arrow.right_multiplicity)
             }
             Kind::In(part, bound) if bound.multiplicity != Multiplicity::Set => {
-                return self.sized_part(part, size_of(bound.multiplicity)?, bound.plain()?, words);
+                return self.sized_part(part, bound.multiplicity.size()?, bound.plain()?, words);
             }
             Kind::In(..) | Kind::Equal(..) | Kind::Compare(..) => Op::Test { test: test_of(expr)?, is_negated: false },
             Kind::And(_) => Op::Block,
