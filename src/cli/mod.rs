@@ -29,9 +29,16 @@ use clap::{Parser, Subcommand};
 use crate::api;
 use common::Status;
 
+/// `cargo install` shows the warnings of a build only for a local folder, so this is a second place that tells.
+const LONG_VERSION: &str = if cfg!(cadical) {
+    env!("CARGO_PKG_VERSION")
+} else {
+    concat!(env!("CARGO_PKG_VERSION"), "\nThis build solves with varisat. It lacks CaDiCaL, which is faster on hard problems.")
+};
+
 /// A model checker and game verifier for Alloy models.
 #[derive(Parser)]
-#[command(name = "temper", version)]
+#[command(name = "temper", version, long_version = LONG_VERSION)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

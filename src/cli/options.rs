@@ -65,11 +65,11 @@ fn solver(name: &str) -> Result<SolverChoice, String> {
     match name {
         "auto" => Ok(SolverChoice::Auto),
         "varisat" => Ok(SolverChoice::Varisat),
-        "cadical" if cfg!(feature = "cadical") => Ok(SolverChoice::Cadical),
+        "cadical" if cfg!(cadical) => Ok(SolverChoice::Cadical),
         "cadical" => Err("this build lacks CaDiCaL; to use a program of that name, give its path".into()),
         program if Program::find(Path::new(program)).is_some() => Ok(SolverChoice::External(PathBuf::from(program))),
         _ => {
-            let built_in = if cfg!(feature = "cadical") { "auto, varisat, cadical" } else { "auto, varisat" };
+            let built_in = if cfg!(cadical) { "auto, varisat, cadical" } else { "auto, varisat" };
             Err(format!(
                 "found no program of that name that can be run. The choices are {built_in} or a program. \
                  The solvers that come with Alloy, such as sat4j and minisat.prover, are not part of temper"

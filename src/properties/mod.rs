@@ -66,7 +66,7 @@ const EAGER: Tuning = Tuning { at_any_size: true, ..Tuning::all(true) };
 /// Everything on with each solver, and then these tunings with the solvers in turn.
 fn settings_with(tunings: impl IntoIterator<Item = Tuning>) -> Vec<Setting> {
     let solvers = [SolverChoice::Varisat, SolverChoice::Cadical];
-    let solvers = &solvers[..if cfg!(feature = "cadical") { 2 } else { 1 }];
+    let solvers = &solvers[..if cfg!(cadical) { 2 } else { 1 }];
     solvers.iter().map(|solver| (solver.clone(), EAGER)).chain(solvers.iter().cloned().cycle().zip(tunings)).collect()
 }
 

@@ -131,7 +131,7 @@ run { «mul[«3¦-2», #r]¦minus[«1¦3», #A.r]¦div[«3¦-4», #r]¦rem[plus[
 }
 
 /// Only a solver that can go on after a stop looks for a backbone.
-#[cfg(feature = "cadical")]
+#[cfg(cadical)]
 #[test]
 fn backbones() {
     let template = "sig A {}

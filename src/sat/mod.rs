@@ -1,7 +1,7 @@
 //! SAT solvers behind one interface: clauses and assumptions in, an assignment or the failed
 //! assumptions out. Every solver stops when its budget does, and answers the same on every run.
 
-#[cfg(feature = "cadical")]
+#[cfg(cadical)]
 mod cadical;
 mod cnf;
 mod cubes;
@@ -57,7 +57,7 @@ impl Backend {
 
     /// Whether it goes on from where its budget stopped it.
     pub fn can_resume(&self) -> bool {
-        cfg!(feature = "cadical") && matches!(self, Backend::Auto | Backend::Cadical)
+        cfg!(cadical) && matches!(self, Backend::Auto | Backend::Cadical)
     }
 }
 
@@ -112,18 +112,18 @@ impl Engine {
         self.solver.as_ref().map_or("", |solver| solver.name())
     }
 
-    #[cfg_attr(not(feature = "cadical"), expect(unused_variables))]
+    #[cfg_attr(not(cadical), expect(unused_variables))]
     fn start(&self, cnf: &Cnf) -> Result<Box<dyn Solver>, Failure> {
         Ok(match &self.backend {
-            #[cfg(feature = "cadical")]
+            #[cfg(cadical)]
             Backend::Auto | Backend::Cadical => Box::new(cadical::Cadical::new(cnf)),
-            #[cfg(feature = "cadical")]
+            #[cfg(cadical)]
             Backend::Refuter => Box::new(cadical::Cadical::refuter(cnf)),
-            #[cfg(not(feature = "cadical"))]
+            #[cfg(not(cadical))]
             Backend::Auto => Box::new(varisat::Varisat::new()),
-            #[cfg(not(feature = "cadical"))]
+            #[cfg(not(cadical))]
             Backend::Cadical | Backend::Refuter => {
-                return Err(Failure::Broken("this build has no CaDiCaL: it needs the cargo feature `cadical`".into()));
+                return Err(Failure::Broken("this build has no CaDiCaL: that needs GCC or Clang, and the cargo feature `cadical`".into()));
             }
             Backend::Varisat => Box::new(varisat::Varisat::new()),
             Backend::Certified => Box::new(varisat::Certified),

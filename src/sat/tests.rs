@@ -16,7 +16,7 @@ fn pigeonhole(pigeons: usize, holes: usize) -> (Cnf, Vec<Vec<Literal>>) {
 }
 
 fn built_in() -> Vec<Backend> {
-    let cadical = cfg!(feature = "cadical").then_some(Backend::Cadical);
+    let cadical = cfg!(cadical).then_some(Backend::Cadical);
     [Backend::Auto, Backend::Varisat, Backend::Certified].into_iter().chain(cadical).collect()
 }
 

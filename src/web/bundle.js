@@ -1,5 +1,5 @@
 // Takes the installed packages that `page/editor/codemirror.js` names, and gives the folder `bundle`:
-// `codemirror.js`, which starts with the licence of each package in it, and `recipe.txt`, by which `build.rs` knows
+// `codemirror.js`, which starts with the licence of each package in it, and `recipe.txt`, by which `build/editor.rs` knows
 // what it was made from. It is run in the folder that holds `package.json`.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";

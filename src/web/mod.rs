@@ -1,6 +1,6 @@
 //! The workbench: a page in the browser, the local server or the static site behind it, and its results as one HTML file.
 //!
-//! The page is the ES modules in `page/`, embedded as they are, and CodeMirror if `build.rs` could bundle it. The
+//! The page is the ES modules in `page/`, embedded as they are, and CodeMirror if `build/editor.rs` could bundle it. The
 //! routes serve that page alone. What it knows of their types, and of the language's keywords, is written by the
 //! tests in `generated`.
 

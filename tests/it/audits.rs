@@ -176,7 +176,7 @@ fn a_sweep_warns_only_where_the_verdict_flips() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
+#[cfg_attr(not(cadical), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_page_quotes_what_its_examples_print_and_its_repairs_work() {
     assert!(confirm_page(include_str!("../../docs/audits.md")) >= 7);
 }

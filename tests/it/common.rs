@@ -133,5 +133,5 @@ pub fn each<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
 
 /// The values of `--solver` that name a solver of this build.
 pub fn solvers() -> impl Iterator<Item = &'static str> {
-    std::iter::once("varisat").chain(cfg!(feature = "cadical").then_some("cadical"))
+    std::iter::once("varisat").chain(cfg!(cadical).then_some("cadical"))
 }

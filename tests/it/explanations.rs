@@ -145,7 +145,7 @@ fn an_instance_of_a_run_has_small_integers() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
+#[cfg_attr(not(cadical), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_page_quotes_what_its_examples_print() {
     crate::audits::confirm_page(
         &std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/explanations.md")).unwrap(),

@@ -142,7 +142,7 @@ fn bad_input_is_an_error() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
+#[cfg_attr(not(cadical), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_page_quotes_what_its_examples_print() {
     crate::audits::confirm_page(
         &std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/profile.md")).unwrap(),

@@ -166,7 +166,7 @@ mod unix {
 
 /// A graph whose degrees differ as far as they can has one shape, which symmetry breaking leaves one copy of.
 #[test]
-#[cfg(feature = "cadical")]
+#[cfg(cadical)]
 fn a_hard_search_gives_the_same_instance_on_every_run() {
     let text = "sig Team { rival: one Team, met: set Team } one sig Host in Team {}
         fact { rival = ~rival and met = ~met and no iden & rival and no met & (iden + rival) }

@@ -55,7 +55,7 @@ fn fits(quoted: &[&str], printed: &[&str]) -> bool {
 }
 
 #[test]
-#[cfg_attr(not(feature = "cadical"), ignore = "the docs quote the instances that CaDiCaL finds")]
+#[cfg_attr(not(cadical), ignore = "the docs quote the instances that CaDiCaL finds")]
 fn the_docs_quote_what_the_program_prints() {
     let files = specs().into_iter().map(|(path, text)| (format!("specs/{path}"), text)).collect_vec();
     for page in ["README", "docs/cli", "docs/lab", "docs/course"] {

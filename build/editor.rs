@@ -3,9 +3,11 @@
 //! A package carries that bundle ready made. Otherwise npm and Node make it, inside `OUT_DIR`. If they cannot, the
 //! file is empty, the build goes on with a warning, and the page edits in a plain text area.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs, io};
+use std::{fs, io};
+
+use super::run;
 
 const BUNDLE: &str = "codemirror.js";
 const BUNDLER: &str = "src/web/bundle.js";
@@ -16,19 +18,13 @@ const PACKAGED: &str = "bundle";
 /// When this is set, a build that cannot have the bundle fails.
 const REQUIRE: &str = "TEMPER_REQUIRE_EDITOR";
 
-fn main() -> io::Result<()> {
+pub fn build(out: &Path) -> io::Result<()> {
     for file in RECIPE {
         println!("cargo::rerun-if-changed={file}");
     }
-    println!("cargo::rerun-if-env-changed={REQUIRE}");
-
-    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
-        println!("cargo::rustc-link-arg-bins=-zstack-size={}", 32 << 20);
-        return Ok(());
-    }
-    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let is_required = super::is_required(REQUIRE);
     let bundle = packaged().or_else(|_| make(&out.join("npm"))).unwrap_or_else(|cause| {
-        if env::var_os(REQUIRE).is_some() {
+        if is_required {
             println!("cargo::error=the page's editor could not be built: {cause}");
         } else {
             println!("cargo::warning=the page of `temper serve` will edit in a plain text area, because {cause}");
@@ -69,16 +65,4 @@ fn make(scratch: &Path) -> io::Result<Vec<u8>> {
     // The packages only take up room now, so a failure to remove them is no reason to go without the editor.
     fs::remove_dir_all(scratch).ok();
     Ok(bundle)
-}
-
-/// The error is one line, as cargo shows no more.
-fn run(command: &mut Command) -> io::Result<()> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().map_err(|error| io::Error::other(format!("`{program}` cannot be run: {error}")))?;
-    if output.status.success() {
-        return Ok(());
-    }
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    let first_lines: Vec<&str> = complaint.lines().map(str::trim).filter(|line| !line.is_empty()).take(4).collect();
-    Err(io::Error::other(format!("`{program}` failed: {}", first_lines.join("; "))))
 }
