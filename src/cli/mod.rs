@@ -33,7 +33,10 @@ use common::Status;
 const LONG_VERSION: &str = if cfg!(cadical) {
     env!("CARGO_PKG_VERSION")
 } else {
-    concat!(env!("CARGO_PKG_VERSION"), "\nThis build solves with varisat. It lacks CaDiCaL, which is faster on hard problems.")
+    concat!(
+        env!("CARGO_PKG_VERSION"),
+        "\nThis build solves with varisat. It lacks CaDiCaL, which is faster on hard problems."
+    )
 };
 
 /// A model checker and game verifier for Alloy models.

@@ -123,7 +123,9 @@ impl Engine {
             Backend::Auto => Box::new(varisat::Varisat::new()),
             #[cfg(not(cadical))]
             Backend::Cadical | Backend::Refuter => {
-                return Err(Failure::Broken("this build has no CaDiCaL: that needs GCC or Clang, and the cargo feature `cadical`".into()));
+                return Err(Failure::Broken(
+                    "this build has no CaDiCaL: that needs GCC or Clang, and the cargo feature `cadical`".into(),
+                ));
             }
             Backend::Varisat => Box::new(varisat::Varisat::new()),
             Backend::Certified => Box::new(varisat::Certified),

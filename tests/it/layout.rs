@@ -24,7 +24,9 @@ fn no_import_runs_upward() {
         let relative = path.strip_prefix(&source).unwrap().with_extension("");
         let names = relative.iter().map(|name| name.to_str().unwrap()).collect_vec();
         let is_test = names.iter().any(|name| ["tests", "properties"].contains(name));
-        if path.extension().is_none_or(|extension| extension != "rs") || is_test || ["lib", "main", "wasm"].contains(&names[0])
+        if path.extension().is_none_or(|extension| extension != "rs")
+            || is_test
+            || ["lib", "main", "wasm"].contains(&names[0])
         {
             continue;
         }
