@@ -31,6 +31,7 @@ mod rule;
 #[cfg(not(target_family = "wasm"))]
 mod server;
 mod site;
+mod slips;
 mod theme;
 mod view;
 

@@ -14,6 +14,7 @@ use super::folder::{Folder, Versions};
 use super::games::Games;
 use super::kept::Kept;
 use super::reply::{Refusal, Reply, Status};
+use super::slips::LatestSlips;
 use super::view::{Outline, Shown};
 use crate::answer::Cores;
 use crate::api::{Service, Slots, Subject};
@@ -39,6 +40,7 @@ pub struct Models {
     pub(super) reads: Slots,
     pub(super) kept: Kept,
     pub(super) drawings: Drawings,
+    slips: LatestSlips,
 }
 
 /// The body of a request that has nothing to say.
@@ -174,6 +176,7 @@ impl Models {
             reads: Slots::new(MAX_READS),
             kept: Kept::default(),
             drawings: Drawings::default(),
+            slips: LatestSlips::default(),
         }
     }
 
@@ -237,7 +240,7 @@ impl Models {
             let mut outcome = service.check(&model, index);
             let times = Times { parsing: Duration::ZERO, total: start.elapsed() };
             // The page shows one command at a time, so each comes with what is said of the whole model.
-            let slips = service.illustrated_slips(&model);
+            let slips = self.slips.of(&service, &model);
             outcome.diagnostics.extend(slips.diagnostics);
             outcome.exhibits.extend(slips.exhibits);
             let budget = service.report_budget(times.total);

@@ -50,7 +50,7 @@ const AUDITS: [(Code, Audit); 7] = [
     (Code::EmptySignature, emptiness::audit),
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Slips {
     pub diagnostics: Vec<Diagnostic>,
     /// The traces that show some of them.
