@@ -52,6 +52,7 @@ pub enum Stored {
 /// Files that lie side by side have times of one kind.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Saved {
+    #[cfg(not(target_family = "wasm"))]
     Packed(Option<zip::DateTime>),
     OnDisk(Option<SystemTime>),
 }
