@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::buffers::Buffers;
 use super::draw::Drawings;
@@ -43,10 +44,15 @@ pub struct Models {
     slips: LatestSlips,
 }
 
-/// The body of a request that has nothing to say.
-#[derive(Deserialize)]
+/// The body of a request that has nothing to say. Any value will do, and so will none.
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Nothing {}
+
+impl<'de> Deserialize<'de> for Nothing {
+    fn deserialize<D: Deserializer<'de>>(body: D) -> Result<Nothing, D::Error> {
+        IgnoredAny::deserialize(body).map(|_| Nothing {})
+    }
+}
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

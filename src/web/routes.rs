@@ -101,6 +101,7 @@ impl Visitor for Call<'_> {
 }
 
 pub fn call(models: &Models, name: &str, body: &[u8], cancel: &Cancel) -> Reply<String> {
+    let body = if body.is_empty() { b"null" } else { body };
     let mut call = Call { models, name, body, cancel, reply: None };
     visit(&mut call);
     call.reply.unwrap_or_else(|| Err(Status::no_such_page()))

@@ -119,7 +119,7 @@ fn every_file_of_the_page_is_embedded_and_nothing_else_is_served() {
     for entry in walkdir::WalkDir::new(page).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file()) {
         let name = entry.path().strip_prefix(page).unwrap().to_str().unwrap().replace('\\', "/");
         let is_served = match name.as_str() {
-            "types.d.ts" | "shorthands.d.ts" | "handout.js" => false,
+            "types.d.ts" | "shorthands.d.ts" => false,
             "editor/codemirror.js" => has_bundle,
             _ => true,
         };

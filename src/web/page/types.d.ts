@@ -731,7 +731,7 @@ obstacle: Diagnostic | null,
 bound: number | null, };
 
 /**
- * The body of a request that has nothing to say.
+ * The body of a request that has nothing to say. Any value will do, and so will none.
  */
 type Nothing = Record<symbol, never>;
 
