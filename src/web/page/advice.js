@@ -8,6 +8,7 @@ const CONTROLS = [
   ["`temper check --unroll N`", `the button “${OFFERS.unroll}”`],
   ["a larger `--unroll`", `the button “${OFFERS.deeper}”`],
   ["`--unroll`", "a depth to unroll it to"],
+  ["`temper audit` looks", "the tab “Profile” looks"],
   ["`--prove`", `the button “${OFFERS.prove}”`],
 ];
 
