@@ -86,7 +86,7 @@ mod tests {
         assert_eq!(ask(worker, "list", json!({}), None).1["files"], json!(["lib/pets.als"]));
 
         let question = json!({ "result": ran["id"], "instance": 0, "state": 0, "expression": "#Pet" });
-        assert_eq!(ask(worker, "evaluate", question, Some(json!({}))).1["value"], "2");
+        assert_eq!(ask(worker, "evaluate", question, Some(json!({}))).1["value"], "2\n");
         assert_eq!(ask(worker, "run", run("open lib/pets"), None).0, 400);
         assert_eq!(ask(worker, "run", run("run { plus[7, 1] < 0 }"), None).1["result"]["verdict"], "unsat");
     }

@@ -78,7 +78,9 @@ fn a_change_stops_a_long_solve_and_a_new_file_joins_its_folder() {
     let watching = Watching::start(&folder, &["in", "--verdict-only"]);
     assert_eq!(watching.next(), "sat");
     save_by_renaming(&folder, "in/b.als", "run {} run {}");
-    assert_eq!([watching.next(), watching.next()], ["sat", "sat sat"]);
+    // On a busy machine the first run may not have read that file yet. It then gets the new text, and needs no second run.
+    let next = watching.next();
+    assert_eq!(if next == "sat" { watching.next() } else { next }, "sat sat");
     save_by_renaming(&folder, "in/deep/c.als", ENDLESS);
     assert_eq!([watching.next(), watching.next()], ["sat", "sat sat"]);
     assert_eq!(watching.interrupt(), Some(3));
