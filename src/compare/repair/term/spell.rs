@@ -98,7 +98,8 @@ pub fn words_apart(old: &[Word], new: &[Word]) -> usize {
     let [old, new] = [&old[same_start..], &new[same_start..]];
     let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
     let [old, new] = [old, new].map(|words| words[..words.len() - same_end].iter().map(|it| &**it).collect_vec());
-    strsim::generic_levenshtein(&old, &new)
+    // On macOS the types cannot be inferred, as a library there lets the compiler try endless others.
+    strsim::generic_levenshtein::<Vec<&str>, Vec<&str>, _, _>(&old, &new)
 }
 
 impl Op {
