@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { test as testAlways } from "node:test";
 import { gzipSync } from "node:zlib";
 import { holds, openFile, retype } from "./editing.js";
+import { atomsOf, openTidyMenu } from "./graph.js";
 import { becomes, click, ENDLESS, evaluate, folderWith, sees, spec, TEMPER, visit } from "./harness.js";
 import { doFirstLesson } from "./lesson.js";
 import { host, makeSite } from "./static.js";
@@ -90,6 +91,28 @@ test("proofs, claims and play need no thread", async (t) => {
   assert.equal((await ask(page, "verify", { ...game, from: "notSquare" })).verdict, "proved");
   assert.equal((await ask(page, "verify", { ...game, from: "playable", up_to: 5 })).verdict, "fails");
   assert.equal((await ask(page, "hint", { game: "chomp", rows: Array(8).fill(10) })).moves.length, 2);
+});
+
+test("pictures, forks, the profile, mutants and rules come from the worker too", async (t) => {
+  const { page } = await site(t, { "trains.als": spec("trains.als") });
+  await click(page, "run tour");
+  await click(page, "Fork");
+  await sees(page.getByRole("button", { name: "Back", disabled: false }), "Back");
+  await becomes(async () => (await atomsOf(page)).length, 5);
+  await openTidyMenu(page);
+  await page.getByRole("checkbox", { name: /Train$/ }).uncheck();
+  await becomes(async () => /"hidden": true/.test((await ask(page, "read", { path: "trains.theme.json" })).text), true);
+  await page.reload();
+  await click(page, "run tour");
+  await becomes(async () => (await atomsOf(page)).length, 3);
+
+  await click(page, "Profile");
+  await click(page, "Audit");
+  await sees(page.getByRole("region", { name: "In every instance" }), "links no Station to itself");
+  const { tests } = await ask(page, "mutate", { path: "m.als", text: "sig A { r: set A }\nfact { r = ~r }\nrun {}" });
+  assert(tests.length > 0);
+  const heap = { path: "heap.als", text: spec("games/subtraction.als") };
+  assert.match(JSON.stringify(await ask(page, "synthesize", heap)), /"verdict":"proved"/);
 });
 
 test("Cancel ends the worker, and a result that it held can still be asked about", async (t) => {
