@@ -7,6 +7,7 @@ import { showLink, showWork, tell } from "./dialogs.js";
 import { hasModel, receiveModel } from "./link.js";
 import { Pool } from "./pool.js";
 import { Store } from "./store.js";
+import { warmUp } from "./warm-up.js";
 
 /** @import { Folder } from "../folder.js" */
 
@@ -33,6 +34,7 @@ export class Site {
     const [module, contents] = await Promise.all([checker, load("temper-site.json").then((it) => it.json())]);
     const store = new Store(ROOT, contents);
     sendBy(new Backend(new Pool(module), store).send);
+    warmUp();
     return new Site(store);
   }
 
