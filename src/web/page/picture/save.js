@@ -13,8 +13,6 @@ const LEAST_PNG_SCALE = 2;
 /** Beyond these, some browsers give an empty image. */
 const MAX_PNG_SIDE = 16_000;
 const MAX_PNG_PIXELS = 16_000_000;
-/** The browser may read the file's bytes some time after the click. */
-const DOWNLOAD_PATIENCE_MS = 60_000;
 
 /**
  * @param {Picture} picture
@@ -50,14 +48,4 @@ export async function asPng(picture, box) {
   const png = await new Promise((resolve) => canvas.toBlob(resolve));
   if (!png) throw new Error("the browser could not make so large an image; save it as SVG");
   return png;
-}
-
-/**
- * @param {Blob} blob
- * @param {string} name
- */
-export function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE_MS);
 }

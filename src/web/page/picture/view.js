@@ -1,10 +1,11 @@
 // The graph of an instance, with the tools to look at it, tidy it and save it. It fills the box that it is put in.
 
 import { button, causeOf, h, prose, refill, sentence } from "../dom.js";
+import { download } from "../download.js";
 import { spell } from "./choices.js";
 import { fillWindow } from "./fill.js";
 import { followGestures, ZOOM_STEP } from "./gestures.js";
-import { asPng, asSvg, download } from "./save.js";
+import { asPng, asSvg } from "./save.js";
 import { Stage } from "./stage.js";
 import { TidyMenu } from "./tidy.js";
 import { Menu, tool } from "./tools.js";

@@ -2,6 +2,7 @@
 
 import { showDialog } from "../dialogs.js";
 import { button, causeOf, counted, h, prose, refill } from "../dom.js";
+import { download } from "../download.js";
 import { linkTo } from "./link.js";
 import { changedFiles, putFile, putNotes, readWork, workText } from "./work.js";
 
@@ -21,11 +22,7 @@ export function tell(title, ...content) {
 }
 
 /** @type {(name: string, text: string) => void} */
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+const downloadText = (name, text) => download(new Blob([text], { type: "application/octet-stream" }), name);
 
 /** @param {string} path */
 const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -76,7 +73,7 @@ export function showWork(store, folder) {
       "li",
       {},
       h("code", {}, path),
-      button("Download", () => download(nameOf(path), text), { "aria-label": `Download ${path}` }),
+      button("Download", () => downloadText(nameOf(path), text), { "aria-label": `Download ${path}` }),
       button(verb, giveUp, { "aria-label": `${verb}: ${path}` }),
     );
   };
@@ -96,7 +93,7 @@ export function showWork(store, folder) {
     render();
   };
   const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  const downloadAll = () => download("temper-work.json", workText(store, folder.edits));
+  const downloadAll = () => downloadText("temper-work.json", workText(store, folder.edits));
 
   render();
   tell(
